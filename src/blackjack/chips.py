@@ -1,0 +1,45 @@
+"""Exact money. Nothing is ever rounded, so nothing is ever a float."""
+
+from fractions import Fraction
+from typing import TypeAlias
+
+from blackjack.errors import LARGEST_NUMBER, InvalidValueError, quoted, whole_number
+
+Chips: TypeAlias = int | Fraction
+
+
+def simplest(amount: Chips) -> Chips:
+    """The same amount, as an int if it is whole."""
+    return amount.numerator if amount.denominator == 1 else amount
+
+
+def checked_chips(amount: object) -> Chips:
+    """Return the amount if an account can hold it."""
+    if isinstance(amount, float):
+        raise InvalidValueError(f"chips are exact: give an int or a Fraction, not {amount}")
+    if not isinstance(amount, Fraction):
+        return whole_number("chips", amount, 0)
+    if max(abs(amount.numerator), amount.denominator) > LARGEST_NUMBER:
+        raise InvalidValueError("chips must be a fraction of numbers of at most 100 digits")
+    if amount < 0:
+        raise InvalidValueError(f"chips cannot be negative, as {format_chips(amount)} is")
+    return simplest(amount)
+
+
+def format_chips(amount: Chips) -> str:
+    """Write an amount exactly: as a decimal where one ends, and otherwise with a fraction.
+
+    >>> format_chips(Fraction(415, 2)), format_chips(Fraction(-7, 3))
+    ('207.5', '-2 1/3')
+    """
+    if not isinstance(amount, int | Fraction):
+        raise InvalidValueError(f"chips are an int or a Fraction, not {quoted(amount)}")
+    sign = "-" if amount < 0 else ""
+    whole, part = divmod(abs(Fraction(amount)), 1)
+    if not part:
+        return f"{sign}{whole}"
+    places = part.denominator.bit_length()
+    digits = part * 10**places
+    if digits.denominator == 1:
+        return f"{sign}{whole}.{int(digits):0{places}}".rstrip("0")
+    return f"{sign}{whole} {part}" if whole else f"{sign}{part}"

@@ -1,0 +1,45 @@
+"""The `blackjack` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from blackjack import __version__
+from blackjack.cli import check, new, play, rules
+from blackjack.errors import BlackjackError
+
+__all__ = ["main"]
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (play.play, rules.rules, check.check, new.new):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"blackjack {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Play blackjack, check an engine, or study strategy. Play money only."""
+
+
+def main() -> None:
+    """Run the command. A refusal becomes one line on standard error and exit status 1."""
+    try:
+        app(prog_name="blackjack")
+    except BlackjackError as error:
+        sys.exit(f"error: {error}")

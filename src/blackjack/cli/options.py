@@ -1,0 +1,110 @@
+"""The options that several commands share, and how rules are read from them."""
+
+import re
+import tomllib
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from blackjack.errors import InvalidValueError, quoted, unknown
+from blackjack.files import read_text
+from blackjack.rules import PRESETS, Rules
+
+RulesOption = Annotated[
+    str | None,
+    typer.Option("--rules", metavar="NAME|FILE.toml", help="A preset (see `rules`), or a file."),
+]
+DecksOption = Annotated[int | None, typer.Option("--decks", metavar="N", help="Number of decks.")]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="FIELD=VALUE", help="Change one rule. May be repeated."),
+]
+SeedOption = Annotated[
+    int | None, typer.Option("--seed", metavar="N", help="The same seed deals the same cards.")
+]
+EngineOption = Annotated[
+    str | None,
+    typer.Option("--engine", metavar="MODULE:CLASS", help="Play your own BlackjackEngine."),
+]
+
+_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def read_rules(
+    source: str | None, decks: int | None, settings: list[str] | None, default: str
+) -> Rules:
+    """Start from a preset or a file, then apply `--decks`, then each `--set` in order."""
+    preset, changes = _read_source(default if source is None else source)
+    if decks is not None:
+        changes["decks"] = decks
+    for setting in settings or ():
+        field, equals, value = setting.partition("=")
+        if not equals:
+            raise InvalidValueError(f"--set takes FIELD=VALUE, not {quoted(setting)}")
+        changes[_field_name(field)] = _value(value)
+    return Rules.preset(preset, **changes)
+
+
+def refuse_with_engine(**options: object) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise InvalidValueError(
+                f"--engine cannot be combined with --{name}: "
+                "an engine plays its own rules for one seat, and keeps its own state"
+            )
+
+
+def _read_source(source: str) -> tuple[str, dict[str, object]]:
+    if _preset_name(source) in PRESETS:
+        return _preset_name(source), {}
+    path = Path(source)
+    if not (path.suffix or path.name != source or source.startswith(".")):
+        raise unknown("preset", source, PRESETS)
+    try:
+        document = tomllib.loads(read_text(path))
+    except InvalidValueError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InvalidValueError(
+            f'{path} is not valid TOML: {error}. Write lines like decks = 2 and double = "9-11"'
+        ) from None
+    changes = _changes_in(document, path)
+    return _preset_name(str(changes.pop("preset", "casino"))), changes
+
+
+def _changes_in(document: dict[str, object], path: Path) -> dict[str, object]:
+    """The fields at the top of the file, and those under a [rules] heading."""
+    changes: dict[str, object] = {}
+    for heading, entry in document.items():
+        fields = (
+            entry if isinstance(entry, dict) and heading.lower() == "rules" else {heading: entry}
+        )
+        for field, value in fields.items():
+            if _field_name(field) in changes:
+                raise InvalidValueError(f"{path} sets {_field_name(field)} twice")
+            changes[_field_name(field)] = _value(value) if isinstance(value, str) else value
+    return changes
+
+
+def _preset_name(text: str) -> str:
+    return re.sub(r"[_ ]", "-", text.strip().lower())
+
+
+def _field_name(text: str) -> str:
+    return re.sub(r"[- ]", "_", text.strip().lower())
+
+
+def _value(text: str) -> object:
+    """What typed text means. `Rules` decides whether that suits the field."""
+    word = text.strip().lower()
+    if word in _WORDS or word == "none":
+        return _WORDS.get(word)
+    if re.fullmatch(r"-?\d{1,18}", word):
+        return int(word)
+    if re.fullmatch(r"\d{0,9}\.\d{1,15}", word):
+        return float(word)
+    if re.fullmatch(r"\d{1,9}(/[1-9]\d{0,8}|(\.\d{1,9})?%)", word):
+        return Fraction(word[:-1]) / 100 if word.endswith("%") else Fraction(word)
+    return word

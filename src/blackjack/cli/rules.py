@@ -1,0 +1,33 @@
+"""`blackjack rules`."""
+
+from typing import Annotated
+
+import typer
+
+from blackjack.cli.options import DecksOption, RulesOption, SetOption, read_rules
+from blackjack.errors import InvalidValueError
+from blackjack.rules import PRESETS, format_rule
+from blackjack.ui.words import PRESET_TITLES, explain
+
+
+def rules(
+    name: Annotated[str | None, typer.Argument(help="A preset or a TOML file to explain.")] = None,
+    source: RulesOption = None,
+    decks: DecksOption = None,
+    settings: SetOption = None,
+) -> None:
+    """List the presets, or explain one set of rules in plain words."""
+    if name is not None and source is not None:
+        raise InvalidValueError("name the rules once: with --rules or without it")
+    if name is None and source is None and decks is None and not settings:
+        for preset in PRESETS:
+            print(f"{preset:<15}{PRESET_TITLES[preset]}")
+        print("\n`blackjack rules NAME` explains one.")
+        return
+    chosen = read_rules(source if name is None else name, decks, settings, default="casino")
+    print(f"Rules: {chosen}\n")
+    for sentence in explain(chosen):
+        print(f"- {sentence}")
+    print("\nThe same as fields, for --set:")
+    for field, value in chosen.as_dict().items():
+        print(f"  {field}={format_rule(value)}")

@@ -1,0 +1,62 @@
+"""What a refused call raises. A refused call changes nothing."""
+
+import difflib
+import reprlib
+import traceback
+from collections.abc import Collection
+from numbers import Integral
+from pathlib import Path
+
+LARGEST_NUMBER = 10**100
+
+
+class BlackjackError(Exception):
+    """The base of every error that this library raises on purpose."""
+
+
+class IllegalActionError(BlackjackError):
+    """The call is not allowed just now. The message says what is."""
+
+
+class InsufficientChipsError(BlackjackError):
+    """The account does not cover the bet."""
+
+
+class InvalidValueError(BlackjackError, ValueError):
+    """A bet, rule, card or file is malformed. The message names it."""
+
+
+def quoted(value: object) -> str:
+    """A repr that is short enough for a message, whatever the caller passed."""
+    if isinstance(value, int) and abs(value) > LARGEST_NUMBER:
+        return "a number of over 100 digits"
+    return reprlib.repr(value)
+
+
+def whole_number(name: str, value: object, least: int, most: int = LARGEST_NUMBER) -> int:
+    """Return the value as an int. `True`, `2.0` and `"2"` are refused."""
+    if type(value) is not int and not isinstance(value, bool) and isinstance(value, Integral):
+        value = int(value)
+    if type(value) is int and least <= value <= most:
+        return value
+    span = f"from {least:,}" if most == LARGEST_NUMBER else f"from {least:,} to {most:,}"
+    raise InvalidValueError(f"{name} must be a whole number {span}, not {quoted(value)}")
+
+
+def unknown(kind: str, name: object, known: Collection[str]) -> InvalidValueError:
+    """The error for a mistyped name: it suggests the nearest, or else lists them all."""
+    nearest = difflib.get_close_matches(name.lower(), known, 1) if isinstance(name, str) else []
+    advice = f"did you mean {nearest[0]}?" if nearest else f"choose from {', '.join(known)}"
+    return InvalidValueError(f"unknown {kind} {quoted(name)}: {advice}")
+
+
+def describe_crash(error: BaseException) -> str:
+    """One line about an exception in a user's code: what it was, and where."""
+    what = traceback.format_exception_only(error)[-1].strip()
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{what} ({Path(error.filename).name}, line {error.lineno})"
+    not_theirs = (str(Path(__file__).parent), str(Path(traceback.__file__).parent), "<")
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if not frame.filename.startswith(not_theirs):
+            return f"{what} ({Path(frame.filename).name}, line {frame.lineno})"
+    return what

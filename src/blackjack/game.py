@@ -1,0 +1,117 @@
+"""The five-card game of the University of North Carolina's course COMP 14."""
+
+import random
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import ClassVar
+
+from blackjack.cards import Card, checked_cards
+from blackjack.errors import IllegalActionError
+from blackjack.hand import Hand, Outcome
+from blackjack.referee import Action
+from blackjack.rules import Rules
+from blackjack.table import TrustedTable
+
+
+class Winner(IntEnum):
+    """Who took a hand of the five-card game."""
+
+    DEALER = 1
+    PLAYER = 2
+    TIE = 3
+
+
+class BlackjackGame:
+    """Blackjack for a tally, with no betting and at most five cards a hand: the `unc` rules."""
+
+    DEALER: ClassVar[Winner] = Winner.DEALER
+    PLAYER: ClassVar[Winner] = Winner.PLAYER
+    TIE: ClassVar[Winner] = Winner.TIE
+
+    def __init__(self, rng: random.Random | None = None) -> None:
+        self._rng = rng
+        self.init_game()
+
+    def init_game(self) -> None:
+        """Start again, with a new deck and the tally at zero."""
+        self._table = _SteppedTable(Rules.preset("unc"), self._rng)
+
+    def setup_new_hand(self) -> None:
+        """Deal two cards to the dealer, the second face down, and then two to the player.
+
+        The deck is reshuffled first if fewer than 10 cards are left. A hand that was never decided
+        is dropped, and does not count.
+        """
+        self._table.set_chips(1)  # A table plays only for a stake, so each hand gets a token one.
+        self._table.redeal(1)
+
+    def get_player_hand(self) -> list[Card]:
+        """The player's cards, in dealing order."""
+        return self._table.player_cards
+
+    def get_dealer_hand(self) -> list[Card]:
+        """The dealer's cards. Until `add_dealer_cards` there are two, the second face down."""
+        return self._table.dealer_cards
+
+    def calc_points(self, hand: Iterable[Card]) -> int:
+        """The best total of these cards, which is over 21 if they are bust."""
+        return Hand(checked_cards(hand)).total
+
+    def player_can_hit(self) -> bool:
+        """False at 21, after a bust, with five cards, and once the dealer has played."""
+        return Action.HIT in self._table.legal_actions
+
+    def add_player_card(self) -> None:
+        """Give the player one card. Refused unless `player_can_hit`."""
+        self._refuse_before_first_hand()
+        if not self.player_can_hit():
+            raise IllegalActionError(
+                "the player's turn is over; legal: add_dealer_cards, decide_winner, setup_new_hand"
+            )
+        self._table.act(Action.HIT)
+
+    def add_dealer_cards(self) -> None:
+        """End the player's turn, turn the hole card, and draw below 17 unless the player bust."""
+        self._refuse_before_first_hand()
+        self._table.play_dealer()
+
+    def decide_winner(self) -> Winner:
+        """Finish the dealer's hand if need be, and say who won. Each hand is tallied once."""
+        self.add_dealer_cards()
+        outcome = self._table.settle()
+        if outcome is Outcome.PUSH:
+            return Winner.TIE
+        return Winner.PLAYER if outcome is Outcome.WIN else Winner.DEALER
+
+    def get_wins(self) -> int:
+        """How many hands the player has won since `init_game`."""
+        return self._table.seat.wins
+
+    def get_losses(self) -> int:
+        """How many hands the dealer has won since `init_game`."""
+        return self._table.seat.losses
+
+    def get_ties(self) -> int:
+        """How many hands were tied since `init_game`."""
+        return self._table.seat.ties
+
+    def _refuse_before_first_hand(self) -> None:
+        if not self._table.seat.hands:
+            raise IllegalActionError("no hand has been dealt; legal: setup_new_hand")
+
+
+class _SteppedTable(TrustedTable):
+    """A table whose dealer waits to be told to play, and again to settle."""
+
+    def _finish_if_played(self) -> None:
+        pass
+
+    def play_dealer(self) -> None:
+        if self.legal_actions:
+            self.act(Action.STAND)
+        if self._round.phase == "dealer":
+            self._round.play_dealer()
+
+    def settle(self) -> Outcome | None:
+        super()._finish_if_played()
+        return self.seat.hands[0].outcome

@@ -1,0 +1,61 @@
+"""A hand of cards and how it is counted."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from blackjack.cards import Card
+from blackjack.chips import Chips
+
+
+class Outcome(StrEnum):
+    """How a player's hand ended."""
+
+    BLACKJACK = "blackjack"
+    WIN = "win"
+    PUSH = "push"
+    LOSE = "lose"
+    BUST = "bust"
+    SURRENDER = "surrender"
+
+
+class Hand:
+    """Cards in dealing order, with a running count and whatever is staked on them.
+
+    `total` is the best count: one ace is 11 if that fits within 21, which makes the hand soft.
+    """
+
+    __slots__ = ("cards", "hard_total", "is_soft", "is_split", "outcome", "stake", "total")
+
+    def __init__(self, cards: Iterable[Card] = (), stake: Chips = 0, is_split: bool = False):
+        self.cards: list[Card] = []
+        self.total = self.hard_total = 0
+        self.is_soft = False
+        self.stake = stake
+        self.is_split = is_split
+        self.outcome: Outcome | None = None
+        for card in cards:
+            self.add(card)
+
+    def add(self, card: Card) -> None:
+        self.cards.append(card)
+        points = card.value.points
+        self.hard_total = hard_total = self.hard_total + points
+        self.is_soft = hard_total <= 11 and (self.is_soft or points == 1)
+        self.total = hard_total + 10 if self.is_soft else hard_total
+
+    @property
+    def totals(self) -> list[int]:
+        """Every count of 21 or less, ascending. A bust hand has none."""
+        return sorted(total for total in {self.hard_total, self.total} if total <= 21)
+
+    @property
+    def is_bust(self) -> bool:
+        return self.total > 21
+
+    @property
+    def is_blackjack(self) -> bool:
+        return self.total == 21 and len(self.cards) == 2 and not self.is_split
+
+    @property
+    def is_pair(self) -> bool:
+        return len(self.cards) == 2 and self.hard_total == 2 * self.cards[0].value.points

@@ -1,0 +1,193 @@
+"""One round as a state machine: deal, insurance, peek, play, the dealer's hand, settlement.
+
+Invariants:
+
+- `turn` is set exactly in the phases "insurance" and "play", and then `legal_actions` is not empty.
+- A stake leaves its account when it is placed. Nothing comes back before `settle`.
+- Hands are played in order, so those before `turn` are finished and those after it are untouched.
+- Arguments are checked by `Table` before they get here, so nothing in this module refuses.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from blackjack import referee
+from blackjack.chips import Chips, simplest
+from blackjack.hand import Hand, Outcome
+from blackjack.referee import HOLE_CARD, UP_CARD, Action
+from blackjack.rules import Rules
+from blackjack.seat import Seat
+from blackjack.shoe import OutOfCardsError, Shoe
+
+Phase = Literal["insurance", "play", "dealer", "showdown", "over"]
+
+
+class Round:
+    """The current round at a table. It stays on the felt until the next one is dealt."""
+
+    def __init__(self, rules: Rules, shoe: Shoe, seats: list[Seat]) -> None:
+        self.rules = rules
+        self.shoe = shoe
+        self.seats = seats
+        self.dealer = Hand()
+        self.hole: int | None = None  # Which of the dealer's cards lies face down.
+        self.phase: Phase = "over"
+        self.turn: tuple[int, int] | None = None
+        self.legal_actions: tuple[Action, ...] = ()
+
+    def deal(self, bets: Sequence[int]) -> None:
+        hands: list[Hand] = []
+        for number, seat in enumerate(self.seats):
+            seat.begin_round(bets[number])
+            hands += seat.hands
+        shoe = self.shoe
+        shoe.begin_round(referee.cut_card(self.rules, len(hands)))
+        self.dealer = dealer = Hand()
+        for taker in referee.dealing_order(self.rules.deal_order, len(hands)):
+            if taker == HOLE_CARD:
+                self.hole = len(dealer.cards)
+                dealer.add(shoe.draw_face_down())
+            elif taker == UP_CARD:
+                dealer.add(up_card := shoe.draw())
+            else:
+                hands[taker].add(shoe.draw())
+        if referee.offers_insurance(self.rules, up_card.value.points):
+            self._offer_insurance(0)
+        else:
+            self._peek()
+
+    def act(self, action: Action) -> None:
+        assert self.turn is not None
+        try:
+            if self.phase == "play":
+                self._play(action, *self.turn)
+            else:
+                self._answer_insurance(action, self.turn[0])
+        except OutOfCardsError:
+            self._call_off()
+
+    def review_actions(self) -> None:
+        """Work out the legal actions afresh, as after a change to an account. The turn stays."""
+        if self.turn is None:
+            return
+        seat = self.seats[self.turn[0]]
+        if self.phase == "insurance":
+            self.legal_actions = _insurance_choices(seat) or (Action.DECLINE,)
+        else:
+            self.legal_actions = self._choices(seat, seat.hands[self.turn[1]]) or (Action.STAND,)
+
+    def play_dealer(self) -> None:
+        rules, dealer = self.rules, self.dealer
+        hands = [hand for seat in self.seats for hand in seat.hands]
+        self.phase = "showdown"
+        if referee.dealer_shows_hole(rules, hands):
+            self._show_hole()
+        try:
+            for hand in hands:
+                if referee.awaits_dealer(rules, hand):
+                    while referee.dealer_draws(rules, dealer):
+                        dealer.add(self.shoe.draw())
+                    break
+        except OutOfCardsError:
+            self._call_off()
+
+    def settle(self) -> None:
+        for seat in self.seats:
+            for hand in seat.hands:
+                hand.outcome = hand.outcome or referee.outcome(self.rules, hand, self.dealer)
+                seat.settle(hand, referee.winnings(self.rules, hand.outcome))
+            if seat.insurance and self.dealer.is_blackjack:
+                seat.credit(seat.insurance * (1 + referee.INSURANCE_PAYOUT))
+        self.phase = "over"
+
+    def _offer_insurance(self, first_seat: int) -> None:
+        for number in range(first_seat, len(self.seats)):
+            if actions := _insurance_choices(self.seats[number]):
+                self.phase, self.turn, self.legal_actions = "insurance", (number, 0), actions
+                return
+        self._peek()
+
+    def _answer_insurance(self, action: Action, seat_number: int) -> None:
+        if action is Action.INSURE:
+            seat = self.seats[seat_number]
+            seat.insurance = _premium(seat)
+            seat.credit(-seat.insurance)
+        self._offer_insurance(seat_number + 1)
+
+    def _peek(self) -> None:
+        if referee.peek_ends_round(self.rules, self.dealer):
+            self._end_turns("dealer")
+        else:
+            self._pass_turn(0, 0)
+
+    def _play(self, action: Action, seat_number: int, hand_number: int) -> None:
+        seat = self.seats[seat_number]
+        hand = seat.hands[hand_number]
+        match action:
+            case Action.STAND:
+                hand_number += 1
+            case Action.HIT:
+                self._hit(hand)
+            case Action.DOUBLE:
+                seat.credit(-hand.stake)
+                hand.stake *= 2
+                self._hit(hand)
+                hand_number += 1
+            case Action.SPLIT:
+                seat.credit(-hand.stake)
+                halves = [Hand([card], hand.stake, is_split=True) for card in hand.cards]
+                seat.hands[hand_number : hand_number + 1] = halves
+            case _:
+                hand.outcome = Outcome.SURRENDER
+                hand_number += 1
+        self._pass_turn(seat_number, hand_number)
+
+    def _hit(self, hand: Hand) -> None:
+        hand.add(self.shoe.draw())
+        if hand.is_bust:
+            hand.outcome = Outcome.BUST
+
+    def _pass_turn(self, seat_number: int, hand_number: int) -> None:
+        """Give the turn to the first hand, from this one on, that has a choice to make."""
+        while seat_number < len(self.seats):
+            seat = self.seats[seat_number]
+            while hand_number < len(seat.hands):
+                hand = seat.hands[hand_number]
+                if len(hand.cards) == 1:
+                    self._hit(hand)
+                if actions := self._choices(seat, hand):
+                    self.phase, self.turn = "play", (seat_number, hand_number)
+                    self.legal_actions = actions
+                    return
+                hand_number += 1
+            seat_number, hand_number = seat_number + 1, 0
+        self._end_turns("dealer")
+
+    def _choices(self, seat: Seat, hand: Hand) -> tuple[Action, ...]:
+        return referee.choices(self.rules, hand, len(seat.hands), seat.chips >= hand.stake)
+
+    def _end_turns(self, phase: Phase) -> None:
+        self.phase, self.turn, self.legal_actions = phase, None, ()
+
+    def _show_hole(self) -> None:
+        if self.hole is not None:
+            self.hole = None
+            self.shoe.show_face_down()
+
+    def _call_off(self) -> None:
+        """With no card left to draw, every hand is a push and every stake returns."""
+        self._show_hole()
+        for seat in self.seats:
+            seat.credit(seat.insurance)
+            for hand in seat.hands:
+                hand.outcome = Outcome.PUSH
+                seat.settle(hand, 0)
+        self._end_turns("over")
+
+
+def _premium(seat: Seat) -> Chips:
+    return simplest(seat.hands[0].stake * referee.INSURANCE_COST)
+
+
+def _insurance_choices(seat: Seat) -> tuple[Action, ...]:
+    return (Action.INSURE, Action.DECLINE) if seat.hands and seat.chips >= _premium(seat) else ()

@@ -1,0 +1,186 @@
+"""The house rules of a table, and the sets of them that have a name."""
+
+import re
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from typing import Any, Literal, get_args
+
+from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
+
+DealOrder = Literal["casino", "hole-first", "dealer-first"]
+Doubling = Literal["any", "9-11", "10-11", "never"]
+
+MAX_DECKS = 1000
+_MAX_PAYOUT_TERM = 1_000_000
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Rules:
+    """A checked, frozen set of house rules. `Rules()` is the preset `casino`."""
+
+    decks: int = 6
+    """From 1 to 1,000."""
+    penetration: float = 0.75
+    """Reshuffle before a deal once this share of the shoe is dealt; 0 is every round."""
+    deal_order: DealOrder = "casino"
+    dealer_stands_on: int = 17
+    """From 12 to 21."""
+    dealer_hits_soft: bool = False
+    """The dealer draws on a soft total equal to `dealer_stands_on` (H17)."""
+    dealer_peeks: bool = True
+    """A dealer's blackjack ends the round before anyone plays. Needs a `blackjack_payout`."""
+    blackjack_payout: Fraction | None = Fraction(3, 2)
+    """`None` makes a blackjack just 21."""
+    double: Doubling = "any"
+    """The two-card hands that may double; the ranges are of hard totals."""
+    double_after_split: bool = True
+    max_hands: int = 4
+    """Per seat, from 1 to 4; 1 forbids splitting."""
+    resplit_aces: bool = False
+    hit_split_aces: bool = False
+    surrender: bool = False
+    """Late if the dealer peeks, and otherwise early."""
+    insurance: bool = True
+    max_cards: int | None = None
+    """Per hand, the dealer's too; from 3."""
+    auto_stand: bool = True
+    """A hand at 21 or at `max_cards` stands by itself."""
+    show_hole_on_bust: bool = True
+    """The dealer turns the hole card even if every hand is bust."""
+
+    def __post_init__(self) -> None:
+        for name, value in self.as_dict().items():
+            object.__setattr__(self, name, _checked(name, value))
+        if self.dealer_peeks and self.blackjack_payout is None:
+            raise InvalidValueError(
+                "dealer_peeks needs a blackjack_payout: give one, or turn dealer_peeks off"
+            )
+
+    @classmethod
+    def preset(cls, name: str, /, **changes: Any) -> "Rules":
+        """The named rules, with any changes.
+
+        >>> print(Rules.preset("european", decks=8, blackjack_payout="6:5"))
+        european with decks=8, blackjack_payout=6:5
+        """
+        if not isinstance(name, str) or name not in PRESETS:
+            raise unknown("preset", name, PRESETS)
+        for field in changes:
+            if field not in RULE_NAMES:
+                raise unknown("rule", field, RULE_NAMES)
+        return cls(**PRESETS[name] | changes)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Each rule's value by its name."""
+        return {name: getattr(self, name) for name in RULE_NAMES}
+
+    def __str__(self) -> str:
+        name = nearest_preset(self)
+        changes = [f"{field}={format_rule(getattr(self, field))}" for field in _changes(self, name)]
+        return f"{name} with {', '.join(changes)}" if changes else name
+
+
+RULE_NAMES = tuple(field.name for field in fields(Rules))
+
+_CLASSROOM: dict[str, Any] = {
+    "decks": 1,
+    "dealer_peeks": False,
+    "blackjack_payout": None,
+    "double": "never",
+    "double_after_split": False,
+    "max_hands": 1,
+    "insurance": False,
+}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "casino": {},
+    "umd": {
+        **_CLASSROOM,
+        "penetration": 0,
+        "deal_order": "hole-first",
+        "dealer_stands_on": 16,
+        "auto_stand": False,
+        "show_hole_on_bust": False,
+    },
+    "unc": {**_CLASSROOM, "penetration": 1, "deal_order": "dealer-first", "max_cards": 5},
+    "european": {"dealer_peeks": False, "double": "9-11", "max_hands": 2},
+    "atlantic-city": {"decks": 8, "surrender": True},
+    "downtown": {"decks": 2, "dealer_hits_soft": True},
+    "single-deck": {
+        "decks": 1,
+        "penetration": 0.5,
+        "dealer_hits_soft": True,
+        "blackjack_payout": Fraction(6, 5),
+    },
+}
+
+
+def nearest_preset(rules: Rules) -> str:
+    return min(PRESETS, key=lambda name: len(_changes(rules, name)))
+
+
+def format_rule(value: object) -> str:
+    """A rule's value as a user would type it."""
+    if isinstance(value, Fraction):
+        return f"{value.numerator}:{value.denominator}"
+    return str(value).lower()
+
+
+def checked_rules(rules: object) -> Rules:
+    if not isinstance(rules, Rules):
+        raise InvalidValueError(
+            f"rules must be a Rules, such as Rules.preset('casino'), not {quoted(rules)}"
+        )
+    return rules
+
+
+def _changes(rules: Rules, preset: str) -> list[str]:
+    base = Rules.preset(preset)
+    return [name for name in RULE_NAMES if getattr(rules, name) != getattr(base, name)]
+
+
+def _checked(name: str, value: object) -> object:
+    match name:
+        case "decks":
+            return whole_number(name, value, 1, MAX_DECKS)
+        case "dealer_stands_on":
+            return whole_number(name, value, 12, 21)
+        case "max_hands":
+            return whole_number(name, value, 1, 4)
+        case "max_cards":
+            return None if value is None else whole_number(name, value, 3)
+        case "blackjack_payout":
+            return None if value is None else _payout(value)
+        case "penetration":
+            return _share(value)
+        case "deal_order" | "double":
+            choices = get_args(DealOrder if name == "deal_order" else Doubling)
+            if value not in choices:
+                raise unknown(name, value, choices)
+        case _:
+            if not isinstance(value, bool):
+                raise InvalidValueError(f"{name} must be true or false, not {quoted(value)}")
+    return value
+
+
+def _share(value: object) -> float:
+    if isinstance(value, int | float | Fraction) and type(value) is not bool and 0 <= value <= 1:
+        return float(value)
+    raise InvalidValueError(f"penetration must be a number from 0 to 1, not {quoted(value)}")
+
+
+def _payout(value: object) -> Fraction:
+    payout = Fraction(0)
+    if isinstance(value, int | Fraction) and type(value) is not bool:
+        payout = Fraction(value)
+    elif isinstance(value, str | float):
+        # A float is read through its text, so that 1.2 is exactly 6/5.
+        terms = re.fullmatch(r"(\d{1,9}(?:\.\d{1,9})?)(?: *[:/] *([1-9]\d{0,8}))?", str(value))
+        if terms:
+            payout = Fraction(terms[1]) / int(terms[2] or 1)
+    if payout > 0 and max(payout.as_integer_ratio()) <= _MAX_PAYOUT_TERM:
+        return payout
+    raise InvalidValueError(
+        "blackjack_payout must be none, or a ratio of numbers from 1 to a million "
+        f"such as 3:2, 3/2 or 1.5, not {quoted(value)}"
+    )

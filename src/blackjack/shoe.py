@@ -1,0 +1,112 @@
+"""The shoe: one or more decks, their order, and which cards a player has yet to see."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from blackjack.cards import DECK, Card, CardValue, format_cards
+from blackjack.errors import InvalidValueError
+
+
+class OutOfCardsError(Exception):
+    """Every card of the shoe is on the table."""
+
+
+class Shoe:
+    """Every card stays in `cards`: first the discards, then those in play, then the undealt.
+
+    `cards` is empty until the first shuffle.
+    """
+
+    def __init__(self, decks: int, rng: random.Random) -> None:
+        self.decks = decks
+        self.rng = rng
+        self.cards: list[Card] = []
+        self.discarded = 0
+        self.dealt = 0
+        self.face_down: list[int] = []  # Positions of the dealt cards that were never shown.
+        self.is_stacked = False
+        self.ran_out = False
+        self.unseen = [4 * decks] * len(CardValue)
+
+    def shuffle(self) -> None:
+        cards = list(DECK) * self.decks
+        self.rng.shuffle(cards)
+        self.cards = cards
+        self.discarded = self.dealt = 0
+        self.face_down = []
+        self.is_stacked = self.ran_out = False
+        self.unseen = [4 * self.decks] * len(CardValue)
+
+    def stack(self, top: Sequence[Card]) -> None:
+        """Shuffle, then bring these cards to the top."""
+        wanted = Counter(top)
+        for card, copies in wanted.items():
+            if copies > self.decks:
+                raise InvalidValueError(
+                    f"cannot stack {format_cards([card])} {copies} times: "
+                    f"the shoe holds {self.decks} of each card"
+                )
+        self.shuffle()
+        if top:
+            self.cards = [card.turned(True) for card in top] + _without(self.cards, wanted)
+        self.is_stacked = True
+
+    def begin_round(self, cut: int) -> None:
+        """Discard the last round's cards, and reshuffle if `cut` or more have been dealt."""
+        if not self.is_stacked and (self.dealt >= cut or self.ran_out or not self.cards):
+            self.shuffle()
+        self.is_stacked = False
+        self.discarded = self.dealt
+
+    def draw(self) -> Card:
+        if self.dealt == len(self.cards):
+            self._reshuffle_discards()
+        card = self.cards[self.dealt]
+        self.dealt += 1
+        self.unseen[card.value.index] -= 1
+        return card
+
+    def draw_face_down(self) -> Card:
+        card = self.draw()
+        self.face_down.append(self.dealt - 1)
+        self.unseen[card.value.index] += 1
+        return card
+
+    def show_face_down(self) -> None:
+        """Turn up the last card that was drawn face down."""
+        self.unseen[self.cards[self.face_down.pop()].value.index] -= 1
+
+    def count_unseen(self) -> None:
+        hidden = self.cards[self.dealt :] + [self.cards[position] for position in self.face_down]
+        counts = Counter(card.value for card in hidden)
+        self.unseen = [counts[value] for value in CardValue]
+
+    def _reshuffle_discards(self) -> None:
+        if not self.discarded:
+            raise OutOfCardsError
+        discards, in_play = self.cards[: self.discarded], self.cards[self.discarded :]
+        self.rng.shuffle(discards)
+        self.cards = in_play + discards
+        self.face_down = [at - self.discarded for at in self.face_down if at >= self.discarded]
+        self.discarded, self.dealt = 0, len(in_play)
+        self.ran_out = True
+        self.count_unseen()
+
+    # A SystemRandom has no state and refuses to be copied or pickled, so it travels by name.
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | ({"rng": None} if type(self.rng) is random.SystemRandom else {})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, rng=state["rng"] or random.SystemRandom())
+
+
+def _without(cards: list[Card], unwanted: Counter[Card]) -> list[Card]:
+    kept = []
+    for card in cards:
+        if unwanted[card]:
+            unwanted[card] -= 1
+        else:
+            kept.append(card)
+    return kept

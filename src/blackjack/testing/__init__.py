@@ -1,0 +1,12 @@
+"""Check any `BlackjackEngine` against its contract. Needs the extra `testing`."""
+
+from blackjack.extras import require
+
+require("testing")
+
+from blackjack.testing.check import check_engine
+from blackjack.testing.report import Failure, Report
+from blackjack.testing.stacked import StackedRandom
+from blackjack.testing.suite import EngineContract
+
+__all__ = ["EngineContract", "Failure", "Report", "StackedRandom", "check_engine"]

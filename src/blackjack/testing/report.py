@@ -1,0 +1,62 @@
+"""What a check of an engine found."""
+
+import textwrap
+from dataclasses import dataclass
+
+_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One broken sentence of the contract, with the shortest example found."""
+
+    check: str
+    """The name of the check, such as `"win-pays"`."""
+    rule: str
+    """The sentence."""
+    call: str
+    expected: str
+    actual: str
+    cards: str = ""
+    """The hands that should be on the table at that call."""
+    code: str = ""
+    """Python that fails in this way."""
+
+    def __str__(self) -> str:
+        facts = {name: getattr(self, name) for name in ("cards", "call", "expected", "actual")}
+        lines = [f"FAILED {self.check}", *_wrapped(self.rule), ""]
+        lines += [f"  {name + ':':<10}{text}" for name, text in facts.items() if text]
+        if self.code:
+            lines += ["", "  To see it yourself:", "", textwrap.indent(self.code, "    ")]
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Report:
+    """The verdict on an engine. Print it."""
+
+    engine: str
+    failures: tuple[Failure, ...]
+    passed: tuple[str, ...]
+    """The names of the checks that passed."""
+    blocked: tuple[str, ...]
+    """The names of the checks that cannot be judged until the failures are fixed."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        if self.ok:
+            return f"{self.engine}: all {len(self.passed)} checks passed."
+        summary = f"{self.engine}: {len(self.failures)} failed, {len(self.passed)} passed"
+        if self.blocked:
+            summary += f", {len(self.blocked)} not judged until that is fixed"
+        return "\n\n".join([*map(str, self.failures), f"{summary}."])
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(text, _WIDTH, initial_indent="  ", subsequent_indent="  ")

@@ -1,0 +1,60 @@
+"""A screen's worth of plain data: all that a view gets, with every number already in words."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class CardFace:
+    """A card to draw. A face-down one has no rank and no suit."""
+
+    rank: str | None
+    suit: str | None
+    name: str
+    dealt_at: int | None
+    """If the last command dealt this card, the step at which it did: 0 for the first, and so on."""
+    turned_at: int | None
+    """Likewise, if the last command turned it face up."""
+
+
+@dataclass(frozen=True)
+class HandPanel:
+    cards: tuple[CardFace, ...]
+    total: str
+    stake: str = ""
+    outcome: str | None = None
+    result: str = ""
+    in_turn: bool = False
+
+
+@dataclass(frozen=True)
+class SeatPanel:
+    hands: tuple[HandPanel, ...]
+    account: str
+    bet: int
+    insurance: str
+    wins: int
+    losses: int
+    ties: int
+    selected: bool
+
+
+@dataclass(frozen=True)
+class Hint:
+    text: str
+    best: str | None = None
+    values: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Screen:
+    rules: str
+    has_betting: bool
+    in_round: bool
+    dealer: HandPanel
+    seats: tuple[SeatPanel, ...]
+    message: str
+    offered: tuple[str, ...]
+    """The commands that this game has."""
+    enabled: tuple[str, ...]
+    """Those of them that would be accepted now."""
+    hint: Hint | None

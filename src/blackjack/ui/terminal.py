@@ -1,0 +1,154 @@
+"""The terminal view: it draws a `Screen` with Rich, and turns keys into commands."""
+
+import sys
+from collections.abc import Callable, Iterator
+
+import typer
+from rich.columns import Columns
+from rich.console import Console, Group, RenderableType
+from rich.panel import Panel
+from rich.text import Text
+
+from blackjack.cards import CardSuit
+from blackjack.errors import BlackjackError
+from blackjack.ui.controller import TOP_UP, Controller
+from blackjack.ui.port import BrokenEngineError
+from blackjack.ui.screen import CardFace, HandPanel, Screen, SeatPanel
+from blackjack.ui.words import sentence
+
+KEYS = {
+    "deal": ("d", "deal"),
+    "hit": ("h", "hit"),
+    "stand": ("s", "stand"),
+    "double": ("x", "double"),
+    "split": ("p", "split"),
+    "surrender": ("r", "surrender"),
+    "insure": ("i", "insure"),
+    "decline": ("n", "no insurance"),
+    "hint": ("?", "hint"),
+    "raise": ("+", "raise bet"),
+    "lower": ("-", "lower bet"),
+    "chips": ("a", f"add {TOP_UP} chips"),
+    "seat": ("t", "select next seat (*)"),
+    "quit": ("q", "quit"),
+}
+_COMMAND_BY_KEY = {key: command for command, (key, _) in KEYS.items()} | {"=": "raise"}
+_OUTCOME_STYLES = {"win": "green", "blackjack": "bold green", "push": "yellow"}
+
+
+def play(controller: Controller, after_move: Callable[[], None], notice: str = "") -> None:
+    """Play until the user quits, the input ends or Ctrl-C is pressed."""
+    console = Console(highlight=False)
+    is_interactive = sys.stdin.isatty()
+
+    def show(screen: Screen, notice: str = "") -> None:
+        if is_interactive:
+            console.clear()
+        console.print(draw(screen, notice, console.options.ascii_only))
+
+    try:
+        show(controller.screen(), notice)
+        for typed in _key_presses() if is_interactive else _lines():
+            command = _COMMAND_BY_KEY.get(typed, typed)
+            if command == "quit":
+                break
+            try:
+                screen = controller.send(command)
+            except BrokenEngineError:
+                raise
+            except BlackjackError as refusal:
+                show(controller.screen(), sentence(str(refusal)))
+            else:
+                after_move()
+                show(screen)
+    except (KeyboardInterrupt, EOFError):
+        pass
+    console.print("Thanks for playing.")
+
+
+def _key_presses() -> Iterator[str]:
+    while True:
+        typed = typer.getchar()
+        # An arrow key arrives as an escape and then letters, which must not be played.
+        if typed.isascii() and typed.isprintable():
+            yield from typed.lower().replace(" ", "")
+
+
+def _lines() -> Iterator[str]:
+    for line in typer.get_text_stream("stdin", encoding="utf-8-sig", errors="replace"):
+        if line.strip():
+            yield line.strip().lower()
+
+
+def draw(screen: Screen, notice: str = "", ascii_only: bool = False) -> RenderableType:
+    parts: list[RenderableType] = []
+    if screen.dealer.cards:
+        parts.append(_hand("Dealer", screen.dealer, False, ascii_only))
+    if len(screen.seats) == 1:
+        hands = [
+            _hand("You", hand, screen.has_betting, ascii_only) for hand in screen.seats[0].hands
+        ]
+        parts += [Columns(hands, padding=(0, 4))] if hands else []
+        parts.append(Text("   ".join(_standing(screen.seats[0], screen.has_betting))))
+    else:
+        parts += _seat_rows(screen, ascii_only)
+    parts.append(Text(f"\n{screen.message}", "bold"))
+    if screen.hint:
+        values = "".join(f"   {action} {value}" for action, value in screen.hint.values)
+        parts.append(Text(screen.hint.text + values, "cyan"))
+    if notice:
+        parts.append(Text(notice, "yellow"))
+    keys = [KEYS[command] for command in (*screen.enabled, "quit")]
+    legend = Columns([Text.assemble((key, "bold cyan"), " ", label) for key, label in keys], (0, 3))
+    title = Text(f"Rules: {screen.rules}", "bold")
+    return Group(title, Panel(Group(*parts), border_style="green"), legend)
+
+
+def _hand(name: str, hand: HandPanel, show_stake: bool, ascii_only: bool) -> RenderableType:
+    heading = Text.assemble("> " if hand.in_turn else "", name, _summary(hand, show_stake))
+    return Group(heading, Columns([_card(card, ascii_only) for card in hand.cards], padding=0))
+
+
+def _summary(hand: HandPanel, show_stake: bool) -> Text:
+    summary = Text.assemble(": ", (hand.total, "bold"))
+    if show_stake:
+        summary.append(f"  stake {hand.stake}", "dim")
+    if hand.outcome:
+        summary.append(f"  {hand.outcome}", _OUTCOME_STYLES.get(hand.outcome, "red"))
+    return summary
+
+
+def _seat_rows(screen: Screen, ascii_only: bool) -> Iterator[RenderableType]:
+    """A full table does not fit as drawn cards, so only the hand in turn is drawn."""
+    for number, seat in enumerate(screen.seats, 1):
+        name = f"Seat {number}" + "*" * (seat.selected and screen.has_betting)
+        yield Text("   ".join([f"{name:<7}", *_standing(seat, screen.has_betting)]))
+        for hand in seat.hands:
+            if hand.in_turn:
+                yield _hand(f"Seat {number}", hand, screen.has_betting, ascii_only)
+            else:
+                cards = [
+                    Text(f"{card.rank}").append(_suit(card, ascii_only)) for card in hand.cards
+                ]
+                yield Text.assemble("  ", Text(" ").join(cards), _summary(hand, screen.has_betting))
+
+
+def _card(card: CardFace, ascii_only: bool) -> RenderableType:
+    if card.rank is None:
+        face = Text("\n".join([("#" if ascii_only else "░") * 5] * 3), "blue")
+    else:
+        suit = _suit(card, ascii_only)
+        face = Text(f"{card.rank:<5}\n{suit.plain:^5}\n{card.rank:>5}", suit.style)
+    return Panel(face, width=7, padding=0)
+
+
+def _suit(card: CardFace, ascii_only: bool) -> Text:
+    suit = CardSuit[str(card.suit).upper()]
+    is_red = suit in (CardSuit.HEARTS, CardSuit.DIAMONDS)
+    return Text(suit.name[0] if ascii_only else suit.value, "bold red" if is_red else "bold")
+
+
+def _standing(seat: SeatPanel, has_betting: bool) -> list[str]:
+    facts = [f"Account {seat.account}", f"Bet {seat.bet}"] if has_betting else []
+    facts += [f"Insurance {seat.insurance}"] if seat.insurance else []
+    return [*facts, f"Wins {seat.wins}  Losses {seat.losses}  Ties {seat.ties}"]

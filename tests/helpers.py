@@ -1,0 +1,56 @@
+"""What several test folders share: stacked tables, random rules and a way to run the command."""
+
+import random
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from blackjack import Rules, Table, parse_cards
+
+ROOT = Path(__file__).parent.parent
+
+
+def play(cards, *actions, rules=None, chips=200, bets=(10,), **changes):
+    """Stack the cards, deal, take the actions, and return the table."""
+    table = Table(rules or Rules.preset("casino", **changes), random.Random(0), chips)
+    table.stack(parse_cards(cards))
+    table.deal(*bets)
+    for action in actions:
+        table.act(action)
+    return table
+
+
+def run(*arguments, keys="", cwd=None):
+    command = [sys.executable, "-m", "blackjack", *map(str, arguments)]
+    return subprocess.run(command, input=keys, cwd=cwd, capture_output=True, encoding="utf-8")
+
+
+def assert_refused(result, *words):
+    assert result.returncode == 1, result.stderr
+    assert result.stderr.startswith("error: ")
+    assert result.stderr.count("\n") == 1
+    for word in words:
+        assert word in result.stderr
+
+
+@st.composite
+def any_rules(draw, decks=(1, 2, 6)):
+    payout = draw(st.sampled_from([Fraction(3, 2), Fraction(6, 5), Fraction(7, 3), None]))
+    flags = "dealer_hits_soft double_after_split resplit_aces hit_split_aces surrender insurance"
+    return Rules(
+        decks=draw(st.sampled_from(decks)),
+        penetration=draw(st.sampled_from([0.75, 1, 0, 0.3])),
+        deal_order=draw(st.sampled_from(["casino", "hole-first", "dealer-first"])),
+        dealer_stands_on=draw(st.sampled_from([17, 16, 18, 12, 21])),
+        dealer_peeks=payout is not None and draw(st.booleans()),
+        blackjack_payout=payout,
+        double=draw(st.sampled_from(["any", "9-11", "10-11", "never"])),
+        max_hands=draw(st.sampled_from([4, 3, 2, 1])),
+        max_cards=draw(st.sampled_from([None, None, 3, 5, 7])),
+        auto_stand=draw(st.booleans()),
+        show_hole_on_bust=draw(st.booleans()),
+        **{flag: draw(st.booleans()) for flag in flags.split()},
+    )
