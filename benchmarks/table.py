@@ -11,8 +11,8 @@ import pyspiel
 
 from blackjack import Action, Blackjack, Rules, Table
 
-ROUNDS = 30_000
-REPEATS = 7
+ROUNDS = 5_000
+REPEATS = 30
 
 
 def our_table(rounds: int, bet: int = 10) -> None:

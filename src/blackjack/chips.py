@@ -13,6 +13,11 @@ def simplest(amount: Chips) -> Chips:
     return amount.numerator if amount.denominator == 1 else amount
 
 
+def divided(amount: Chips, parts: int) -> Chips:
+    """The exact quotient, worked out without a slow Fraction where it is whole."""
+    return Fraction(amount, parts) if amount % parts else amount // parts
+
+
 def checked_chips(amount: object) -> Chips:
     """Return the amount if an account can hold it."""
     if isinstance(amount, float):

@@ -2,10 +2,8 @@
 
 import difflib
 import reprlib
-import traceback
 from collections.abc import Collection
 from numbers import Integral
-from pathlib import Path
 
 LARGEST_NUMBER = 10**100
 
@@ -48,15 +46,3 @@ def unknown(kind: str, name: object, known: Collection[str]) -> InvalidValueErro
     nearest = difflib.get_close_matches(name.lower(), known, 1) if isinstance(name, str) else []
     advice = f"did you mean {nearest[0]}?" if nearest else f"choose from {', '.join(known)}"
     return InvalidValueError(f"unknown {kind} {quoted(name)}: {advice}")
-
-
-def describe_crash(error: BaseException) -> str:
-    """One line about an exception in a user's code: what it was, and where."""
-    what = traceback.format_exception_only(error)[-1].strip()
-    if isinstance(error, SyntaxError) and error.filename:
-        return f"{what} ({Path(error.filename).name}, line {error.lineno})"
-    not_theirs = (str(Path(__file__).parent), str(Path(traceback.__file__).parent), "<")
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if not frame.filename.startswith(not_theirs):
-            return f"{what} ({Path(frame.filename).name}, line {frame.lineno})"
-    return what

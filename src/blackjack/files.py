@@ -22,6 +22,16 @@ def read_text(path: Path) -> str:
         raise InvalidValueError(f"{path} is not UTF-8 text: save it again as UTF-8") from None
 
 
+def check_destination(path: Path, *suffixes: str) -> None:
+    """Refuse an output file before the work that would fill it, not after."""
+    if path.suffix.lower() not in suffixes:
+        raise InvalidValueError(
+            f"cannot write {path}: its name must end in {' or '.join(suffixes)}"
+        )
+    if not path.parent.is_dir():
+        raise InvalidValueError(f"cannot write {path}: there is no folder {path.parent}")
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Replace the file in one step, so that a kill leaves either the old content or the new."""
     try:

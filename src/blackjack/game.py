@@ -103,7 +103,7 @@ class BlackjackGame:
 class _SteppedTable(TrustedTable):
     """A table whose dealer waits to be told to play, and again to settle."""
 
-    def _finish_if_played(self) -> None:
+    def _finish_round(self) -> None:
         pass
 
     def play_dealer(self) -> None:
@@ -113,5 +113,5 @@ class _SteppedTable(TrustedTable):
             self._round.play_dealer()
 
     def settle(self) -> Outcome | None:
-        super()._finish_if_played()
+        super()._finish_round()
         return self.seat.hands[0].outcome

@@ -39,9 +39,11 @@ class Hand:
     def add(self, card: Card) -> None:
         self.cards.append(card)
         points = card.value.points
-        self.hard_total = hard_total = self.hard_total + points
-        self.is_soft = hard_total <= 11 and (self.is_soft or points == 1)
-        self.total = hard_total + 10 if self.is_soft else hard_total
+        self.total = self.hard_total = self.hard_total + points
+        if self.is_soft or points == 1:
+            self.is_soft = self.hard_total <= 11
+            if self.is_soft:
+                self.total += 10
 
     @property
     def totals(self) -> list[int]:
@@ -55,7 +57,3 @@ class Hand:
     @property
     def is_blackjack(self) -> bool:
         return self.total == 21 and len(self.cards) == 2 and not self.is_split
-
-    @property
-    def is_pair(self) -> bool:
-        return len(self.cards) == 2 and self.hard_total == 2 * self.cards[0].value.points

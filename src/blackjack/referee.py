@@ -5,6 +5,7 @@ the same ones, so a rule that changes here changes everywhere.
 """
 
 import math
+from collections.abc import Set
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -12,7 +13,7 @@ from functools import cache, lru_cache
 from blackjack.cards import DECK
 from blackjack.chips import Chips
 from blackjack.hand import Hand, Outcome
-from blackjack.rules import DealOrder, Rules
+from blackjack.rules import DealOrder, Doubling, Rules
 
 
 class Action(StrEnum):
@@ -28,11 +29,19 @@ class Action(StrEnum):
 
 
 UP_CARD, HOLE_CARD = -1, -2
-INSURANCE_COST = Fraction(1, 2)
+BETS_PER_INSURANCE = 2  # Insurance costs half the bet.
 INSURANCE_PAYOUT = 2
 
+# Looking a member up on its enum is slow in Python 3.11, so the common ones are at hand here.
+_WIN, _PUSH, _LOSE = Outcome.WIN, Outcome.PUSH, Outcome.LOSE
 _HIT_OR_STAND = (Action.HIT, Action.STAND)
-_DOUBLING_TOTALS = {"9-11": range(9, 12), "10-11": range(10, 12), "never": range(0)}
+_HIT_STAND_OR_DOUBLE = (*_HIT_OR_STAND, Action.DOUBLE)
+_DOUBLING_TOTALS: dict[Doubling, Set[int]] = {
+    "any": frozenset(range(22)),
+    "9-11": {9, 10, 11},
+    "10-11": {10, 11},
+    "never": frozenset(),
+}
 _WINNINGS: dict[Outcome, Chips] = {
     Outcome.WIN: 1,
     Outcome.PUSH: 0,
@@ -74,11 +83,11 @@ def offers_insurance(rules: Rules, up_card_points: int) -> bool:
 
 def is_paid_blackjack(rules: Rules, hand: Hand) -> bool:
     """Without a payout, a blackjack is just 21 for the player and the dealer alike."""
-    return hand.total == 21 and hand.is_blackjack and rules.blackjack_payout is not None
+    return hand.is_blackjack and rules.blackjack_payout is not None
 
 
 def peek_ends_round(rules: Rules, dealer: Hand) -> bool:
-    return rules.dealer_peeks and dealer.is_blackjack
+    return rules.dealer_peeks and dealer.total == 21 and dealer.is_blackjack
 
 
 def choices(
@@ -86,7 +95,9 @@ def choices(
 ) -> tuple[Action, ...]:
     """What the hand may do. Nothing, if it is bust or stands by itself."""
     size = len(hand.cards)
-    if hand.total >= 21 and (hand.is_bust or rules.auto_stand or is_paid_blackjack(rules, hand)):
+    if hand.total > 21 or (
+        hand.total == 21 and (rules.auto_stand or is_paid_blackjack(rules, hand))
+    ):
         return ()
     if size == rules.max_cards:
         return () if rules.auto_stand else (Action.STAND,)
@@ -95,28 +106,26 @@ def choices(
 
     is_split_ace = hand.is_split and hand.cards[0].value.points == 1
     may_split = (
-        can_match_stake
+        hand.hard_total == 2 * hand.cards[0].value.points
+        and can_match_stake
         and hands_held < rules.max_hands
-        and hand.is_pair
         and (rules.resplit_aces or not is_split_ace)
     )
     if is_split_ace and not rules.hit_split_aces:
         return (Action.STAND, Action.SPLIT) if may_split else ()
 
     actions: tuple[Action, ...] = _HIT_OR_STAND
-    if can_match_stake and _may_double(rules, hand):
-        actions += (Action.DOUBLE,)
+    if (
+        can_match_stake
+        and (rules.double_after_split or not hand.is_split)
+        and hand.total in _DOUBLING_TOTALS[rules.double]
+    ):
+        actions = _HIT_STAND_OR_DOUBLE
     if may_split:
         actions += (Action.SPLIT,)
     if rules.surrender and not hand.is_split:
         actions += (Action.SURRENDER,)
     return actions
-
-
-def _may_double(rules: Rules, hand: Hand) -> bool:
-    if hand.is_split and not rules.double_after_split:
-        return False
-    return rules.double == "any" or hand.total in _DOUBLING_TOTALS[rules.double]
 
 
 def dealer_shows_hole(rules: Rules, hands: list[Hand]) -> bool:
@@ -125,7 +134,9 @@ def dealer_shows_hole(rules: Rules, hands: list[Hand]) -> bool:
 
 def awaits_dealer(rules: Rules, hand: Hand) -> bool:
     """Whether the dealer has to draw to decide this finished hand."""
-    return hand.outcome is None and hand.total <= 21 and not is_paid_blackjack(rules, hand)
+    return hand.outcome is None and (
+        hand.total < 21 or (hand.total == 21 and not is_paid_blackjack(rules, hand))
+    )
 
 
 def dealer_draws(rules: Rules, dealer: Hand) -> bool:
@@ -140,15 +151,18 @@ def outcome(rules: Rules, hand: Hand, dealer: Hand) -> Outcome:
     """How a finished hand that did not surrender fares against the dealer's."""
     if hand.total > 21:
         return Outcome.BUST
-    if is_paid_blackjack(rules, dealer):
+    if dealer.total == 21 and is_paid_blackjack(rules, dealer):
         return Outcome.PUSH if hand.is_blackjack else Outcome.LOSE
-    if is_paid_blackjack(rules, hand):
+    if hand.total == 21 and is_paid_blackjack(rules, hand):
         return Outcome.BLACKJACK
     if dealer.total > 21 or hand.total > dealer.total:
-        return Outcome.WIN
-    return Outcome.PUSH if hand.total == dealer.total else Outcome.LOSE
+        return _WIN
+    return _PUSH if hand.total == dealer.total else _LOSE
 
 
 def winnings(rules: Rules, result: Outcome) -> Chips:
     """What each chip staked gains, or loses if this is negative."""
-    return _WINNINGS.get(result, rules.blackjack_payout or 1)
+    if result in _WINNINGS:
+        return _WINNINGS[result]
+    assert rules.blackjack_payout is not None
+    return rules.blackjack_payout

@@ -8,15 +8,14 @@ Invariants:
 - Arguments are checked by `Table` before they get here, so nothing in this module refuses.
 """
 
-from collections.abc import Sequence
 from typing import Literal
 
 from blackjack import referee
-from blackjack.chips import Chips, simplest
+from blackjack.chips import Chips, divided
 from blackjack.hand import Hand, Outcome
-from blackjack.referee import HOLE_CARD, UP_CARD, Action
+from blackjack.referee import UP_CARD, Action
 from blackjack.rules import Rules
-from blackjack.seat import Seat
+from blackjack.seat import MAX_SEATS, Seat
 from blackjack.shoe import OutOfCardsError, Shoe
 
 Phase = Literal["insurance", "play", "dealer", "showdown", "over"]
@@ -34,35 +33,60 @@ class Round:
         self.phase: Phase = "over"
         self.turn: tuple[int, int] | None = None
         self.legal_actions: tuple[Action, ...] = ()
+        self._openings = [
+            (referee.cut_card(rules, playing), referee.dealing_order(rules.deal_order, playing))
+            for playing in range(MAX_SEATS + 1)
+        ]
 
-    def deal(self, bets: Sequence[int]) -> None:
+    def deal(self, bets: list[int]) -> None:
+        rules, shoe = self.rules, self.shoe
         hands: list[Hand] = []
         for number, seat in enumerate(self.seats):
             seat.begin_round(bets[number])
             hands += seat.hands
-        shoe = self.shoe
-        shoe.begin_round(referee.cut_card(self.rules, len(hands)))
+        cut, dealing_order = self._openings[len(hands)]
+        shoe.begin_round(cut)
         self.dealer = dealer = Hand()
-        for taker in referee.dealing_order(self.rules.deal_order, len(hands)):
-            if taker == HOLE_CARD:
-                self.hole = len(dealer.cards)
-                dealer.add(shoe.draw_face_down())
+        for taker in dealing_order:
+            if taker >= 0:
+                hands[taker].add(shoe.draw())
             elif taker == UP_CARD:
                 dealer.add(up_card := shoe.draw())
             else:
-                hands[taker].add(shoe.draw())
-        if referee.offers_insurance(self.rules, up_card.value.points):
+                self.hole = len(dealer.cards)
+                dealer.add(shoe.draw_face_down())
+        if referee.offers_insurance(rules, up_card.value.points):
             self._offer_insurance(0)
         else:
             self._peek()
 
-    def act(self, action: Action) -> None:
-        assert self.turn is not None
+    def act(self, action: Action, seat_number: int, hand_number: int) -> None:
+        """Play the hand in turn."""
+        seat = self.seats[seat_number]
+        hand = seat.hands[hand_number]
         try:
-            if self.phase == "play":
-                self._play(action, *self.turn)
-            else:
-                self._answer_insurance(action, self.turn[0])
+            match action:  # An Action is a str, and comparing it with one is several times quicker.
+                case "stand":
+                    hand_number += 1
+                case "hit":
+                    hand.add(self.shoe.draw())
+                case "double":
+                    seat.credit(-hand.stake)
+                    hand.stake *= 2
+                    hand.add(self.shoe.draw())
+                    hand_number += 1
+                case "split":
+                    seat.credit(-hand.stake)
+                    halves = [Hand([card], hand.stake, True) for card in hand.cards]
+                    seat.hands[hand_number : hand_number + 1] = halves
+                case "surrender":
+                    hand.outcome = Outcome.SURRENDER
+                    hand_number += 1
+                case _:
+                    return self._answer_insurance(action, seat_number)
+            if hand.total > 21:
+                hand.outcome = Outcome.BUST
+            self._pass_turn(seat_number, hand_number)
         except OutOfCardsError:
             self._call_off()
 
@@ -74,11 +98,15 @@ class Round:
         if self.phase == "insurance":
             self.legal_actions = _insurance_choices(seat) or (Action.DECLINE,)
         else:
-            self.legal_actions = self._choices(seat, seat.hands[self.turn[1]]) or (Action.STAND,)
+            hand = seat.hands[self.turn[1]]
+            actions = referee.choices(self.rules, hand, len(seat.hands), seat.covers(hand.stake))
+            self.legal_actions = actions or (Action.STAND,)
 
     def play_dealer(self) -> None:
         rules, dealer = self.rules, self.dealer
-        hands = [hand for seat in self.seats for hand in seat.hands]
+        hands: list[Hand] = []
+        for seat in self.seats:
+            hands += seat.hands
         self.phase = "showdown"
         if referee.dealer_shows_hole(rules, hands):
             self._show_hole()
@@ -100,6 +128,11 @@ class Round:
                 seat.credit(seat.insurance * (1 + referee.INSURANCE_PAYOUT))
         self.phase = "over"
 
+    def abandon(self) -> None:
+        """End the round unsettled, and forget any cards that were stacked for the next."""
+        self._end_turns("over")
+        self.shoe.is_stacked = False
+
     def _offer_insurance(self, first_seat: int) -> None:
         for number in range(first_seat, len(self.seats)):
             if actions := _insurance_choices(self.seats[number]):
@@ -120,33 +153,6 @@ class Round:
         else:
             self._pass_turn(0, 0)
 
-    def _play(self, action: Action, seat_number: int, hand_number: int) -> None:
-        seat = self.seats[seat_number]
-        hand = seat.hands[hand_number]
-        match action:
-            case Action.STAND:
-                hand_number += 1
-            case Action.HIT:
-                self._hit(hand)
-            case Action.DOUBLE:
-                seat.credit(-hand.stake)
-                hand.stake *= 2
-                self._hit(hand)
-                hand_number += 1
-            case Action.SPLIT:
-                seat.credit(-hand.stake)
-                halves = [Hand([card], hand.stake, is_split=True) for card in hand.cards]
-                seat.hands[hand_number : hand_number + 1] = halves
-            case _:
-                hand.outcome = Outcome.SURRENDER
-                hand_number += 1
-        self._pass_turn(seat_number, hand_number)
-
-    def _hit(self, hand: Hand) -> None:
-        hand.add(self.shoe.draw())
-        if hand.is_bust:
-            hand.outcome = Outcome.BUST
-
     def _pass_turn(self, seat_number: int, hand_number: int) -> None:
         """Give the turn to the first hand, from this one on, that has a choice to make."""
         while seat_number < len(self.seats):
@@ -154,17 +160,15 @@ class Round:
             while hand_number < len(seat.hands):
                 hand = seat.hands[hand_number]
                 if len(hand.cards) == 1:
-                    self._hit(hand)
-                if actions := self._choices(seat, hand):
+                    hand.add(self.shoe.draw())
+                can_match = len(hand.cards) == 2 and seat.covers(hand.stake)
+                if actions := referee.choices(self.rules, hand, len(seat.hands), can_match):
                     self.phase, self.turn = "play", (seat_number, hand_number)
                     self.legal_actions = actions
                     return
                 hand_number += 1
             seat_number, hand_number = seat_number + 1, 0
         self._end_turns("dealer")
-
-    def _choices(self, seat: Seat, hand: Hand) -> tuple[Action, ...]:
-        return referee.choices(self.rules, hand, len(seat.hands), seat.chips >= hand.stake)
 
     def _end_turns(self, phase: Phase) -> None:
         self.phase, self.turn, self.legal_actions = phase, None, ()
@@ -186,8 +190,8 @@ class Round:
 
 
 def _premium(seat: Seat) -> Chips:
-    return simplest(seat.hands[0].stake * referee.INSURANCE_COST)
+    return divided(seat.hands[0].stake, referee.BETS_PER_INSURANCE)
 
 
 def _insurance_choices(seat: Seat) -> tuple[Action, ...]:
-    return (Action.INSURE, Action.DECLINE) if seat.hands and seat.chips >= _premium(seat) else ()
+    return (Action.INSURE, Action.DECLINE) if seat.hands and seat.covers(_premium(seat)) else ()

@@ -123,7 +123,17 @@ def format_rule(value: object) -> str:
     """A rule's value as a user would type it."""
     if isinstance(value, Fraction):
         return f"{value.numerator}:{value.denominator}"
-    return str(value).lower()
+    return str(value).lower().removesuffix(".0")
+
+
+def plain_rules(rules: Rules) -> dict[str, Any]:
+    """The rules as JSON can hold them. `Rules(**plain_rules(rules))` gives them back."""
+    payout, share = rules.blackjack_payout, rules.penetration
+    return rules.as_dict() | {
+        "blackjack_payout": payout and format_rule(payout),
+        # Other languages write 1.0 back as 1, which would spoil a save's checksum.
+        "penetration": int(share) if share in (0, 1) else share,
+    }
 
 
 def checked_rules(rules: object) -> Rules:

@@ -18,7 +18,7 @@ from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.hand import Hand, Outcome
 from blackjack.java_random import JavaRandom
 from blackjack.round import Round
-from blackjack.rules import Rules, format_rule
+from blackjack.rules import Rules, plain_rules
 from blackjack.seat import MAX_SEATS, Seat
 from blackjack.shoe import Shoe
 
@@ -65,10 +65,9 @@ def _checksum(game: object) -> str:
 
 
 def describe(round: Round) -> dict[str, Any]:
-    shoe, rules = round.shoe, round.rules
-    payout = rules.blackjack_payout
+    shoe = round.shoe
     return {
-        "rules": rules.as_dict() | {"blackjack_payout": payout and format_rule(payout)},
+        "rules": plain_rules(round.rules),
         "phase": round.phase,
         "turn": round.turn,
         "dealer": format_cards(round.dealer.cards),

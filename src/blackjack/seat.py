@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from blackjack.chips import Chips, simplest
+from blackjack.chips import Chips, divided, simplest
 from blackjack.hand import Hand
 
 MAX_SEATS = 7
@@ -18,6 +18,11 @@ class Seat:
     losses: int = 0
     ties: int = 0
 
+    def covers(self, stake: Chips) -> bool:
+        # Once an account holds half a chip, this is many times quicker than `>=` on a Fraction.
+        numerator, denominator = self.chips.as_integer_ratio()
+        return numerator >= stake * denominator
+
     def begin_round(self, bet: int) -> None:
         self.hands = [Hand((), bet)] if bet else []
         self.insurance = 0
@@ -26,16 +31,19 @@ class Seat:
 
     def credit(self, amount: Chips) -> None:
         """Move chips into the account, or out of it if the amount is negative."""
-        self.chips = simplest(self.chips + amount)
-        self.net = simplest(self.net + amount)
+        self.chips += amount
+        self.net += amount
+        if type(amount) is not int:
+            self.chips, self.net = simplest(self.chips), simplest(self.net)
 
     def settle(self, hand: Hand, winnings_per_chip: Chips) -> None:
         """Give back what is left of a hand's stake, with any winnings, and tally the hand."""
-        if winnings_per_chip != -1:
-            self.credit(hand.stake * (1 + winnings_per_chip))
-        if winnings_per_chip > 0:
+        gain, per = winnings_per_chip.as_integer_ratio()
+        if returned := hand.stake * (gain + per):
+            self.credit(divided(returned, per))
+        if gain > 0:
             self.wins += 1
-        elif winnings_per_chip < 0:
+        elif gain < 0:
             self.losses += 1
         else:
             self.ties += 1

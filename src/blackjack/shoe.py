@@ -61,9 +61,11 @@ class Shoe:
         self.discarded = self.dealt
 
     def draw(self) -> Card:
-        if self.dealt == len(self.cards):
+        try:
+            card = self.cards[self.dealt]
+        except IndexError:
             self._reshuffle_discards()
-        card = self.cards[self.dealt]
+            return self.draw()
         self.dealt += 1
         self.unseen[card.value.index] -= 1
         return card

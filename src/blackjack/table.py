@@ -23,6 +23,7 @@ from blackjack.shoe import Shoe
 from blackjack.view import TableView, view_of
 
 _CASINO = Rules()
+_ACTIONS = {action.value: action for action in Action}
 
 
 class Table:
@@ -59,9 +60,12 @@ class Table:
 
     def deal(self, *bets: int) -> None:
         """Start a round, with one bet for each seat. A seat that bets 0 sits out."""
-        self._refuse_during_round("deal")
-        self._round.deal(self._checked_bets(bets))
-        self._finish_if_played()
+        round = self._round
+        if round.turn is not None:
+            raise self._illegal("cannot deal during a round")
+        round.deal(self._checked_bets(bets))
+        if round.turn is None:
+            self._finish_round()
 
     def act(self, action: Action | str, *, seat: int | None = None) -> None:
         """Play the hand whose turn it is. Given a `seat`, refuse unless the turn is its own."""
@@ -76,12 +80,14 @@ class Table:
             raise self._illegal(f"seat {seat} cannot {action}: it is seat {round.turn[0]}'s turn")
         if action not in round.legal_actions:
             raise self._illegal(f"cannot {action} now")
-        round.act(action)
-        self._finish_if_played()
+        round.act(action, round.turn[0], round.turn[1])
+        if round.turn is None:
+            self._finish_round()
 
     def stack(self, cards: Iterable[Card]) -> None:
         """Reshuffle, with these cards on top for the next deal."""
-        self._refuse_during_round("reshuffle")
+        if self._round.turn is not None:
+            raise self._illegal("cannot reshuffle during a round")
         self._round.shoe.stack(checked_cards(cards))
 
     def set_chips(self, amount: Chips, *, seat: int = 0) -> None:
@@ -113,27 +119,25 @@ class Table:
         seats = self._round.seats
         if len(bets) != len(seats):
             raise InvalidValueError(f"deal takes one bet per seat: {len(seats)}, not {len(bets)}")
-        stakes = [whole_number("a bet", bet, 0 if len(seats) > 1 else 1) for bet in bets]
+        stakes: list[int] = []
+        for seat in seats:
+            stake = whole_number("a bet", bets[len(stakes)], 0 if len(seats) > 1 else 1)
+            if not seat.covers(stake):
+                account = f"seat {len(stakes)}" if len(seats) > 1 else "the account"
+                raise InsufficientChipsError(
+                    f"cannot bet {stake}: {account} has {format_chips(seat.chips)} chips"
+                )
+            stakes.append(stake)
         if not any(stakes):
             raise InvalidValueError("every bet is 0: at least one seat must play")
-        for number, seat in enumerate(seats):
-            if stakes[number] > seat.chips:
-                account = f"seat {number}" if len(seats) > 1 else "the account"
-                raise InsufficientChipsError(
-                    f"cannot bet {stakes[number]}: {account} has {format_chips(seat.chips)} chips"
-                )
         return stakes
 
-    def _finish_if_played(self) -> None:
+    def _finish_round(self) -> None:
         round = self._round
         if round.phase == "dealer":
             round.play_dealer()
         if round.phase == "showdown":
             round.settle()
-
-    def _refuse_during_round(self, what: str) -> None:
-        if self._round.turn is not None:
-            raise self._illegal(f"cannot {what} during a round")
 
     def _illegal(self, reason: str) -> IllegalActionError:
         return IllegalActionError(f"{reason}; legal: {', '.join(self.legal_actions)}")
@@ -163,10 +167,9 @@ class TrustedTable(Table):
 
     def redeal(self, bet: int) -> None:
         """Deal, whatever is going on. The stake of a round in progress is lost."""
-        stakes = self._checked_bets([bet])
-        self._round.shoe.is_stacked = False
-        self._round.deal(stakes)
-        self._finish_if_played()
+        self._checked_bets([bet])
+        self._round.abandon()
+        self.deal(bet)
 
 
 def checked_rng(rng: object) -> random.Random:
@@ -179,6 +182,6 @@ def checked_rng(rng: object) -> random.Random:
 
 def _action_named(name: str) -> Action:
     try:
-        return Action(name)
-    except ValueError:
-        raise unknown("action", name, [action.value for action in Action]) from None
+        return _ACTIONS[name]
+    except (KeyError, TypeError):
+        raise unknown("action", name, _ACTIONS) from None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from blackjack.cards import DECK, Card, CardValue
 from blackjack.chips import Chips
+from blackjack.errors import IllegalActionError, InvalidValueError, quoted
 from blackjack.hand import Hand, Outcome
 from blackjack.referee import Action
 from blackjack.round import Round
@@ -71,34 +72,40 @@ class CardCounts(Mapping[CardValue, int]):
         return "{" + ", ".join(f"{value.symbol}: {count}" for value, count in self.items()) + "}"
 
 
+def hand_in_turn(view: TableView) -> tuple[Hand, int]:
+    """The hand whose turn it is, and the points of the dealer's up card."""
+    if not isinstance(view, TableView):
+        raise InvalidValueError(f"expected a table's view(), not {quoted(view)}")
+    if view.turn is None:
+        raise IllegalActionError("no hand is in turn: deal first")
+    hands = view.seats[view.turn[0]].hands
+    hand = Hand(filter(None, hands[view.turn[1]].cards), is_split=len(hands) > 1)
+    return hand, Hand(filter(None, view.dealer.cards)).hard_total
+
+
 # Bots take a view before every move, and this is twice as quick as calling a named tuple's class.
 _new = tuple.__new__
+_LONE_CARD = [Hand([card]) for card in DECK[: len(CardValue)]]
 
 
 def view_of(round: Round) -> TableView:
-    seats = []
+    seats: tuple[SeatView, ...] = ()
     for seat in round.seats:
-        hands = tuple(map(_hand_view, seat.hands))
+        hands: tuple[HandView, ...] = ()
+        for hand in seat.hands:
+            hands += (_hand_view(hand),)
         fields = seat.chips, hands, seat.net, seat.wins, seat.losses, seat.ties, seat.insurance
-        seats.append(_new(SeatView, fields))
+        seats += (_new(SeatView, fields),)
     if round.hole is None:
         dealer = _hand_view(round.dealer)
     else:
-        dealer = _half_hidden(round.dealer.cards[1 - round.hole], round.hole)
+        up_card = round.dealer.cards[1 - round.hole]
+        showing = _LONE_CARD[up_card.value.index]
+        cards = (up_card, None) if round.hole else (None, up_card)
+        dealer = _new(HandView, (cards, showing.total, showing.is_soft, 0, None))
     unseen = CardCounts(round.shoe.unseen)
-    return _new(
-        TableView, (dealer, tuple(seats), round.turn, round.legal_actions, round.rules, unseen)
-    )
+    return _new(TableView, (dealer, seats, round.turn, round.legal_actions, round.rules, unseen))
 
 
 def _hand_view(hand: Hand) -> HandView:
     return _new(HandView, (tuple(hand.cards), hand.total, hand.is_soft, hand.stake, hand.outcome))
-
-
-_LONE_CARD = [Hand([card]) for card in DECK[: len(CardValue)]]
-
-
-def _half_hidden(up_card: Card, hole: int) -> HandView:
-    cards = (up_card, None) if hole else (None, up_card)
-    showing = _LONE_CARD[up_card.value.index]
-    return _new(HandView, (cards, showing.total, showing.is_soft, 0, None))

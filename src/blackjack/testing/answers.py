@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from blackjack.cards import Card, format_cards
-from blackjack.errors import describe_crash
+from blackjack.crashes import describe_crash
 
 # These come from a slip in the code, not from a decision to refuse.
 _ACCIDENTS = (LookupError, AttributeError, NameError, NotImplementedError, RecursionError)

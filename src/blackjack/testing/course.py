@@ -4,8 +4,9 @@ import difflib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from blackjack.crashes import describe_crash
 from blackjack.engine import BlackjackEngine, EngineFactory, GameStatus, HandEvaluation
-from blackjack.errors import InvalidValueError, describe_crash
+from blackjack.errors import InvalidValueError
 from blackjack.files import read_text
 from blackjack.java_random import JavaRandom
 

@@ -40,7 +40,7 @@ class Shrinker:
         """A fault of the nth round needs no variety, and repeats can be printed as a loop."""
         deals = [at for at, call in enumerate(self._middle) if call.method == calls.DEAL.method]
         if len(deals) > 1:
-            self._adopt(self._middle[deals[-1] :] * len(deals))
+            self._adopt([calls.set_account(10_000), *self._middle[deals[-1] :] * len(deals)])
 
     def _drop_runs(self, span: int) -> None:
         start = 0
