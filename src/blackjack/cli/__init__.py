@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from blackjack import __version__
-from blackjack.cli import check, new, play, rules
+from blackjack.cli import advise, check, export, new, play, rules, serve, simulate, solve
 from blackjack.errors import BlackjackError
 
 __all__ = ["main"]
@@ -18,7 +18,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play.play, rules.rules, check.check, new.new):
+for command in (
+    play.play,
+    serve.serve,
+    export.export,
+    rules.rules,
+    check.check,
+    new.new,
+    solve.solve,
+    advise.advise,
+    simulate.simulate,
+):
     app.command()(command)
 
 

@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from blackjack.cli.options import JsonOption
+
 
 def check(
     engine: Annotated[str, typer.Argument(metavar="MODULE:CLASS", help="The engine to check.")],
@@ -18,7 +20,7 @@ def check(
     strict: Annotated[
         bool, typer.Option("--strict", help="Also check what the Java interface leaves open.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Check an engine against the contract of BlackjackEngine."""
     from blackjack.cli.isolation import examine

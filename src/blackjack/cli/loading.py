@@ -4,8 +4,9 @@ import importlib
 import sys
 from pathlib import Path
 
+from blackjack.crashes import describe_crash
 from blackjack.engine import EngineFactory
-from blackjack.errors import InvalidValueError, describe_crash, quoted, unknown
+from blackjack.errors import InvalidValueError, quoted, unknown
 
 
 def load_engine(name: str) -> EngineFactory:

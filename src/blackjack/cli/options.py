@@ -4,13 +4,13 @@ import re
 import tomllib
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from blackjack.errors import InvalidValueError, quoted, unknown
 from blackjack.files import read_text
-from blackjack.rules import PRESETS, Rules
+from blackjack.rules import PRESETS, Rules, plain_rules
 
 RulesOption = Annotated[
     str | None,
@@ -24,6 +24,7 @@ SetOption = Annotated[
 SeedOption = Annotated[
     int | None, typer.Option("--seed", metavar="N", help="The same seed deals the same cards.")
 ]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
 EngineOption = Annotated[
     str | None,
     typer.Option("--engine", metavar="MODULE:CLASS", help="Play your own BlackjackEngine."),
@@ -56,20 +57,27 @@ def refuse_with_engine(**options: object) -> None:
             )
 
 
+def read_toml(path: Path, example: str) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InvalidValueError(
+            f"{path} is not valid TOML: {error}. Write lines like {example}"
+        ) from None
+
+
+def rules_as_json(rules: Rules) -> dict[str, object]:
+    return {"name": str(rules), **plain_rules(rules)}
+
+
 def _read_source(source: str) -> tuple[str, dict[str, object]]:
     if _preset_name(source) in PRESETS:
         return _preset_name(source), {}
     path = Path(source)
     if not (path.suffix or path.name != source or source.startswith(".")):
         raise unknown("preset", source, PRESETS)
-    try:
-        document = tomllib.loads(read_text(path))
-    except InvalidValueError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise InvalidValueError(
-            f'{path} is not valid TOML: {error}. Write lines like decks = 2 and double = "9-11"'
-        ) from None
+    document = read_toml(path, example='decks = 2 and double = "9-11"')
     changes = _changes_in(document, path)
     return _preset_name(str(changes.pop("preset", "casino"))), changes
 

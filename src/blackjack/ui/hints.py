@@ -1,6 +1,35 @@
+"""Advisers for the controller: the solver where it can run, and otherwise a chart."""
+
+from blackjack import analysis
+from blackjack.errors import BlackjackError
+from blackjack.extras import MissingExtraError
+from blackjack.referee import Action
 from blackjack.ui.screen import Hint
+from blackjack.ui.words import sentence
 from blackjack.view import TableView
 
 
 def solver_hint(view: TableView) -> Hint:
-    raise NotImplementedError
+    try:
+        values = analysis.advise(view)
+    except MissingExtraError as error:
+        return Hint(f"No hint: {error}".replace(": pip", ":\npip"))
+    except BlackjackError as error:
+        return Hint(f"{sentence(str(error))}.")
+    best = next(iter(values))
+    shown = tuple((_name(action), f"{value:+.3f}") for action, value in values.items())
+    return Hint(f"Best play: {_name(best)}. Expected return per chip staked:", best, shown)
+
+
+def chart_hint(chart: analysis.Chart | None, view: TableView) -> Hint:
+    if chart is None:
+        return Hint(
+            "No hint: this site was exported without the solver. Its owner can run "
+            'pip install "blackjack-engine[analysis]" and export it again.'
+        )
+    best = chart.action(view)
+    return Hint(f"Best play by the strategy chart: {_name(best)}.", best)
+
+
+def _name(action: Action) -> str:
+    return "no insurance" if action is Action.DECLINE else action

@@ -1,0 +1,44 @@
+"""Strategy charts, an exact solver and a simulator. The last two need the extra `analysis`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from blackjack.analysis.chart import Chart
+from blackjack.analysis.counting import HI_LO, ILLUSTRIOUS_18, Counting
+from blackjack.extras import require
+
+if TYPE_CHECKING:
+    from blackjack.analysis.advice import advise
+    from blackjack.analysis.results import Estimate, Simulation
+    from blackjack.analysis.simulator import simulate
+    from blackjack.analysis.solver import Solution, solve
+
+__all__ = [
+    "HI_LO",
+    "ILLUSTRIOUS_18",
+    "Chart",
+    "Counting",
+    "Estimate",
+    "Simulation",
+    "Solution",
+    "advise",
+    "simulate",
+    "solve",
+]
+
+_HOMES = {
+    "advise": "advice",
+    "Solution": "solver",
+    "solve": "solver",
+    "Estimate": "results",
+    "Simulation": "results",
+    "simulate": "simulator",
+}
+
+if not TYPE_CHECKING:
+    # Loaded on first use, because the exported site reads charts where Numba cannot run.
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        require("analysis")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,42 @@
+"""`blackjack advise`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from blackjack.cli.options import (
+    DecksOption,
+    JsonOption,
+    RulesOption,
+    SetOption,
+    read_rules,
+    rules_as_json,
+)
+from blackjack.extras import require
+
+
+def advise(
+    hand: Annotated[list[str], typer.Argument(help='Your cards, such as "T 6" or "AS 7h".')],
+    up: Annotated[str, typer.Option(metavar="CARD", help="The dealer's up card.")],
+    seen: Annotated[str, typer.Option(metavar="CARDS", help="Other cards out of the shoe.")] = "",
+    rules: RulesOption = None,
+    decks: DecksOption = None,
+    settings: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Rank the actions for one hand by exact value. The rules are casino by default."""
+    require("analysis")
+    from blackjack.analysis.advice import values_of_hand
+
+    chosen = read_rules(rules, decks, settings, default="casino")
+    values = values_of_hand(chosen, " ".join(hand), up, seen)
+    if as_json:
+        print(
+            json.dumps({"version": 1, "rules": rules_as_json(chosen), "values": values}, indent=2)
+        )
+        return
+    given = ", given that the dealer has no blackjack" * chosen.dealer_peeks
+    print(f"Rules: {chosen}\nExpected return per unit bet{given}:")
+    for rank, (action, value) in enumerate(values.items()):
+        print(f"  {action:<10}{value:+.6f}{'  best' * (rank == 0)}")

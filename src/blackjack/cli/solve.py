@@ -1,0 +1,66 @@
+"""`blackjack solve`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from blackjack import analysis
+from blackjack.cli.options import (
+    DecksOption,
+    JsonOption,
+    RulesOption,
+    SetOption,
+    read_rules,
+    rules_as_json,
+)
+from blackjack.files import check_destination, write_atomically
+from blackjack.ui import chart_display
+
+
+def solve(
+    rules: RulesOption = None,
+    decks: DecksOption = None,
+    settings: SetOption = None,
+    outputs: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write a .csv, .json or .html. May be repeated."
+        ),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Print the exact house edge and the strategy chart. The rules are casino by default."""
+    chosen = read_rules(rules, decks, settings, default="casino")
+    for path in outputs or ():
+        check_destination(path, ".csv", ".json", ".html")
+    solution = analysis.solve(chosen)
+    chart_return = solution.chart_return()
+    edge = (
+        f"House edge: {-solution.expected_return:.4%} with best play, "
+        f"{-chart_return:.4%} by this chart."
+    ) + " Below zero, the edge is the player's." * (solution.expected_return > 0)
+    document = {
+        "version": 1,
+        "rules": rules_as_json(chosen),
+        "expected_return": solution.expected_return,
+        "house_edge": -solution.expected_return,
+        "chart_return": chart_return,
+        "chart": chart_display.as_rows(solution.chart),
+    }
+    texts = {
+        ".csv": solution.chart.to_csv(),
+        ".json": json.dumps(document, indent=2) + "\n",
+        ".html": chart_display.as_page(solution.chart, chosen, edge),
+    }
+    for path in outputs or ():
+        write_atomically(path, texts[path.suffix.lower()])
+    if as_json:
+        print(texts[".json"], end="")
+        return
+    print(f"Rules: {chosen}\n{edge}\n")
+    Console(highlight=False).print(chart_display.for_terminal(solution.chart))
+    for path in outputs or ():
+        print(f"Wrote {path}")

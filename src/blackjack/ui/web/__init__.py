@@ -1,0 +1,1 @@
+"""The browser table: one page, behind either a local server or Pyodide."""

@@ -1,0 +1,243 @@
+"""Published figures are from Eric Farmer's Blackjack 7.6. The rest come from playing `Table`."""
+
+from collections import Counter, defaultdict
+from fractions import Fraction
+from functools import cache
+from itertools import permutations
+from math import isfinite
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from blackjack import IllegalActionError, InvalidValueError, Rules, Table, parse_cards
+from blackjack.analysis import advise, solve
+from blackjack.cards import DECK
+from blackjack.testing import StackedRandom
+from tests.helpers import any_rules, play
+
+solved = cache(solve)
+ONE_DECK_H17 = Rules(decks=1, dealer_hits_soft=True)
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, -0.004028702361),
+        ({"decks": 1}, 0.001819343061),
+        ({"decks": 1, "max_hands": 1}, -0.003334915963),
+        ({"max_hands": 3}, -0.004104865365),
+        ({"dealer_hits_soft": True}, -0.006153891229),
+        ({"resplit_aces": True, "surrender": True}, -0.002614013512),
+        (
+            {"decks": 2, "dealer_hits_soft": True, "double": "9-11", "double_after_split": False},
+            -0.006390047763,
+        ),
+    ],
+)
+def test_the_return_equals_the_published_one(changes, expected):
+    assert solve(Rules(**changes)).expected_return == pytest.approx(expected, abs=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("rules", "hand", "up", "expected"),
+    [
+        (Rules(), "A A", "A", [0.127143795655, -0.022205703673, -0.620238515660, -0.666458248783]),
+        (Rules(), "2h, as", "5", [0.139852279001, 0.137332618466, -0.159409447170]),
+        (
+            ONE_DECK_H17,
+            "K 10",
+            "8",
+            [0.783250887195, 0.011765187565, -0.842727419697, -1.685454839393],
+        ),
+    ],
+)
+def test_action_values_equal_the_published_ones(rules, hand, up, expected):
+    values = solved(rules).action_values(hand, up=up)
+    assert list(values.values()) == pytest.approx(expected, abs=1e-10)
+
+
+def test_the_chart_is_the_well_known_one():
+    chart = solved(Rules(surrender=True)).chart
+    known = {
+        "hard 9": "H D D D D H H H H H",
+        "hard 12": "H H S S S H H H H H",
+        "hard 16": "S S S S S H H Rh Rh Rh",
+        "soft 18": "S Ds Ds Ds Ds S S H H H",
+        "pair 9": "P P P P P S P P S S",
+    }
+    assert {row: " ".join(chart[row, up] for up in "23456789TA") for row in known} == known
+    assert solved(Rules(surrender=True, dealer_hits_soft=True)).chart["88", "A"] == "Rp"
+
+
+def suited(values):
+    copies = Counter()
+    for value in values:
+        copies[value] += 1
+        yield value + "SDHC"[copies[value] % 4]
+
+
+def all_but(values, rules):
+    """The cards that must have been seen for only these to be left in the shoe."""
+    rest = Counter(card.value.symbol for card in DECK * rules.decks) - Counter(values)
+    return " ".join(rest.elements())
+
+
+def replay(rules, hand, up, draws, actions=()):
+    """`draws` begins with the hole card."""
+    rng = StackedRandom()
+    rng.stack(" ".join(suited(hand[0] + up + hand[1] + "".join(draws))))
+    table = Table(rules, rng, 1000)
+    table.deal(1)
+    for action in actions:
+        table.act(action)
+    return table
+
+
+def exhaustive_values(rules, hand, up, orders, actions=()):
+    """The total won by each action over these orders, for a player who knows only the view."""
+    totals = {}
+    for action in replay(rules, hand, up, orders[0], actions).legal_actions:
+        if action != "split":
+            totals[action], alike = 0, defaultdict(list)
+            for order in orders:
+                view = replay(rules, hand, up, order, (*actions, action)).view()
+                if view.turn is None:
+                    totals[action] += view.seats[0].net
+                else:
+                    alike[view].append(order)
+            for group in alike.values():
+                totals[action] += max(
+                    exhaustive_values(rules, hand, up, group, (*actions, action)).values()
+                )
+    return totals
+
+
+def for_small_shoes(rules):
+    return Rules(**rules.as_dict() | {"deal_order": "casino", "insurance": False})
+
+
+@given(
+    any_rules(decks=(2,)),
+    st.sampled_from(["T2", "A5", "65", "97", "T6"]),
+    st.sampled_from("A26T"),
+    st.sampled_from(["TTTA55", "TT9942", "TTT7AA"]),
+)
+@settings(max_examples=60)
+def test_unsplit_values_equal_exhaustive_play(rules, hand, up, shoe):
+    rules = for_small_shoes(rules)
+    orders = [
+        o for o in sorted(set(permutations(shoe))) if replay(rules, hand, up, o).legal_actions
+    ]
+    totals = exhaustive_values(rules, hand, up, orders)
+    seen = all_but(hand + up + shoe, rules)
+    values = solved(rules).action_values(" ".join(hand), up, seen)
+    assert values == pytest.approx({a: float(total / len(orders)) for a, total in totals.items()})
+
+
+@pytest.mark.parametrize(
+    ("pair", "up", "shoe", "changes"),
+    [
+        ("8", "T", "8888TTTTTTTA3", {}),
+        ("8", "T", "888TTTTTTA3", {"dealer_peeks": False, "max_hands": 3, "surrender": True}),
+        ("A", "9", "AAATTTTTTT99", {"resplit_aces": True}),
+        ("A", "6", "AATTTTTTT55", {"resplit_aces": True, "hit_split_aces": True, "max_hands": 3}),
+        ("T", "6", "TTTTTT9999AA", {"dealer_peeks": False, "blackjack_payout": None}),
+        ("4", "5", "44TTTTTTT77", {"max_cards": 3, "double": "9-11", "dealer_stands_on": 16}),
+    ],
+)
+def test_split_values_equal_exhaustive_play(pair, up, shoe, changes):
+    rules = for_small_shoes(Rules(decks=3, **changes))
+    seen = all_but(2 * pair + up + shoe, rules)
+
+    @cache
+    def unsplit_ranking(values):
+        # The unsplit hand draws from a shoe that still has the other card of the pair.
+        return [*solved(rules).action_values(" ".join(values), up, seen), "stand"]
+
+    def expectation(draws):
+        """The chance of getting past the peek, and the same weighted by the winnings."""
+        table = replay(rules, 2 * pair, up, draws)
+        if draws and not table.legal_actions:
+            return 0, 0
+        while (legal := table.legal_actions) and table._round.shoe.dealt <= 3 + len(draws):
+            view = table.view()
+            held = sorted(card.value.symbol for card in view.seats[0].hands[view.turn[1]].cards)
+            wishes = ["split"] if "split" in legal else unsplit_ranking("".join(held))
+            table.act(next(wish for wish in wishes if wish in legal))
+        if table._round.shoe.dealt <= 3 + len(draws):
+            return 1, table.view().seats[0].net
+        left = Counter(shoe) - Counter(draws)
+        assert left, "the test's shoe is too small"
+        branches = [
+            (Fraction(n, left.total()), expectation(draws + card)) for card, n in left.items()
+        ]
+        return tuple(sum(chance * result[part] for chance, result in branches) for part in (0, 1))
+
+    chance, winnings = expectation("")
+    value = solved(rules).action_values(f"{pair} {pair}", up, seen)["split"]
+    assert value == pytest.approx(float(winnings / chance))
+
+
+def test_advice_uses_the_cards_that_other_seats_show():
+    view = play("TS 5S TD 6H 5H 9C", decks=1, chips=[50, 50], bets=[5, 5]).view()
+    assert advise(view) == solved(Rules(decks=1)).action_values("T 6", "T", seen="5 5")
+
+
+def test_insuring_a_blackjack_is_worth_exactly_even_money():
+    values = advise(play("AS AD KH 9C").view())
+    assert values == pytest.approx({"decline": 1.5 * (1 - 95 / 309), "insure": 1})
+
+
+def test_a_split_ace_and_ten_are_valued_as_a_plain_21():
+    view = play("AS 6D AH TC KS", "split", hit_split_aces=True, auto_stand=False).view()
+    assert set(advise(view)) == {"hit", "stand", "double"}
+    assert advise(view)["stand"] == pytest.approx(
+        solve(Rules(dealer_peeks=False, blackjack_payout=None)).action_values("A K", "6", "A")[
+            "stand"
+        ]
+    )
+
+
+@given(any_rules(decks=(1,)), st.integers())
+@settings(max_examples=15)
+def test_there_is_advice_down_to_the_last_card(rules, seed):
+    table = Table(Rules(**rules.as_dict() | {"penetration": 1}), Random(seed), [999, 999])
+    for _ in range(20):
+        table.deal(2, 2)
+        while legal := table.legal_actions:
+            values = advise(table.view())
+            assert set(values) == set(legal)
+            assert all(isfinite(value) and abs(value) <= 8 for value in values.values())
+            table.act("split" if "split" in legal else next(iter(values)))
+
+
+@pytest.mark.parametrize(
+    ("hand", "up", "seen", "cause"),
+    [
+        ("T", "6", "", "at least two cards"),
+        ("T 6 9", "6", "", "bust with 25"),
+        ("T 1", "6", "", "'1' is not a card"),
+        ("T 6", "6 7", "", "one card"),
+        ("A A A", "A", "A", "5 A cards"),
+        ("K K", "K", "K K", "5 K cards"),
+        ("AS 5", "AS", "", "2 AS cards"),
+        ("2 2 2 2 3 3", "6", "", "at most 5 cards"),
+    ],
+)
+def test_an_impossible_hand_names_the_cause(hand, up, seen, cause):
+    with pytest.raises(InvalidValueError, match=cause):
+        solved(Rules.preset("unc")).action_values(hand, up, seen)
+
+
+def test_cards_serve_as_well_as_text():
+    *hand, up = parse_cards("AS KD 6H")
+    assert solved(Rules()).action_values(hand, up) == pytest.approx({"stand": 1.5})
+
+
+def test_advice_needs_a_view_with_a_hand_in_turn():
+    with pytest.raises(IllegalActionError, match="deal first"):
+        advise(Table().view())
+    with pytest.raises(InvalidValueError, match="view"):
+        advise(Table())

@@ -1,0 +1,100 @@
+"""`blackjack solve`, `advise` and `simulate`, and the hint at the table."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from blackjack import Rules, analysis
+from blackjack.cli import main
+from tests.helpers import assert_refused, run
+
+
+def test_solve_prints_and_writes_a_chart_that_simulate_reads(tmp_path):
+    result = run("solve", "-o", "c.csv", "-o", "c.json", "-o", "c.html", cwd=tmp_path)
+    assert "Rules: casino\nHouse edge: 0.4029%" in result.stdout
+    assert json.loads((tmp_path / "c.json").read_text())["chart"]["soft 18"]["3"] == "Ds"
+    assert (tmp_path / "c.html").read_text().count("<td") == 380
+    options = ["simulate", "--rounds=20k", "--seed=1"]
+    assert run(*options, "--chart", tmp_path / "c.csv").stdout == run(*options).stdout
+
+
+def test_advise_ranks_the_actions():
+    lines = run("advise", "A A", "--up", "as").stdout.splitlines()
+    assert lines[2].split() == ["split", "+0.127144", "best"]  # As Eric Farmer's analyser has it.
+
+
+def test_the_hint_key_shows_the_best_play():
+    assert "Best play: hit." in run("play", "--seed=3", keys="d\n?\n").stdout
+
+
+def test_counting_options_mean_what_the_library_means(tmp_path):
+    (tmp_path / "plays.toml").write_text('insure = 2\n"Surrender 14 vs 10" = 3\n')
+    options = "--rounds=1e5 --seed=1 --count=5=1,a=-1 --ramp=-1:2,+2:6 --sit-out-below=-3"
+    options += " --indexes=plays.toml --set=surrender=yes --plot=plot.png --json"
+    report = json.loads(run("simulate", *options.split(), cwd=tmp_path).stdout)
+    counting = analysis.Counting(
+        tags={"5": 1, "A": -1},
+        ramp={-1: 2, 2: 6},
+        sit_out_below=-3,
+        indexes={"insure": 2, "surrender 14 v T": 3},
+    )
+    result = analysis.simulate(Rules(surrender=True), 100_000, seed=1, counting=counting)
+    assert (report["mean"], report["standard_error"]) == (result.mean, result.standard_error)
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_ctrl_c_prints_the_result_so_far(monkeypatch, capsys):
+    def interrupted_after_one_chunk(rules, rounds, progress, **options):
+        def press_ctrl_c(so_far):
+            progress(so_far)
+            raise KeyboardInterrupt
+
+        return simulate(rules, rounds, progress=press_ctrl_c, **options)
+
+    simulate = analysis.simulate
+    monkeypatch.setattr(analysis, "simulate", interrupted_after_one_chunk)
+    monkeypatch.setattr(sys, "argv", ["blackjack", "simulate", "--rounds=1e12"])
+    with pytest.raises(SystemExit, match="130"):
+        main()
+    assert "the result so far\n2,500,000 rounds" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("solve -o chart.pdf", ".html"),
+        ("advise T 6 9 --up 2", "bust"),
+        ("simulate --rounds 2.5", "whole number"),
+        ("simulate --rounds 1e99", "rounds"),
+        ("simulate --ramp fast", "2=2,3=4"),
+        ("simulate --indexes illustrous", "did you mean illustrious-18"),
+        ("simulate --chart none.csv", "cannot read none.csv"),
+        ("simulate --plot nowhere/plot.png", "no folder"),
+    ],
+)
+def test_bad_options_are_one_message(command, words, tmp_path):
+    assert_refused(run(*command.split(), cwd=tmp_path), words)
+
+
+@pytest.mark.parametrize(
+    ("command", "extra"),
+    [
+        ("solve", "analysis"),
+        ("simulate", "analysis"),
+        ("advise T 6 --up T", "analysis"),
+        ("play", "analysis"),
+        ("serve", "web"),
+        ("check blackjack:Blackjack", "testing"),
+    ],
+)
+def test_a_missing_extra_gives_the_line_that_installs_it(command, extra):
+    code = (
+        "import sys; sys.modules |= dict.fromkeys(['numpy', 'numba', 'starlette', 'hypothesis']);"
+        "from blackjack.cli import main; main()"
+    )
+    arguments = [sys.executable, "-c", code, *command.split()]
+    result = subprocess.run(arguments, input="d\n?\n", capture_output=True, encoding="utf-8")
+    assert f'pip install "blackjack-engine[{extra}]"' in result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
