@@ -1,0 +1,74 @@
+"""Hold the library to a folder of outside data: shuffles, rounds, exact values and charts."""
+
+import csv
+import sys
+import tomllib
+from pathlib import Path
+
+from blackjack import JavaRandom, Rules, Table, parse_cards
+from blackjack.analysis import Chart, solve
+from blackjack.cli.options import read_rules
+
+TOLERANCE = 1e-8
+
+
+def rows(path):
+    return csv.DictReader(path.read_text(encoding="utf-8").splitlines())
+
+
+def shuffles(data):
+    for row in rows(data / "reference/java-shuffles.csv"):
+        rng = JavaRandom(int(row["seed"]))
+        for _ in range(int(row["shuffle"])):
+            rng.shuffle(items := list(range(int(row["items"]))))
+        yield row, " ".join(map(str, items[:12])) == row["first_twelve"]
+
+
+def rounds(data):
+    for case in tomllib.loads((data / "reference/rounds.toml").read_text(encoding="utf-8"))[
+        "round"
+    ]:
+        table = Table(Rules(**case.get("rules", {})), chips=(chips := case.get("chips", 200)))
+        table.stack(parse_cards(case["cards"]))
+        table.deal(10)
+        for action in case["actions"]:
+            table.act(action)
+        actual = table.view().seats[0].chips - chips, list(table.legal_actions)
+        yield case, actual == (case["net"], case.get("legal", []))
+
+
+def returns(data):
+    for row in rows(data / "reference/returns.csv"):
+        expected = float(row.pop("expected_return"))
+        rules = read_rules(None, None, [f"{name}={value}" for name, value in row.items()], "casino")
+        yield row, abs(solve(rules).expected_return - expected) < TOLERANCE
+
+
+def hands(data):
+    for name, rules in (
+        ("casino", Rules()),
+        ("one-deck-h17", Rules(decks=1, dealer_hits_soft=True)),
+    ):
+        solution = solve(rules)
+        for row in rows(data / f"reference/hands-{name}.csv"):
+            values = solution.action_values(f"{row['first']} {row['second']}", row["up"])
+            actions = [action for action in ("stand", "hit", "double", "split") if row[action]]
+            yield (
+                row,
+                all(abs(values[action] - float(row[action])) < TOLERANCE for action in actions),
+            )
+
+
+def charts(data):
+    best = solve(Rules(surrender=True)).chart
+    for path in sorted((data / "charts").iterdir()):
+        yield path.name, Chart.read(path) == best
+
+
+if __name__ == "__main__":
+    for check in (shuffles, rounds, returns, hands, charts):
+        results = list(check(Path(sys.argv[1])))
+        wrong = [case for case, is_right in results if not is_right]
+        print(f"{check.__name__}: {len(results) - len(wrong)} of {len(results)} agree")
+        if wrong or not results:
+            sys.exit(f"These do not: {wrong[:5]}")
