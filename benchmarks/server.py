@@ -62,7 +62,8 @@ if __name__ == "__main__":
                 )
                 print(
                     f"{players} at once: {len(times):,} requests at {rate:,.0f}/s, no error, "
-                    f"accounts right; median {centiles[49]:.1f} ms, 99th centile {centiles[98]:.1f} ms"
+                    f"accounts right; median {centiles[49]:.1f} ms, "
+                    f"99th centile {centiles[98]:.1f} ms"
                 )
         finally:
             server.terminate()

@@ -9,7 +9,7 @@ from pathlib import Path
 from blackjack import Rules
 from blackjack.analysis import ILLUSTRIOUS_18, Counting, simulate
 
-ROUNDS, REPEATS = 200_000_000, 3
+ROUNDS, REPEATS = 400_000_000, 3
 COUNTER = Counting(ramp={2: 2, 3: 4, 4: 8}, indexes=ILLUSTRIOUS_18)
 PEER = """
 globalThis.self = globalThis;

@@ -80,7 +80,8 @@ class Rules:
         return f"{name} with {', '.join(changes)}" if changes else name
 
 
-RULE_NAMES = tuple(field.name for field in fields(Rules))
+_DEFAULTS = {field.name: field.default for field in fields(Rules)}
+RULE_NAMES = tuple(_DEFAULTS)
 
 _CLASSROOM: dict[str, Any] = {
     "decks": 1,
@@ -123,7 +124,7 @@ def format_rule(value: object) -> str:
     """A rule's value as a user would type it."""
     if isinstance(value, Fraction):
         return f"{value.numerator}:{value.denominator}"
-    return str(value).lower().removesuffix(".0")
+    return f"{value:g}" if isinstance(value, float) else str(value).lower()
 
 
 def plain_rules(rules: Rules) -> dict[str, Any]:
@@ -145,8 +146,8 @@ def checked_rules(rules: object) -> Rules:
 
 
 def _changes(rules: Rules, preset: str) -> list[str]:
-    base = Rules.preset(preset)
-    return [name for name in RULE_NAMES if getattr(rules, name) != getattr(base, name)]
+    base = _DEFAULTS | PRESETS[preset]
+    return [name for name in RULE_NAMES if getattr(rules, name) != base[name]]
 
 
 def _checked(name: str, value: object) -> object:

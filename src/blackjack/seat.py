@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from blackjack.chips import Chips, divided, simplest
+from blackjack.chips import Chips, added, divided
 from blackjack.hand import Hand
 
 MAX_SEATS = 7
@@ -20,21 +20,22 @@ class Seat:
 
     def covers(self, stake: Chips) -> bool:
         # Once an account holds half a chip, this is many times quicker than `>=` on a Fraction.
-        numerator, denominator = self.chips.as_integer_ratio()
-        return numerator >= stake * denominator
+        (a, b), (c, d) = self.chips.as_integer_ratio(), stake.as_integer_ratio()
+        return a * d >= c * b
 
     def begin_round(self, bet: int) -> None:
         self.hands = [Hand((), bet)] if bet else []
         self.insurance = 0
         self.net = -bet
-        self.chips -= bet
+        self.chips = self.chips - bet if type(self.chips) is int else added(self.chips, -bet)
 
     def credit(self, amount: Chips) -> None:
         """Move chips into the account, or out of it if the amount is negative."""
-        self.chips += amount
-        self.net += amount
-        if type(amount) is not int:
-            self.chips, self.net = simplest(self.chips), simplest(self.net)
+        if type(amount) is int and type(self.chips) is int:
+            self.chips += amount
+            self.net += amount
+        else:
+            self.chips, self.net = added(self.chips, amount), added(self.net, amount)
 
     def settle(self, hand: Hand, winnings_per_chip: Chips) -> None:
         """Give back what is left of a hand's stake, with any winnings, and tally the hand."""

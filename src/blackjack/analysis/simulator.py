@@ -97,7 +97,7 @@ def _play_chunk(
     generator = np.random.SFC64(np.random.SeedSequence(seed, spawn_key=(number,)))
     cards = np.repeat(np.arange(len(POINTS), dtype=np.uint8), full_shoe(decks))
     counts = len(TRUE_COUNTS) if tables.is_counting else 1
-    space = kernel.new_workspace(cards, generator.state["state"]["state"].copy(), counts)
+    space = kernel.new_workspace(cards, generator.state["state"]["state"], counts)
     moments = np.zeros((batches, counts, kernel.MOMENTS))
     kernel.play_batches(tables, space, rounds, moments)
     return moments

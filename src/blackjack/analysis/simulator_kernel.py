@@ -7,7 +7,7 @@ handed over to `_play_round` and played again from its first card.
 These functions share a file because Numba's cache notices changes only in a function's own file.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ Generator = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
 STAND, HIT, DOUBLE, SPLIT, SURRENDER, FIRST_INDEX = range(6)
 PLAYER, UP, HOLE = range(3)
 EMPTY_HAND = 0
+_MARGIN = 512
 
 # A round's result is a code: EVEN, plus its net in half bets, plus BLACKJACK if one is paid.
 EVEN, BLACKJACK, CODES = 20, 40, 64
@@ -81,9 +82,13 @@ class Workspace(NamedTuple):
 def new_workspace(cards: Bytes, generator: Words, counts: int) -> Workspace:
     log = np.zeros((len(cards) // 4 + 3, 4), np.int32)
     cursor, hands, stakes = np.zeros((3, 8), np.int64)
-    return Workspace(
-        cards, generator, log, cursor, hands, stakes, np.zeros((counts, CODES), np.int64)
-    )
+    histogram = np.zeros((counts, CODES), np.int64)
+    return Workspace(*map(_set_apart, (cards, generator, log, cursor, hands, stakes, histogram)))
+
+
+def _set_apart(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy with room on both sides, so that no two threads write to one cache line."""
+    return np.pad(array.ravel(), _MARGIN)[_MARGIN:-_MARGIN].reshape(array.shape)
 
 
 @lean_kernel

@@ -16,7 +16,7 @@ def _figures(result: Simulation, bankroll: float) -> dict[str, tuple[str, str, E
     return {
         "mean": ("Return per round", "+.4%", Estimate(result.mean, result.standard_error)),
         "return_per_unit": ("Return per unit wagered", "+.4%", result.return_per_unit),
-        "stdev": ("Standard deviation", ".4f", Estimate(result.stdev, result.stdev_error)),
+        "stdev": ("Standard deviation", ".5f", Estimate(result.stdev, result.stdev_error)),
         "win_rate": ("Rounds won", ".3%", result.win_rate),
         "loss_rate": ("Rounds lost", ".3%", result.loss_rate),
         "tie_rate": ("Rounds tied", ".3%", result.tie_rate),
@@ -35,7 +35,7 @@ def for_terminal(result: Simulation, bankroll: float) -> RenderableType:
         counts = _table("True count", "Bet", "Frequency", "Error", "Return per unit", "Error")
         for count, row in result.by_true_count.items():
             if row.frequency.value >= _RAREST_SHOWN:
-                cells = [*_cells(row.frequency, ".3%"), *_cells(row.mean, "+.2%")]
+                cells = [*_cells(row.frequency, ".4%"), *_cells(row.mean, "+.2%")]
                 counts.add_row(f"{count:+}", f"{row.bet:g}", *cells)
         parts += [counts, f"Counts rarer than {_RAREST_SHOWN:.1%} are listed by --json."]
     return Group(*parts)
