@@ -83,7 +83,8 @@ def new_workspace(cards: Bytes, generator: Words, counts: int) -> Workspace:
     log = np.zeros((len(cards) // 4 + 3, 4), np.int32)
     cursor, hands, stakes = np.zeros((3, 8), np.int64)
     histogram = np.zeros((counts, CODES), np.int64)
-    return Workspace(*map(_set_apart, (cards, generator, log, cursor, hands, stakes, histogram)))
+    arrays: list[NDArray[Any]] = [cards, generator, log, cursor, hands, stakes, histogram]
+    return Workspace(*map(_set_apart, arrays))
 
 
 def _set_apart(array: NDArray[Any]) -> NDArray[Any]:
