@@ -1,5 +1,6 @@
 """`blackjack play` and `blackjack rules`. Seed 3 deals ace-four against a seven, under umd."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -23,6 +24,11 @@ def test_a_round_is_played_from_a_pipe():
         assert words in result.stdout
     assert "You win 10: the dealer busts with 25." in result.stdout
     assert "♥" not in result.stdout[: result.stdout.index("Cannot deal now")]  # The hole card.
+
+
+def test_split_hands_lie_side_by_side():
+    result = run("play", "--rules=atlantic-city", "--seed=7", keys="d\np\np\np\n")
+    assert re.search(r"> #1: 13 +#2: 10 +#3: 10 +#4: 10", result.stdout)
 
 
 def test_an_engine_in_the_current_folder_plays_like_the_table(tmp_path):

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from blackjack import Blackjack, InvalidValueError
@@ -65,6 +68,21 @@ def test_separate_faults_are_all_reported():
 def test_the_same_engine_gets_the_same_report(name):
     engine = edited_engine(FAULTS[name][1:])
     assert check_engine(engine) == check_engine(engine)
+
+
+def test_the_state_machine_plays_the_same_whatever_else_is_imported(tmp_path):
+    (tmp_path / "numbers_of_mine.py").write_text(f"NUMBERS = {list(range(-400, 400, 7))}")
+    code = (
+        "from blackjack import Blackjack; from blackjack.testing import duel, machine; all = [];"
+        "machine.explore(lambda decks: all.append(duel.Duel(Blackjack, decks, True)) or all[-1]);"
+        "print([each.script.calls for each in all])"
+    )
+    plain, beside_numbers = (
+        subprocess.check_output([sys.executable, "-c", start + code], cwd=tmp_path)
+        for start in ("", "import numbers_of_mine;")
+    )
+    assert plain.count(b"'deal'") > 100
+    assert plain == beside_numbers
 
 
 def test_a_failure_shows_the_cards_and_both_answers():

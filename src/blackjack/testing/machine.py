@@ -24,7 +24,9 @@ _SETTINGS = hypothesis.settings(
     verbosity=hypothesis.Verbosity.quiet,
 )
 _STACKS = st.lists(st.sampled_from(DECK), min_size=10, max_size=10, unique=True).map(format_cards)
-_AMOUNTS = st.sampled_from([0, *BETS, *BAD_AMOUNTS]) | st.sampled_from(range(1, 400))
+# No choice has 100 options: for those, Hypothesis also tries numbers from whatever modules happen
+# to be imported, and one engine could get two different reports.
+_AMOUNTS = st.sampled_from([0, *BETS, *BAD_AMOUNTS]) | st.sampled_from(range(1, 100))
 
 
 def explore(new_duel: Callable[[int], Duel]) -> Mismatch | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 import typer
 from rich.columns import Columns
 from rich.console import Console, Group, RenderableType
+from rich.constrain import Constrain
 from rich.panel import Panel
 from rich.text import Text
 
@@ -33,6 +34,7 @@ KEYS = {
     "quit": ("q", "quit"),
 }
 _COMMAND_BY_KEY = {key: command for command, (key, _) in KEYS.items()} | {"=": "raise"}
+_CARD_WIDTH, _SPLIT_HAND_WIDTH = 7, 15
 _OUTCOME_STYLES = {"win": "green", "blackjack": "bold green", "push": "yellow"}
 
 
@@ -85,23 +87,35 @@ def draw(screen: Screen, notice: str = "", ascii_only: bool = False) -> Renderab
     if screen.dealer.cards:
         parts.append(_hand("Dealer", screen.dealer, False, ascii_only))
     if len(screen.seats) == 1:
-        hands = [
-            _hand("You", hand, screen.has_betting, ascii_only) for hand in screen.seats[0].hands
-        ]
-        parts += [Columns(hands, padding=(0, 4))] if hands else []
+        parts += _own_hands(screen.seats[0].hands, screen.has_betting, ascii_only)
         parts.append(Text("   ".join(_standing(screen.seats[0], screen.has_betting))))
     else:
         parts += _seat_rows(screen, ascii_only)
     parts.append(Text(f"\n{screen.message}", "bold"))
     if screen.hint:
-        values = "".join(f"   {action} {value}" for action, value in screen.hint.values)
-        parts.append(Text(screen.hint.text + values, "cyan"))
+        values = "   ".join(f"{action} {value}" for action, value in screen.hint.values)
+        parts.append(Text(f"{screen.hint.text}\n{values}".strip(), "cyan"))
     if notice:
         parts.append(Text(notice, "yellow"))
     keys = [KEYS[command] for command in (*screen.enabled, "quit")]
     legend = Columns([Text.assemble((key, "bold cyan"), " ", label) for key, label in keys], (0, 3))
     title = Text(f"Rules: {screen.rules}", "bold")
     return Group(title, Panel(Group(*parts), border_style="green"), legend)
+
+
+def _own_hands(
+    hands: tuple[HandPanel, ...], show_stake: bool, ascii_only: bool
+) -> list[RenderableType]:
+    if len(hands) < 2:
+        return [_hand("You", hand, show_stake, ascii_only) for hand in hands]
+    side_by_side = [
+        Constrain(
+            Group(_hand(f"#{number}", hand, False, ascii_only), Text(f"stake {hand.stake}", "dim")),
+            max(_SPLIT_HAND_WIDTH, _CARD_WIDTH * len(hand.cards)),
+        )
+        for number, hand in enumerate(hands, 1)
+    ]
+    return [Columns(side_by_side, padding=(0, 2))]
 
 
 def _hand(name: str, hand: HandPanel, show_stake: bool, ascii_only: bool) -> RenderableType:
@@ -139,7 +153,7 @@ def _card(card: CardFace, ascii_only: bool) -> RenderableType:
     else:
         suit = _suit(card, ascii_only)
         face = Text(f"{card.rank:<5}\n{suit.plain:^5}\n{card.rank:>5}", suit.style)
-    return Panel(face, width=7, padding=0)
+    return Panel(face, width=_CARD_WIDTH, padding=0)
 
 
 def _suit(card: CardFace, ascii_only: bool) -> Text:
