@@ -29,12 +29,11 @@ class BlackjackGame:
     TIE: ClassVar[Winner] = Winner.TIE
 
     def __init__(self, rng: random.Random | None = None) -> None:
-        self._rng = rng
-        self.init_game()
+        self._table = _SteppedTable(Rules.preset("unc"), rng)
 
     def init_game(self) -> None:
         """Start again, with a new deck and the tally at zero."""
-        self._table = _SteppedTable(Rules.preset("unc"), self._rng)
+        self._table = self._table.renewed()
 
     def setup_new_hand(self) -> None:
         """Deal two cards to the dealer, the second face down, and then two to the player.
@@ -105,6 +104,9 @@ class _SteppedTable(TrustedTable):
 
     def _finish_round(self) -> None:
         pass
+
+    def renewed(self) -> "_SteppedTable":
+        return _SteppedTable(self.rules, self._round.shoe.rng)
 
     def play_dealer(self) -> None:
         if self.legal_actions:

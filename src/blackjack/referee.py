@@ -81,6 +81,11 @@ def offers_insurance(rules: Rules, up_card_points: int) -> bool:
     return rules.insurance and up_card_points == 1
 
 
+def insurance_wins(dealer: Hand) -> bool:
+    """By the first two cards, since under some rules the dealer draws even on those."""
+    return Hand(dealer.cards[:2]).is_blackjack
+
+
 def is_paid_blackjack(rules: Rules, hand: Hand) -> bool:
     """Without a payout, a blackjack is just 21 for the player and the dealer alike."""
     return hand.is_blackjack and rules.blackjack_payout is not None

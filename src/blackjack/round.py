@@ -124,7 +124,7 @@ class Round:
             for hand in seat.hands:
                 hand.outcome = hand.outcome or referee.outcome(self.rules, hand, self.dealer)
                 seat.settle(hand, referee.winnings(self.rules, hand.outcome))
-            if seat.insurance and self.dealer.is_blackjack:
+            if seat.insurance and referee.insurance_wins(self.dealer):
                 seat.credit(seat.insurance * (1 + referee.INSURANCE_PAYOUT))
         self.phase = "over"
 

@@ -1,5 +1,8 @@
 """`BlackjackGame`. Stacked cards go dealer, dealer, player, player, and then to whoever draws."""
 
+from copy import deepcopy
+from random import SystemRandom
+
 import pytest
 
 from blackjack import BlackjackGame, IllegalActionError, InvalidValueError, parse_cards
@@ -74,6 +77,12 @@ def test_the_deck_lasts_until_fewer_than_ten_cards_are_left(hits, shuffles):
     for _ in range(10):  # The last of these finds 12 - hits cards left.
         game.setup_new_hand()
     assert len(rng.calls) == shuffles
+
+
+def test_a_game_with_the_systems_generator_can_be_copied():
+    game = BlackjackGame(SystemRandom())
+    game.setup_new_hand()
+    assert deepcopy(game).decide_winner() is game.decide_winner()
 
 
 def test_points_are_the_best_total():

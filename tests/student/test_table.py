@@ -150,6 +150,11 @@ def test_seats_take_turns_and_keep_their_own_accounts():
     ]
 
 
+def test_insurance_pays_on_a_two_card_21_even_if_the_dealer_then_draws():
+    rules = Rules(dealer_stands_on=21, dealer_hits_soft=True, **PLAIN_21)
+    assert play("TS AS 9S KS 5H 5D", "insure", "stand", rules=rules).view().seats[0].net == 0
+
+
 def test_the_tally_counts_each_split_hand():
     [seat] = play("9S 9D 9H TC KS 8S", "split", "stand", "stand").view().seats
     assert [hand.outcome for hand in seat.hands] == [Outcome.PUSH, Outcome.LOSE]

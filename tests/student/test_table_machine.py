@@ -111,7 +111,11 @@ class TableMachine(RuleBasedStateMachine):
             net = -seat.insurance - sum(hand.stake for hand in seat.hands)
             if view.turn is None:
                 net += sum(hand.stake * returns[hand.outcome] for hand in seat.hands)
-                net += 3 * seat.insurance * (dealer.total == 21 and len(dealer.cards) == 2)
+                net += (
+                    3
+                    * seat.insurance
+                    * (sorted(c.value.points for c in dealer.cards[:2]) == [1, 10])
+                )
             assert seat.net == net
             assert 0 <= seat.chips == before + net
 

@@ -169,6 +169,49 @@ OUR_OWN = {
         "            setattr(self, 'account', self.account + returned),\n"
         "        ) and self.status",
     ),
+    "engines share an account": (
+        "separate-engines",
+        "    def get_number_of_decks",
+        "    account = property(lambda self: self.pot, lambda _, n: setattr(SmallEngine, 'pot', n))\n"
+        "    def get_number_of_decks",
+    ),
+    "engines share a generator": (
+        "separate-engines",
+        "self.rng, self.decks",
+        "SmallEngine.rng, self.decks",
+    ),
+    "the hole card's twin is hidden too": (
+        "deal-order",
+        "[hole.turned(False), up]",
+        "[hole.turned(False), up.turned(up != hole)]",
+    ),
+    "the bet shrinks to the account": (
+        "bet",
+        PAY,
+        PAY + "; self.bet = min(self.bet, self.account) or self.bet",
+    ),
+    "a getter reuses one list": (
+        "fresh-lists",
+        "return list(self.player)",
+        "out = vars(self).setdefault('out', []); out[:] = self.player; return out",
+    ),
+    "the dealer counts aces low": (
+        "dealer-draws",
+        DRAWS_IF,
+        "while min(totals(self.dealer) or [22]) < 16:",
+    ),
+    "a card is burnt for the dealer": (
+        "undealt-cards",
+        DRAWS_IF,
+        f"self.deck.pop(0)\n        {DRAWS_IF}",
+    ),
+    "every hit costs a bet": ("account", BUSTS_IF, f"self.account -= self.bet\n        {BUSTS_IF}"),
+    "the bottom of the deck is not mixed": (
+        "fresh-deck",
+        SHUFFLE,
+        "loaded = list(self.deck[:52]); " + SHUFFLE + "\n"
+        "        if self.decks == 1: self.deck[30:] = sorted(self.deck[30:], key=loaded.index)",
+    ),
     "a constant is wrong": ("constants", "= 2, 3, 4, 5", "= 2, 3, 5, 4"),
     "a method is misspelt": ("methods", "def player_hit", "def playerHit"),
     "the constructor takes no decks": ("constructor", "(self, rng, decks)", "(self, rng)"),
@@ -194,6 +237,11 @@ ONLY_WHEN_STRICT = {
         "refuses-outside-round",
         '== self.GAME_IN_PROGRESS, "hit"',
         "in (0, 8)",
+    ),
+    "a stand after a bust crashes": (
+        "refuses-outside-round",
+        'self.insist(self.status == self.GAME_IN_PROGRESS, "stand")',
+        "totals(self.player)[0]; self.insist(self.status == 8)",
     ),
     "a shuffle in mid-round": (
         "refuses-shuffle-in-round",

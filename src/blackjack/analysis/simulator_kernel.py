@@ -63,7 +63,7 @@ class Tables(NamedTuple):
     half_bets: Ints
     """What a bet wins, by the player's score and the dealer's."""
     insurance_half_bets: Ints
-    """By the dealer's score."""
+    """By the score of the dealer's first two cards."""
     surrender_half_bets: int
     net: Floats
     """By code."""
@@ -198,6 +198,7 @@ def _play_round(tables: Tables, space: Workspace, number: int) -> None:
             hole = card
     dealer = tables.grow[tables.grow[EMPTY_HAND, up], hole]
     is_insured = tables.insures[up, _count_now(cursor)]
+    code = EVEN + is_insured * tables.insurance_half_bets[tables.score[dealer]]
     space.hands[0], space.stakes[0] = player, 1
     held = 1 if tables.peek_ends_round[dealer] else _play_hands(tables, space, up)
 
@@ -208,7 +209,6 @@ def _play_round(tables: Tables, space: Workspace, number: int) -> None:
     while awaits_dealer and tables.dealer_draws[dealer]:
         dealer = tables.grow[dealer, _draw(tables, space, True)]
 
-    code = EVEN + is_insured * tables.insurance_half_bets[tables.score[dealer]]
     for index in range(held):
         won = tables.half_bets[tables.score[space.hands[index]], tables.score[dealer]]
         code += space.stakes[index] * won if space.stakes[index] else tables.surrender_half_bets

@@ -46,7 +46,9 @@ def compile_tables(rules: Rules, chart: Chart, system: System | None) -> Tables:
         )
 
     insurance = [
-        2 * (referee.INSURANCE_PAYOUT if dealer.is_blackjack else -1) // referee.BETS_PER_INSURANCE
+        2
+        * (referee.INSURANCE_PAYOUT if referee.insurance_wins(dealer) else -1)
+        // referee.BETS_PER_INSURANCE
         for dealer in scores.values()
     ]
     tables = Tables(

@@ -1,6 +1,7 @@
 """Find a user's engine from its name on the command line."""
 
 import importlib
+import inspect
 import sys
 from pathlib import Path
 
@@ -26,6 +27,7 @@ def load_engine(name: str) -> EngineFactory:
         raise InvalidValueError(f"cannot import {module_name}: {describe_crash(error)}") from None
     factory: EngineFactory | None = getattr(module, class_name, None)
     if not callable(factory):
-        classes = [key for key, value in vars(module).items() if isinstance(value, type)]
+        members = inspect.getmembers(module, inspect.isclass)
+        classes = [key for key, value in members if value.__module__.startswith(module_name)]
         raise unknown(f"class in {module_name},", class_name, classes or ["(it has no classes)"])
     return factory

@@ -44,7 +44,7 @@ def read_rules(
         field, equals, value = setting.partition("=")
         if not equals:
             raise InvalidValueError(f"--set takes FIELD=VALUE, not {quoted(setting)}")
-        changes[_field_name(field)] = _value(value)
+        changes[_field_name(field)] = _value(_field_name(field), value)
     return Rules.preset(preset, **changes)
 
 
@@ -90,9 +90,9 @@ def _changes_in(document: dict[str, object], path: Path) -> dict[str, object]:
             entry if isinstance(entry, dict) and heading.lower() == "rules" else {heading: entry}
         )
         for field, value in fields.items():
-            if _field_name(field) in changes:
-                raise InvalidValueError(f"{path} sets {_field_name(field)} twice")
-            changes[_field_name(field)] = _value(value) if isinstance(value, str) else value
+            if (name := _field_name(field)) in changes:
+                raise InvalidValueError(f"{path} sets {name} twice")
+            changes[name] = _value(name, value) if isinstance(value, str) else value
     return changes
 
 
@@ -104,11 +104,13 @@ def _field_name(text: str) -> str:
     return re.sub(r"[- ]", "_", text.strip().lower())
 
 
-def _value(text: str) -> object:
+def _value(field: str, text: str) -> object:
     """What typed text means. `Rules` decides whether that suits the field."""
     word = text.strip().lower()
-    if word in _WORDS or word == "none":
-        return _WORDS.get(word)
+    if isinstance(Rules().as_dict().get(field), bool):
+        return _WORDS.get(word, word)
+    if word == "none" and field in ("blackjack_payout", "max_cards"):
+        return None
     if re.fullmatch(r"-?\d{1,18}", word):
         return int(word)
     if re.fullmatch(r"\d{0,9}\.\d{1,15}", word):

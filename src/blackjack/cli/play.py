@@ -75,9 +75,9 @@ def _resume(save: Path, rules: Rules | None, seats: int | None) -> Controller:
     except InvalidValueError as error:
         raise InvalidValueError(f"cannot resume {save}: {error}") from None
     saved = controller.view
-    if rules not in (None, saved.rules) or seats not in (None, len(saved.seats)):
-        raise InvalidValueError(
-            f"{save} holds a game of {saved.rules} for {len(saved.seats)}: "
-            "leave out the rules and seats to resume it, or save to another file"
-        )
+    advice = "leave those options out to resume it, or save to another file"
+    if rules not in (None, saved.rules):
+        raise InvalidValueError(f"{save} holds a game of {saved.rules}, not {rules}: {advice}")
+    if seats not in (None, len(saved.seats)):
+        raise InvalidValueError(f"{save} has --seats {len(saved.seats)}, not {seats}: {advice}")
     return controller

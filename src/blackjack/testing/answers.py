@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from blackjack.cards import Card, format_cards
 from blackjack.crashes import describe_crash
+from blackjack.testing.calls import Call
 
 # These come from a slip in the code, not from a decision to refuse.
 _ACCIDENTS = (LookupError, AttributeError, NameError, NotImplementedError, RecursionError)
@@ -19,8 +20,9 @@ class Raised:
 
     error: BaseException
 
-    @property
-    def is_refusal(self) -> bool:
+    def refuses(self, call: Call) -> bool:
+        if isinstance(self.error, TypeError):
+            return any(type(argument) is not int for argument in call.arguments)
         return isinstance(self.error, Exception) and not isinstance(self.error, _ACCIDENTS)
 
 
@@ -28,6 +30,8 @@ def broken_claim(expected: object, actual: object) -> str | None:
     """Python that holds for the right answer but not for this one, with `{}` for the call."""
     if expected is None:
         return None if actual is None else "{} is None"
+    if isinstance(expected, bool):
+        return None if expected is actual else "{}" if expected else "not {}"
     if isinstance(expected, list):
         return _broken_claim_about_list(expected, actual)
     if isinstance(expected, Card):
@@ -74,7 +78,7 @@ def _in_words(answer: object, first: int = 0) -> str:
         words = answer.name
     elif isinstance(answer, list) and answer and all(isinstance(item, Card) for item in answer):
         words = list_cards(answer, first)
-    elif answer is None or isinstance(answer, list) or type(answer) is int:
+    elif answer is None or isinstance(answer, list) or type(answer) in (int, bool):
         words = _SHORT.repr(answer)
     else:
         words = f"{_SHORT.repr(answer)}, of type {type(answer).__name__}"

@@ -70,7 +70,7 @@ class Moment:
 def blame(call: Call, moment: Moment, expected: object, actual: object) -> str:
     if not call.is_getter:
         return (_REFUSALS if isinstance(expected, Raised) else _COMMANDS)[call.method]
-    if call.clears_result:
+    if call.is_asked_twice:
         return "fresh-lists"
     if call is calls.DECKS:
         return "number-of-decks"

@@ -9,17 +9,20 @@ class Call(NamedTuple):
     cards: str = ""
     """What to stack for this call's shuffle."""
     is_getter: bool = False
-    clears_result: bool = False
+    is_asked_twice: bool = False
+    """The answer is then whether the getter gave two separate objects."""
 
     def expression(self, factory_name: str, decks: int) -> str:
         if self == CONSTRUCT:
             return f"{factory_name}(rng, {decks})"
         if self == ANOTHER_ENGINE:
-            return f"{factory_name}(StackedRandom(), {decks + 1}).deal()"
+            moves = [move.expression(factory_name, decks) for move in OTHERS_MOVES]
+            building = f"engine = {factory_name}(StackedRandom(), {decks + 1})"
+            return "; ".join("other" + line.removeprefix("engine") for line in (building, *moves))
         if self == RNG_CALLS:
             return "rng.calls"
         call = f"engine.{self.method}({', '.join(map(repr, self.arguments))})"
-        return f"{call}.clear()" if self.clears_result else call
+        return f"{call} is not {call}" if self.is_asked_twice else call
 
 
 class Script(NamedTuple):
@@ -42,6 +45,8 @@ RNG_CALLS = _getter("rng calls")
 SHUFFLE, DEAL = Call("create_and_shuffle_game_deck"), Call("deal")
 HIT, STAND = Call("player_hit"), Call("player_stand")
 SET_BET, SET_ACCOUNT = "set_bet_amount", "set_account_amount"
+
+OTHERS_MOVES = (Call(SET_ACCOUNT, (77,)), Call(SET_BET, (11,)), DEAL, STAND)
 
 DECKS, DECK = _getter("get_number_of_decks"), _getter("get_game_deck")
 BET, ACCOUNT, STATUS = (

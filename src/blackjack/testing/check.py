@@ -127,7 +127,7 @@ class Examination:
     def _cause_of(self, mismatch: Mismatch) -> Mismatch:
         """Replay the commands, looking at everything, in case something went wrong unseen."""
         _, *script = mismatch.script.calls
-        commands = [call for call in script if not call.is_getter or call.clears_result]
+        commands = [call for call in script if not call.is_getter]
         replay = calls.watched(calls.CONSTRUCT, *commands)
         if calls.ACCOUNT.method in self._explained and script[-1:] != [calls.ACCOUNT]:
             replay = [call for call in replay if call is not calls.ACCOUNT]
@@ -135,8 +135,10 @@ class Examination:
 
     def _is_explained(self, mismatch: Mismatch) -> bool:
         topic = _topic(mismatch)
-        # A wrongly loaded deck deals the wrong cards, and a dealer who miscounts draws them.
-        if topic.endswith("_cards") and "fresh-deck" in self._failures:
+        # A wrong deck deals the wrong cards, and a dealer who miscounts draws them.
+        if topic.endswith("_cards") and self._failures.keys() & {"fresh-deck", "undealt-cards"}:
+            return True
+        if topic == calls.ANOTHER_ENGINE.method and self._failures:
             return True
         is_miscount = topic == calls.DEALER_CARDS.method and "total" in self._explained
         return is_miscount or topic in self._explained

@@ -33,7 +33,7 @@ CHECKS = {
         "a court card 10, and the hole card counts."
     ),
     "bust-total": "The total of a bust hand is None.",
-    "blackjack": "An ace and a ten-point card, with no other, evaluate to BLACKJACK.",
+    "blackjack": "Just an ace and a ten-point card are a BLACKJACK. The hole card counts.",
     "has-21": f"Any other 21 is HAS_21. That includes ace-king-queen. {_OUR_READING}",
     "evaluation": "A hand whose best total is below 21 is LESS_THAN_21. One over 21 is BUST.",
     "hit-card": "player_hit() gives the player the next card, face up, and the dealer nothing.",
@@ -52,7 +52,7 @@ CHECKS = {
     "draw-pays": "A draw returns the stake once.",
     "loss-pays": "A loss returns nothing and costs nothing more: the stake left at the deal.",
     "getters-change-nothing": "A getter changes nothing, however often it is called.",
-    "fresh-lists": "A getter returns a fresh list, so changing that list does not change the game.",
+    "fresh-lists": "A getter returns a new list each time: not its own, nor a reused one.",
     "separate-engines": "Each engine keeps its own state, and shares none with another.",
     "many-rounds": "The contract holds over many rounds, with any decks, bets and accounts.",
     "returns": "Every call returns.",

@@ -34,7 +34,9 @@ class _Side:
     def answer(self, call: Call) -> object:
         try:
             return self._make(call)
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             return Raised(error)
         finally:
             if call.cards:
@@ -46,15 +48,16 @@ class _Side:
         if call is calls.CONSTRUCT:
             self.engine = self._factory(self._rng, self._decks)
         elif call is calls.ANOTHER_ENGINE:
-            self._factory(StackedRandom(), self._decks + 1).deal()
+            other = self._factory(StackedRandom(), self._decks + 1)
+            for move in calls.OTHERS_MOVES:
+                getattr(other, move.method)(*move.arguments)
         else:
             if call.cards:
                 self._rng.stack(call.cards)
-            result = getattr(self.engine, call.method)(*call.arguments)
-            if not call.clears_result:
-                return result if call.is_getter else None
-            if isinstance(result, list):
-                result.clear()
+            method = getattr(self.engine, call.method)
+            result = method(*call.arguments)
+            if call.is_getter:
+                return result is not method() if call.is_asked_twice else result
         return None
 
 
@@ -97,7 +100,7 @@ class Duel:
 
         claim = None
         if is_refused or isinstance(actual, Raised):
-            is_right = is_refused and isinstance(actual, Raised) and actual.is_refusal
+            is_right = is_refused and isinstance(actual, Raised) and actual.refuses(call)
         else:
             claim = broken_claim(expected, actual)
             is_right = claim is None
@@ -123,7 +126,7 @@ class Duel:
     def _is_left_open(self, call: Call) -> bool:
         moment = self._moment
         if call.is_getter:
-            plain = call._replace(clears_result=False) if call.clears_result else call
+            plain = call._replace(is_asked_twice=False) if call.is_asked_twice else call
             if plain in calls.ABOUT_THE_ROUND:
                 return not moment.shows_round if moment.has_dealt else not self._strict
             return plain == calls.DECK and not moment.has_shuffled and not self._strict
@@ -134,7 +137,7 @@ class Duel:
         if is_refused:
             return {"refusal-changes-nothing"}
         if call.is_getter:
-            return {"fresh-lists" if call.clears_result else "getters-change-nothing"}
+            return {"getters-change-nothing"}
         if call is calls.ANOTHER_ENGINE:
             return {"separate-engines"}
         if in_round and call.method == calls.DEAL.method:

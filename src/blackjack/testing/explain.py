@@ -13,7 +13,6 @@ from blackjack.testing.report import Failure
 # A call that survived shrinking is needed for the failure, so it is the better suspect.
 _SUSPECTS = (
     "separate-engines",
-    "fresh-lists",
     "refusal-changes-nothing",
     "getters-change-nothing",
     "bet-in-mid-round",

@@ -26,9 +26,12 @@ def player_hands() -> list[str]:
 
 
 def dealer_hands() -> list[str]:
-    """The same hands, each cut or extended to where the dealer stops."""
+    """The same hands, each cut or extended to where the dealer stops.
+
+    Soft 16 comes last, so that a plain fault is not taken for another reading of the course.
+    """
     hands = dict.fromkeys(map(_as_dealer_plays, player_hands()))
-    return sorted(hands, key=lambda hand: (len(hand), _counted(hand).is_soft))
+    return sorted(hands, key=lambda hand: (_counted(hand).totals == [6, 16], len(hand)))
 
 
 def showdowns() -> Iterator[tuple[str, str]]:

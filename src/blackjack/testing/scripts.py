@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, product
 
+from blackjack.cards import DECK, format_cards
 from blackjack.testing import calls, hands
 from blackjack.testing.calls import (
     GETTERS,
@@ -39,19 +40,23 @@ def single_faults(strict: bool) -> Iterator[Script]:
     """Short scripts in which the first wrong answer points at one sentence of the contract."""
     yield Script(list(GETTERS))
     yield Script(watched(set_bet(20), set_account(300), set_account(0), set_bet(1)))
-    yield Script(watched(SHUFFLE, SHUFFLE._replace(cards="KC 2D 9H")))
-    yield Script([_IN_ROUND, *watched(calls.ANOTHER_ENGINE)], purpose="separate-engines")
+    yield Script(watched(SHUFFLE._replace(cards="KC 2D 9H"), SHUFFLE))
+    yield Script(watched(_IN_ROUND, HIT))
     for ending in _ENDINGS:
         yield Script([*watched(*ending), *GETTERS], purpose="getters-change-nothing")
     for decks in (2, 3, 6, 8, 13, 100):
         yield Script([*GETTERS, *watched(SHUFFLE, *_WIN, *_BUST, SHUFFLE)], decks)
+    beside_another = watched(set_bet(9), _IN_ROUND, calls.ANOTHER_ENGINE, STAND, *_WIN)
+    yield Script(beside_another, purpose="separate-engines")
     yield from _hands()
+    yield from _whole_and_repeated_cards()
     yield from _chips()
     yield from _rounds_in_a_row()
     for getter in (calls.DECK, calls.PLAYER_CARDS, calls.DEALER_CARDS, *calls.TOTALS):
-        clear = getter._replace(clears_result=True)
         for commands in ([SHUFFLE], [_IN_ROUND], [_IN_ROUND, HIT], _WIN):
-            yield Script([*commands, clear, getter, *GETTERS], purpose="fresh-lists")
+            yield Script(
+                [*watched(*commands), getter._replace(is_asked_twice=True)], purpose="fresh-lists"
+            )
     if strict:
         yield from _left_open_by_java()
 
@@ -63,11 +68,24 @@ def _hands() -> Iterator[Script]:
         yield hands.watched_round("K8", dealer, first_suit=number)
     for player, dealer in hands.showdowns():
         yield hands.watched_round(player, dealer, watch=1)
+    for player, suit in product(("AT", "AJ", "AQ", "AK", "678"), range(4)):
+        yield hands.watched_round(player, "98", suit)
+
+
+def _whole_and_repeated_cards() -> Iterator[Script]:
+    """Decks that are mixed to the last card, and equal cards in every two places of a round."""
+    for decks in (1, 2):
+        mixed = format_cards(random.Random(decks).sample(DECK * decks, len(DECK) * decks))
+        yield Script(watched(SHUFFLE._replace(cards=mixed), deal(mixed), STAND), decks)
+    for first, second in combinations(range(7), 2):
+        cards = ["2S", "3S", "4S", "5S", "2D", "3D", "4D"]
+        cards[second] = cards[first]
+        yield Script(watched(deal(" ".join(cards)), HIT, STAND), decks=2)
 
 
 def _chips() -> Iterator[Script]:
     for bet, ending in product(BETS, _ENDINGS):
-        for account in (bet, 3 * bet + 1):
+        for account in (bet, bet + 1, 3 * bet + 1):
             yield Script(watched(set_account(account), set_bet(bet), *ending))
     for first, *rest in _ENDINGS:
         yield Script(watched(first, set_account(0), *rest, set_account(50)))

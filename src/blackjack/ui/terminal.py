@@ -41,7 +41,7 @@ _OUTCOME_STYLES = {"win": "green", "blackjack": "bold green", "push": "yellow"}
 def play(controller: Controller, after_move: Callable[[], None], notice: str = "") -> None:
     """Play until the user quits, the input ends or Ctrl-C is pressed."""
     console = Console(highlight=False)
-    is_interactive = sys.stdin.isatty()
+    is_interactive = bool(sys.stdin and sys.stdin.isatty())
 
     def show(screen: Screen, notice: str = "") -> None:
         if is_interactive:
@@ -77,9 +77,9 @@ def _key_presses() -> Iterator[str]:
 
 
 def _lines() -> Iterator[str]:
-    for line in typer.get_text_stream("stdin", encoding="utf-8-sig", errors="replace"):
-        if line.strip():
-            yield line.strip().lower()
+    for line in sys.stdin.buffer if sys.stdin else ():
+        if typed := line.decode("utf-8-sig", errors="replace").strip():
+            yield typed.lower()
 
 
 def draw(screen: Screen, notice: str = "", ascii_only: bool = False) -> RenderableType:

@@ -127,7 +127,7 @@ def _shoe(rules: Rules) -> str:
 
 def _blackjack(rules: Rules) -> str:
     if rules.blackjack_payout is None:
-        return "A win pays even money, and a blackjack is just 21."
+        return "A win pays even money. A blackjack is just 21, so the dealer does not peek."
     pays = f"A blackjack pays {format_rule(rules.blackjack_payout)}."
     if rules.dealer_peeks:
         return f"{pays} The dealer peeks, and a dealer's blackjack ends the round at once."
