@@ -17,10 +17,10 @@ Hard totals;2;3;4;5;6;7;8;9;10;A
 11;D;D;D;D;D;D;D;D;D;H
 12;H;H;S;S;S;H;H;H;H;H
 13-14;S;S;S;S;S;H;H;H;H;H
-15;S;S;S;S;S;H;H;H;Rh;H
+15;S;S;S;S;S;H;H;H;R;H
 16;S;S;S;S;S;H;H;Rh;Rh;Rh
 17+;S;S;S;S;S;S;S;S;S;S
-Soft totals
+Soft totals (with an ace)
 A2-A3;H;H;H;D;D;H;H;H;H;H
 15-16;H;H;D;D;D;H;H;H;H;H
 A-6;H;D;D;D;D;H;H;H;H;H
@@ -32,12 +32,13 @@ Pairs;2;3;4;5;6;7;8;9;10;A
 5-5;N;N;N;N;N;N;N;N;N;N
 66;P;P;P;P;P;H;H;H;H;H
 7s;P;P;P;P;P;P;H;H;H;H
-8,8;P;P;P;P;P;P;P;P;P;P
+8,8;split/stand;P;P;P;P;P;P;P;P;P
 pair 9;P;P;P;P;P;S;P;P;S;S
 10,10;S;S;S;S;S;S;S;S;S;S
 Aces;P;P;P;P;P;P;P;P;P;P
 
 H;hit
+S17;DAS;late surrender
 """
 WORDS = {"H": "Hit", "S": "stand", "Ds": "double else stand", "Rh": "Surrender/Hit", "P": "SPLIT"}
 
@@ -97,12 +98,15 @@ def test_the_solvers_own_forms_read_back(read, best):
         ("12;H;H;S", "12;H;P;S", "row 12, column 3 says P, but hard 12 is not a pair"),
         ("12;H;H;S", "12;H;H;H;S", "row 12 has more cells"),
         ("13-14", "12-14", "row 12-14, column 2 says S, which contradicts"),
+        ("17+;S", "17+;SUR", "row 17+, column 2 says SUR but not what else"),
+        ("17+;S", "17+;ST", "S and ST are both used"),
+        ("Pairs;", "Surrender;", "write surrenders into the other rows"),
         ("13-14", "teens", "'teens' is no hand"),
         ("Pairs;2;3", "Pairs;3", "no column 2"),
         (";", "", "no line lists the dealer's up cards"),
         ("H;hit", " " * 1_000_000, "1 MB"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_what_is_unclear_is_named_and_never_guessed(read, old, new, cause):
     with pytest.raises(InvalidValueError, match=re.escape(cause)):

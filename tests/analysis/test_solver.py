@@ -180,6 +180,12 @@ def test_split_values_equal_exhaustive_play(pair, up, shoe, changes):
     assert value == pytest.approx(float(winnings / chance))
 
 
+def test_standing_is_exact_if_the_last_cards_are_enough_for_the_dealer():
+    rules = Rules(decks=1, dealer_peeks=False)
+    values = solved(rules).action_values("T5", "7", all_but("T57" + "267", rules))
+    assert values["stand"] == pytest.approx(1 / 3)  # The dealer busts in four orders of six.
+
+
 def test_advice_uses_the_cards_that_other_seats_show():
     view = play("TS 5S TD 6H 5H 9C", decks=1, chips=[50, 50], bets=[5, 5]).view()
     assert advise(view) == solved(Rules(decks=1)).action_values("T 6", "T", seen="5 5")

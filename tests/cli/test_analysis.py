@@ -58,7 +58,7 @@ def test_ctrl_c_prints_the_result_so_far(monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["blackjack", "simulate", "--rounds=1e12"])
     with pytest.raises(SystemExit, match="130"):
         main()
-    assert "the result so far\n2,500,000 rounds" in capsys.readouterr().out
+    assert "the result so far\nRounds: 2,500,000." in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -172,7 +172,7 @@ OUR_OWN = {
     "engines share an account": (
         "separate-engines",
         "    def get_number_of_decks",
-        "    account = property(lambda self: self.pot, lambda _, n: setattr(SmallEngine, 'pot', n))\n"
+        "    account = property(lambda e: e.pot, lambda e, n: setattr(type(e), 'pot', n))\n"
         "    def get_number_of_decks",
     ),
     "engines share a generator": (

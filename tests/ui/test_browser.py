@@ -180,6 +180,11 @@ def test_a_lost_connection_says_so_and_recovers(visit, served):
     press(page, "Try again", "Deal")
     expect(page.get_by_role("alert")).to_be_hidden()
     assert len(cards(page, "#hands")) == 2
+    page.context.clear_cookies()
+    press(page, "Stand")
+    expect(page.get_by_role("alert")).to_contain_text("This is a new table")
+    press(page, "Dismiss")
+    expect(button(page, "Deal")).to_be_focused()
 
 
 def test_a_damaged_store_is_set_aside_and_a_missing_runtime_explained(visit, exported):

@@ -57,6 +57,16 @@ def test_a_version_1_visit_opens_even_if_the_site_now_has_other_rules():
     assert "blackjack-engine[analysis]" in hint["screen"]["hint"]["text"]
 
 
+def test_a_returning_visitor_gets_the_sites_new_rules_between_rounds():
+    game = Offline(SETTINGS)
+    game.load(Offline(SETTINGS.replace('"decks": 2', '"decks": 3')).save())
+    page = json.loads(game.answer())
+    assert (page["game"], page["games"][-1]["name"]) == (
+        "casino with decks=2",
+        "casino with decks=3",
+    )
+
+
 @pytest.mark.parametrize(
     ("stored", "cause"),
     [("{", "damaged"), ('{"version": 2}', "newer"), (STORED_V1.replace("190", "990"), "edited")],

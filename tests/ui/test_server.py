@@ -16,6 +16,14 @@ MENU = table_menu(Rules.preset("umd"), 3, solver_hint)  # Ace-four, against a se
 DEAL = {"move": 0, "command": "deal"}
 
 
+@pytest.fixture
+def numbered_from_zero(monkeypatch):
+    monkeypatch.setattr("secrets.randbits", lambda bits: 0)
+
+
+pytestmark = pytest.mark.usefixtures("numbered_from_zero")
+
+
 def browser(app=None):
     client = TestClient(app or create_app(Lobby(MENU)), "http://127.0.0.1:8021")
     client.post("/api/table", json={})
@@ -113,9 +121,12 @@ def test_a_students_engine_is_served_and_its_crash_explained(tmp_path):
         serving("--engine", "mine:SmallEngine", cwd=tmp_path) as url,
         httpx.Client(base_url=url, trust_env=False) as client,
     ):
-        assert len(client.post("/api/table", json={}).json()["games"]) == 1
-        assert client.post("/api/move", json=DEAL).json()["screen"]["in_round"]
-        assert "ZeroDivision" in client.post("/api/move", json={"move": 1, "command": "stand"}).text
+        page = client.post("/api/table", json={}).json()
+        assert len(page["games"]) == 1
+        assert client.post("/api/move", json=DEAL).status_code == 409  # As from before a restart.
+        for command in ("deal", "stand"):
+            page = client.post("/api/move", json={"move": page["move"], "command": command}).json()
+        assert "ZeroDivision" in page["error"]
 
 
 def test_a_port_in_use_is_one_message():

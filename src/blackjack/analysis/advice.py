@@ -1,7 +1,9 @@
 """The value of each action for one hand, at a table or as typed."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 
 from blackjack import referee
 from blackjack.analysis.points import POINTS, full_shoe, tally
@@ -20,6 +22,8 @@ from blackjack.hand import Hand
 from blackjack.referee import Action
 from blackjack.rules import Rules
 from blackjack.view import TableView, hand_in_turn
+
+_VALUE = "|".join(VALUE_BY_SYMBOL)
 
 
 def advise(view: TableView) -> dict[Action, float]:
@@ -44,7 +48,8 @@ def advise(view: TableView) -> dict[Action, float]:
 
 def values_of_hand(
     rules: Rules, hand: str | Iterable[Card], up: str | Card, seen: str | Iterable[Card]
-) -> dict[Action, float]:
+) -> tuple[dict[Action, float], bool]:
+    """The values, and whether enough cards are left for them to be exact."""
     held, gone = _read(hand), _read(seen)
     showing = _read([up] if isinstance(up, Card) else up)
     if len(showing) != 1:
@@ -57,7 +62,7 @@ def values_of_hand(
     if not sum(unseen):
         raise InvalidValueError("every card of the shoe is seen, so the dealer has no hole card")
     question = _Question(rules, player, _cards(showing)[0].value.points, unseen, on_table)
-    return _ranked(question.values(legal_actions(rules, player)))
+    return _ranked(question.values(legal_actions(rules, player))), question.is_exact
 
 
 class _Question:
@@ -65,6 +70,7 @@ class _Question:
         self, rules: Rules, hand: Hand, up: int, unseen: list[int], on_table: list[int]
     ) -> None:
         self._rules, self._hand, self._up, self._unseen = rules, hand, up, unseen
+        self.is_exact = True
         self._points = tuple(card.value.points for card in hand.cards)
         self._off_table = [a - b for a, b in zip(full_shoe(rules.decks), on_table, strict=True)]
 
@@ -86,30 +92,34 @@ class _Question:
     def _before_peek(
         self, legal: Iterable[Action], hands_held: int
     ) -> Iterable[tuple[Position, float, Action]]:
-        position = self._position([self._points], self._may_run_out(self._points, self._unseen))
+        position = cache(self._position)
         for action in legal:
-            asked = self._split_position() if action is Action.SPLIT else position
+            may_run_out = self._may_run_out(action)
+            self.is_exact &= not may_run_out
+            asked = position(action is Action.SPLIT, may_run_out)
             [value] = asked.action_values(self._points, [action], hands_held).values()
             yield asked, value, action
 
-    def _split_position(self) -> Position:
-        pair = self._points[0]
-        leanest = list(self._unseen)
-        leanest[pair - 1] = max(0, leanest[pair - 1] - 2 * max(0, self._rules.max_hands - 2))
-        starts = [(pair, second) for second in POINTS]
-        return self._position(starts, self._may_run_out((pair,), leanest))
-
-    def _position(self, starts: Iterable[tuple[int, ...]], with_discards: bool) -> Position:
+    def _position(self, for_split: bool, with_discards: bool) -> Position:
         source = self._off_table if with_discards else self._unseen
         shoe = [count + self._points.count(points) for points, count in enumerate(source, 1)]
+        starts = [(self._points[0], card) for card in POINTS] if for_split else [self._points]
         return Position(self._rules, self._up, shoe, starts, is_split=self._hand.is_split)
 
-    def _may_run_out(self, points: tuple[int, ...], unseen: list[int]) -> bool:
-        """Whether this hand and the dealer's could use up these cards and still want one."""
-        most_cards = self._rules.max_cards
-        if most_cards is not None and sum(unseen) >= 2 * most_cards - len(points) - 1:
+    def _may_run_out(self, action: Action) -> bool:
+        """Whether the hand and the dealer could use up the unseen cards and still want one."""
+        rules, points, unseen = self._rules, self._points, list(self._unseen)
+        if action is Action.SURRENDER:
             return False
-        room = 21 - sum(points) + max(10, self._rules.dealer_stands_on - 1 - self._up)
+        if action is Action.SPLIT:
+            points, pair = points[:1], points[0] - 1
+            unseen[pair] = max(0, unseen[pair] - 2 * max(0, rules.max_hands - 2))
+        if rules.max_cards is not None and sum(unseen) >= 2 * rules.max_cards - len(points) - 1:
+            return False
+        room = rules.dealer_stands_on - 1 - self._up
+        if action is not Action.STAND:
+            drawn = 21 - sum(points)
+            room = max(10, room) + (min(10, drawn) if action is Action.DOUBLE else drawn)
         return sum(each * count for each, count in enumerate(unseen, 1)) <= room
 
 
@@ -120,7 +130,10 @@ def _ranked(values: dict[Action, float]) -> dict[Action, float]:
 def _read(cards: str | Iterable[Card]) -> list[Card | CardValue]:
     if not isinstance(cards, str):
         return list(checked_cards(cards))
-    words = cards.replace(",", " ").split()
+    words: list[str] = []
+    for word in cards.replace(",", " ").split():
+        is_compact = re.fullmatch(f"(?:{_VALUE})+", word.upper())  # Such as "T6".
+        words += re.findall(_VALUE, word.upper()) if is_compact else [word]
     return [VALUE_BY_SYMBOL.get(word.upper()) or _suited(word) for word in words]
 
 

@@ -6,7 +6,7 @@ from blackjack.analysis.codes import ROWS, pair_row, total_row
 from blackjack.analysis.points import example, symbol
 from blackjack.cards import VALUE_BY_SYMBOL, CardValue
 
-NO_SPLIT, SPLIT_IF_DOUBLING = "N", "Y/N"
+NO_SPLIT, SPLIT_IF_DOUBLING, BARE_SURRENDER = "N", "Y/N", "R"
 
 _CARDS = {text.lower(): value.points for text, value in VALUE_BY_SYMBOL.items()}
 _CARDS |= {value.name.lower(): value.points for value in CardValue}
@@ -20,7 +20,14 @@ _LETTERS = {"hit": "h", "stand": "s", "stay": "s", "st": "s", "yes": "y", "no": 
 _LETTERS |= dict.fromkeys(("double", "dd", "db", "dbl"), "d") | dict.fromkeys(("split", "sp"), "p")
 _LETTERS |= dict.fromkeys(("surrender", "su", "sur", "sr"), "r")
 _CODES = {code.lower(): code for code in ("H", "S", "D", "Ds", "P", "Ph", "Ps", "Pd", "Rs", "Rp")}
-_CODES |= {"dh": "D", "r": "Rh", "rh": "Rh", "y": "P", "n": NO_SPLIT, "yn": SPLIT_IF_DOUBLING}
+_CODES |= {
+    "dh": "D",
+    "r": BARE_SURRENDER,
+    "rh": "Rh",
+    "y": "P",
+    "n": NO_SPLIT,
+    "yn": SPLIT_IF_DOUBLING,
+}
 
 
 def read_up_card(text: str) -> int | None:
@@ -29,6 +36,8 @@ def read_up_card(text: str) -> int | None:
 
 def read_code(text: str) -> str | None:
     words = re.findall(r"[^\s/,]+", text.lower())
+    if words[:1] == ["split"] and words[-1] in ("hit", "stand"):
+        return "P"  # In words this is a plain fallback, unlike the printed charts' "Ph".
     return _CODES.get(
         "".join(_LETTERS.get(w, w) for w in words if w not in ("or", "else", "otherwise"))
     )
@@ -36,7 +45,8 @@ def read_code(text: str) -> str | None:
 
 def read_section(text: str) -> str | None:
     """The kind of hand that a heading such as "Soft totals" announces."""
-    heading = re.fullmatch(r"\W*(\w{4,})(?: (?:totals?|hands?|splitting|pairs?))?\W*", text.lower())
+    words = re.sub(r"\(.*", "", text[:200].lower())
+    heading = re.fullmatch(r"\W*(\w{4,})(?: (?:totals?|hands?|splitting|pairs?))?\W*", words)
     return _KINDS.get(heading[1]) if heading else None
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ Cells = dict[tuple[str, int], str]
 _SEPARATORS = ",;\t| "
 _LONGEST_LABEL = 40
 _MOST_OF_A_LINE = 7
+_HIT_UNLESS_SURRENDERED = {f"hard {total}" for total in range(4, 17)}
 _OBVIOUS = {"hard 4": "H", "soft 12": "H", "soft 21": "S"} | {
     f"hard {n}": "S" for n in range(18, 22)
 }
@@ -60,6 +62,8 @@ def _header(cells: list[str]) -> _Header | None:
     if len(set(columns.values())) < _MOST_OF_A_LINE:
         return None
     words = " ".join(cell for at, cell in enumerate(cells) if at not in columns).strip()
+    if re.fullmatch(r"(late |early )?surrender", words.lower()):
+        raise InvalidValueError("write surrenders into the other rows, as Rh, Rs or Rp")
     if 0 in columns and not words:  # The empty corner cell was left out.
         columns = {at + 1: up for at, up in columns.items()}
     return _Header(labels.read_section(words), columns)
@@ -68,6 +72,7 @@ def _header(cells: list[str]) -> _Header | None:
 def _written_cells(text: str, separator: str) -> Cells:
     written: Cells = {}
     header, heading, section = None, None, "hard"
+    spellings: set[str] = set()
     for number, cells in _lines(text, separator):
         try:
             if found := _header(cells):
@@ -79,6 +84,9 @@ def _written_cells(text: str, separator: str) -> Cells:
             elif header and (row := _read_line(_rejoined(cells, separator), header, section)):
                 heading = None
                 _enter(written, *row)
+                spellings |= {text.lower() for _, text in row[2]}
+                if {"s", "st"} <= spellings:
+                    raise InvalidValueError("S and ST are both used: write S to stand, P to split")
         except InvalidValueError as error:
             raise InvalidValueError(f"line {number}: {error}") from None
     return written
@@ -107,6 +115,9 @@ def _read_line(
             fault = f"{quoted(label)} is no hand" if label else "the row has no label"
             raise InvalidValueError(f"{fault}: write 16, A7, 88, soft 18 or 5-8")
         return None  # If it was meant as a row, that row will be missed.
+    filled = [text for _, text in texts if text]
+    if len(filled) < _MOST_OF_A_LINE and not any(map(labels.read_code, filled)):
+        return None  # A note that begins like a hand, such as "S17, DAS".
     if any(map(labels.read_code, notes)):
         raise InvalidValueError(f"row {label} has more cells than the header has up cards")
     return label, rows, texts
@@ -118,6 +129,12 @@ def _enter(written: Cells, label: str, rows: list[str], texts: list[tuple[int, s
         if not (code := labels.read_code(text)):
             fault = f"has the unknown code {quoted(text)}" if text else "is empty"
             raise InvalidValueError(f"{where} {fault}: use {', '.join(PLAYS)}, or the words")
+        if code == labels.BARE_SURRENDER:
+            if not set(rows) <= _HIT_UNLESS_SURRENDERED:
+                raise InvalidValueError(
+                    f"{where} says {text} but not what else: write Rh, Rs or Rp"
+                )
+            code = "Rh"
         for row in rows:
             if Action.SPLIT in PLAYS.get(code, [Action.SPLIT]) and not row.startswith("pair"):
                 raise InvalidValueError(f"{where} says {text}, but {row} is not a pair")

@@ -38,7 +38,7 @@ class Solution:
         `seen` are other cards that have left the shoe. Where the dealer peeks, the values are
         given that the dealer has no blackjack.
         """
-        return values_of_hand(self.rules, hand, up, seen)
+        return values_of_hand(self.rules, hand, up, seen)[0]
 
     def chart_return(self, chart: Chart | None = None) -> float:
         """The exact return of playing by a chart: this solution's, unless you give another."""

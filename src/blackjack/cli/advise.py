@@ -30,13 +30,18 @@ def advise(
     from blackjack.analysis.advice import values_of_hand
 
     chosen = read_rules(rules, decks, settings, default="casino")
-    values = values_of_hand(chosen, " ".join(hand), up, seen)
+    values, is_exact = values_of_hand(chosen, " ".join(hand), up, seen)
     if as_json:
         print(
-            json.dumps({"version": 1, "rules": rules_as_json(chosen), "values": values}, indent=2)
+            json.dumps(
+                {"version": 1, "rules": rules_as_json(chosen), "exact": is_exact, "values": values},
+                indent=2,
+            )
         )
         return
     given = ", given that the dealer has no blackjack" * chosen.dealer_peeks
     print(f"Rules: {chosen}\nExpected return per unit bet{given}:")
     for rank, (action, value) in enumerate(values.items()):
         print(f"  {action:<10}{value:+.6f}{'  best' * (rank == 0)}")
+    if not is_exact:
+        print("The shoe may run out, so some of these values are approximate.")

@@ -21,12 +21,7 @@ def solver_hint(view: TableView) -> Hint:
     return Hint(f"Best play: {_name(best)}. Expected return per chip staked:", best, shown)
 
 
-def chart_hint(chart: analysis.Chart | None, view: TableView) -> Hint:
-    if chart is None:
-        return Hint(
-            "No hint: this site was exported without the solver. Its owner can run "
-            'pip install "blackjack-engine[analysis]" and export it again.'
-        )
+def chart_hint(chart: analysis.Chart, view: TableView) -> Hint:
     best = chart.action(view)
     return Hint(f"Best play by the strategy chart: {_name(best)}.", best)
 

@@ -30,7 +30,7 @@ def for_terminal(result: Simulation, bankroll: float) -> RenderableType:
     summary.columns[0].justify = "left"
     for label, form, estimate in _figures(result, bankroll).values():
         summary.add_row(label, *_cells(estimate, form))
-    parts: list[RenderableType] = [f"{result.rounds:,} rounds, seed {result.seed}", summary]
+    parts: list[RenderableType] = [f"Rounds: {result.rounds:,}. Seed: {result.seed}.", summary]
     if result.by_true_count:
         counts = _table("True count", "Bet", "Frequency", "Error", "Return per unit", "Error")
         for count, row in result.by_true_count.items():

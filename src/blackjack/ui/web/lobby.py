@@ -19,6 +19,10 @@ class Guest:
     last_seen: float
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
+    @property
+    def is_onlooker(self) -> bool:
+        return self.visit.move == self.visit.number
+
 
 class Lobby:
     def __init__(
@@ -39,12 +43,11 @@ class Lobby:
     def admit(self) -> tuple[str, Guest] | None:
         """Seat a newcomer. When the lobby is full, only someone who never played makes way."""
         if len(self._guests) >= self._capacity:
-            onlooker = next(
-                (key for key, each in self._guests.items() if not each.visit.move), None
-            )
+            onlooker = next((key for key, each in self._guests.items() if each.is_onlooker), None)
             if onlooker is None:
                 return None
             del self._guests[onlooker]
         token = secrets.token_urlsafe()
-        self._guests[token] = Guest(Visit(self._menu), self._clock())
+        # Numbered at random, so that a tab left open across a restart cannot play a new table.
+        self._guests[token] = Guest(Visit(self._menu, secrets.randbits(48)), self._clock())
         return token, self._guests[token]

@@ -35,9 +35,8 @@ class Offline:
     def save(self) -> str:
         visit = self._visit
         tables = {name: controller.to_json() for name, controller in visit.tables.items()}
-        return json.dumps(
-            {"version": STORAGE_VERSION, "move": visit.move, "game": visit.game, "tables": tables}
-        )
+        saved = {"move": visit.move, "first": next(iter(self._menu)), "game": visit.game}
+        return json.dumps({"version": STORAGE_VERSION, **saved, "tables": tables})
 
     def load(self, stored: str) -> str:
         """Resume a stored visit. If that cannot be done, change nothing and return why."""
@@ -55,11 +54,18 @@ class Offline:
         visit = Visit(self._menu)
         for name, text in saved["tables"].items():
             visit.tables[name] = Controller.from_json(text, self._advise)
-        if saved["game"] in visit.tables:
-            visit.game = saved["game"]
+        # If the site now opens with other rules, they take over unless a round is in progress.
+        if saved["first"] == visit.game or visit.tables[saved["game"]].view.turn:
+            visit.switch_to(saved["game"])
         visit.move = whole_number("its move", saved["move"], 0)
         return visit
 
     def _advise(self, view: TableView) -> Hint:
-        text = self._charts.get(str(view.rules))
-        return chart_hint(Chart(read_cells(text)) if text else None, view)
+        if not self._charts:
+            return Hint(
+                "No hint: this site was exported without the solver. Its owner can run "
+                'pip install "blackjack-engine[analysis]" and export it again.'
+            )
+        if (text := self._charts.get(str(view.rules))) is None:
+            return Hint("No hint: this site no longer has a chart for these rules.")
+        return chart_hint(Chart(read_cells(text)), view)

@@ -43,18 +43,19 @@ def table_menu(first: Rules, seed: int | None, adviser: Adviser) -> Menu:
 
 
 class Visit:
-    def __init__(self, menu: Menu) -> None:
+    def __init__(self, menu: Menu, number: int = 0) -> None:
         self._menu = menu
         self.game = next(iter(menu))
         self.tables = {self.game: menu[self.game]()}
-        self.move = 0
-        """How many requests have changed something. Each request must quote it."""
+        self.number = self.move = number
+        """`move` counts on from `number` with each change, and each request must quote it."""
 
     def page(self, screen: Screen | None = None) -> dict[str, Any]:
         """All that the page draws."""
         controller = self.tables[self.game]
         names = dict.fromkeys([*self._menu, *self.tables])
         return {
+            "visit": self.number,
             "move": self.move,
             "game": self.game,
             "games": [{"name": name, "title": PRESET_TITLES.get(name, name)} for name in names],
@@ -71,11 +72,11 @@ class Visit:
         if kind == "command":
             screen = self.tables[self.game].send(name)
         else:
-            self._switch_to(name)
+            self.switch_to(name)
         self.move += name != "hint"
         return self.page(screen)
 
-    def _switch_to(self, game: str) -> None:
+    def switch_to(self, game: str) -> None:
         if game not in self.tables:
             if game not in self._menu:
                 raise unknown("game", game, self._menu)

@@ -1,6 +1,6 @@
 // Cards and chips, drawn on a 100 by 140 grid.
 
-export const STEP_MS = 220;
+const STEP_MS = 220;
 
 const SUITS = {
   spades: "M0-10C3-5 9-2 9 3C9 7.5 3 8 1 4.5C1 7 2 9 4 10H-4C-2 9-1 7-1 4.5C-3 8-9 7.5-9 3C-9-2-3-5 0-10Z",

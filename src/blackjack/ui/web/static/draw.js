@@ -1,15 +1,12 @@
 // Draws the page from plain data. What is legal, the totals and the results all arrive in it.
 
-import { STEP_MS, drawCard, drawStake, element } from "./cards.js";
+import { drawCard, drawStake, element } from "./cards.js";
 
 export const byId = (id) => document.getElementById(id);
 export const buttons = [...document.querySelectorAll("[data-command]")];
 
-const LAST_STEP_MS = 300;
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-
-// Puts the cards down, and returns how long they take to arrive.
-export function drawFelt({ screen }) {
+// Puts the cards down, and waits for them to land.
+export async function drawFelt({ screen }) {
   const [seat] = screen.seats;
   byId("dealer").replaceChildren(drawHand("Dealer", screen.dealer));
   const hands = seat.hands.length ? seat.hands : [{ cards: [], stake: seat.bet }];
@@ -19,14 +16,9 @@ export function drawFelt({ screen }) {
     ),
   );
   byId("hint").hidden = true;
-
-  const steps = [screen.dealer, ...hands]
-    .flatMap((hand) => hand.cards)
-    .flatMap((card) => [card.dealt_at, card.turned_at])
-    .filter((step) => step !== null);
-  const isMoving = steps.length > 0 && !reducedMotion.matches;
-  byId("felt").classList.toggle("dealing", isMoving);
-  return isMoving ? Math.max(...steps) * STEP_MS + LAST_STEP_MS : 0;
+  byId("felt").classList.add("dealing");
+  const moves = byId("felt").getAnimations({ subtree: true });
+  await Promise.allSettled(moves.map((move) => move.finished));
 }
 
 // Everything that would give the result away before the cards have landed.

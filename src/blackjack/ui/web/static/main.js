@@ -5,10 +5,12 @@ import { announce, buttons, byId, drawFelt, drawMenu, drawResults } from "./draw
 
 const KEY_NAMES = { "+": "PLUS", "=": "PLUS" };
 const SLOW_MS = 600;
+const TABLE_CLOSED = "This is a new table: yours was idle too long, or the server restarted.";
 
 let backend;
 let page;
 let isBusy = false;
+let isCutOff = false;
 
 function setBusy(value) {
   isBusy = value;
@@ -19,7 +21,8 @@ function setBusy(value) {
 function showTrouble(text, canRetry = false) {
   byId("trouble").hidden = !text;
   byId("trouble-text").textContent = text.charAt(0).toUpperCase() + text.slice(1);
-  byId("retry").hidden = !canRetry;
+  byId("retry").textContent = canRetry ? "Try again" : "Dismiss";
+  isCutOff = canRetry;
 }
 
 function showProgress(text, share) {
@@ -41,7 +44,8 @@ async function exchange(request) {
     if (refusal && request) answer = await backend();
     if (answer.error) throw new Error(answer.error);
     clearTimeout(slow);
-    showTrouble(refusal ? `${refusal}.` : (answer.notice ?? ""));
+    if (page && answer.visit !== page.visit) showTrouble(TABLE_CLOSED);
+    else showTrouble(refusal ? `${refusal}.` : (answer.notice ?? ""));
     await show(answer, request?.command);
   } catch (error) {
     clearTimeout(slow);
@@ -57,8 +61,7 @@ async function show(answer, command) {
   page = answer;
   byId("progress").hidden = true;
   drawMenu(page);
-  const duration = drawFelt(page);
-  if (duration) await new Promise((resolve) => setTimeout(resolve, duration));
+  await drawFelt(page);
   drawResults(page);
   announce(page, command);
 }
@@ -86,7 +89,11 @@ byId("game").addEventListener("change", ({ target }) => {
   else exchange({ move: page.move, game: target.value });
 });
 byId("show-rules").addEventListener("click", () => byId("rules").showModal());
-byId("retry").addEventListener("click", () => exchange());
+byId("retry").addEventListener("click", async () => {
+  if (isCutOff) await exchange();
+  else showTrouble("");
+  if (byId("trouble").hidden) buttons.find((button) => !button.disabled)?.focus();
+});
 
 byId("needs").remove();
 exchange();
