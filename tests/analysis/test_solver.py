@@ -106,7 +106,8 @@ def exhaustive_values(rules, hand, up, orders, actions=()):
                 if view.turn is None:
                     totals[action] += view.seats[0].net
                 else:
-                    alike[view].append(order)
+                    # Not by suit: `suited` numbers equal cards in order, which hints at the hole.
+                    alike[view.seats[0].hands[0].cards[-1].value].append(order)
             for group in alike.values():
                 totals[action] += max(
                     exhaustive_values(rules, hand, up, group, (*actions, action)).values()
