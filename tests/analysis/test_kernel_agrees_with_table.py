@@ -63,10 +63,9 @@ def counters_play(view, chart):
     def by_chart():
         return chart.action(view._replace(legal_actions=tuple(legal)))
 
-    if by_chart() == "surrender":
-        return "surrender"
     hard = f" {hand.total}{against}" if not hand.is_soft else ""
-    for action, play in (("split", f" TT{against}" * (hand.hard_total == 20)), ("double", hard)):
+    tens = f" TT{against}" * (hand.hard_total == 20)
+    for action, play in (("surrender", ""), ("split", tens), ("double", hard)):
         if action in legal:
             index = ILLUSTRIOUS_18.get(action + play)
             if by_chart() == action if index is None else count >= index:
