@@ -16,8 +16,11 @@ from blackjack import (
     Rules,
     Table,
     parse_cards,
+    referee,
 )
+from blackjack.hand import Hand
 from blackjack.testing import StackedRandom
+from blackjack.view import hand_in_turn
 from tests.helpers import play
 
 NO_PEEK = {"dealer_peeks": False}
@@ -159,6 +162,22 @@ def test_the_tally_counts_each_split_hand():
     [seat] = play("9S 9D 9H TC KS 8S", "split", "stand", "stand").view().seats
     assert [hand.outcome for hand in seat.hands] == [Outcome.PUSH, Outcome.LOSE]
     assert (seat.wins, seat.losses, seat.ties) == (0, 1, 1)
+
+
+def test_a_bust_loses_even_to_a_dealer_who_busts():
+    hand, dealer = Hand(parse_cards("TS 6S 6H")), Hand(parse_cards("TD 6D KD"))
+    assert referee.outcome(Rules(), hand, dealer) is Outcome.BUST
+
+
+def test_the_hand_in_turn_is_read_from_a_view_alone():
+    table = play("9S 7D 9H TC KS 8S", "split", "stand", deal_order="hole-first")
+    hand, up_card_points = hand_in_turn(table.view())
+    assert (hand.cards, hand.is_split, up_card_points) == (parse_cards("9H 8S"), True, 10)
+    with pytest.raises(InvalidValueError, match="view"):
+        hand_in_turn(table)
+    table.act("stand")
+    with pytest.raises(IllegalActionError, match="deal first"):
+        hand_in_turn(table.view())
 
 
 def test_a_hole_card_that_is_never_shown_stays_unseen():
