@@ -5,11 +5,12 @@ import resource
 import subprocess
 import time
 from pathlib import Path
+from statistics import median
 
 from blackjack import Rules
 from blackjack.analysis import ILLUSTRIOUS_18, Counting, simulate
 
-ROUNDS, REPEATS = 400_000_000, 3
+ROUNDS, REPEATS = 400_000_000, 5
 COUNTER = Counting(ramp={2: 2, 3: 4, 4: 8}, indexes=ILLUSTRIOUS_18)
 PEER = """
 globalThis.self = globalThis;
@@ -39,6 +40,11 @@ def ours(
     return rounds / (clock() - start)
 
 
+def ratio(speeds: tuple[float, ...], others: tuple[float, ...]) -> str:
+    ratios = [speed / other for speed, other in zip(speeds, others, strict=True)]
+    return f"{median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}"
+
+
 def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
@@ -51,11 +57,11 @@ if __name__ == "__main__":
         (peer(), ours(), ours(counting=COUNTER), ours(wall), ours(wall, workers=None))
         for _ in range(REPEATS)
     ]
-    theirs, flat, counting, one_core, all_cores = map(max, zip(*turns, strict=True))
-    print(f"peer: {theirs / 1e6:.2f} million hands per CPU-second")
-    for name, speed in (("flat bets", flat), ("counting", counting)):
-        print(
-            f"{name}: {speed / 1e6:.1f} million rounds per CPU-second, ratio {speed / theirs:.0f}"
-        )
-    print(f"{os.cpu_count()} cores: {all_cores / one_core:.2f} times one")
+    theirs, flat, counting, one_core, all_cores = zip(*turns, strict=True)
+    print(f"peer: {median(theirs) / 1e6:.2f} million hands per CPU-second")
+    for name, speeds in (("flat bets", flat), ("counting", counting)):
+        print(f"{name}: {median(speeds) / 1e6:.1f} million rounds per CPU-second")
+        print(f"{name} to peer: {ratio(speeds, theirs)}")
+    print(f"counting to flat bets: {ratio(counting, flat)}")
+    print(f"{os.cpu_count()} cores to one: {ratio(all_cores, one_core)}")
     print(f"peak memory after runs of {ROUNDS:,} rounds: {peak_megabytes():.0f} MB")

@@ -4,6 +4,7 @@ The recursion has no splits, which are most of the solver's work. It also checks
 """
 
 import resource
+import statistics
 import time
 from collections.abc import Callable
 from functools import cache, partial
@@ -88,7 +89,7 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
         start = time.process_time()
         work()
         times.append(time.process_time() - start)
-    return min(times)
+    return statistics.median(times)
 
 
 if __name__ == "__main__":

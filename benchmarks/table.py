@@ -1,6 +1,7 @@
 """Rounds per CPU-second of "deal, hit below 17, stand", beside other libraries; and memory."""
 
 import random
+import statistics
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -12,7 +13,7 @@ import pyspiel
 from blackjack import Action, Blackjack, Rules, Table
 
 ROUNDS = 5_000
-REPEATS = 30
+REPEATS = 41
 
 
 def our_table(rounds: int, bet: int = 10) -> None:
@@ -76,14 +77,21 @@ def gymnasium_env(rounds: int) -> None:
             (total, _, _), _, is_over, _, _ = env.step(int(total < 17))
 
 
-def speeds(*players: Callable[[int], None]) -> dict[Callable[[int], None], float]:
-    """The best of several turns each, taken in rotation so that all meet the same machine."""
-    best = dict.fromkeys(players, 0.0)
-    for player in players * REPEATS:
-        start = time.process_time()
-        player(ROUNDS)
-        best[player] = max(best[player], ROUNDS / (time.process_time() - start))
-    return best
+def speed(player: Callable[[int], None]) -> float:
+    start = time.process_time()
+    player(ROUNDS)
+    return ROUNDS / (time.process_time() - start)
+
+
+def compare(ours: Callable[[int], None], theirs: Callable[[int], None]) -> str:
+    """Each ratio is of two turns taken back to back, so that both meet the same machine."""
+    turns = [(speed(ours), speed(theirs)) for _ in range(REPEATS)]
+    our_speed, their_speed = map(statistics.median, zip(*turns, strict=True))
+    low, median, high = statistics.quantiles(mine / other for mine, other in turns)
+    return (
+        f"{ours.__name__} {our_speed:,.0f}/s, {theirs.__name__} {their_speed:,.0f}/s: "
+        f"ratio {median:.2f}, quartiles {low:.2f} to {high:.2f}"
+    )
 
 
 def peak_memory(rounds: int) -> int:
@@ -95,17 +103,9 @@ def peak_memory(rounds: int) -> int:
 
 
 if __name__ == "__main__":
-    pairs = [
-        (our_table, blackjack21_table),
-        (our_table_with_half_chips, blackjack21_table),
-        (our_table, open_spiel),
-        (our_engine, gymnasium_env),
-    ]
-    speed = speeds(*dict.fromkeys(player for pair in pairs for player in pair))
-    for ours, theirs in pairs:
-        print(
-            f"{ours.__name__} {speed[ours]:,.0f}/s, {theirs.__name__} {speed[theirs]:,.0f}/s: "
-            f"ratio {speed[ours] / speed[theirs]:.2f}"
-        )
+    print(compare(our_table, blackjack21_table))
+    print(compare(our_table_with_half_chips, blackjack21_table))
+    print(compare(our_table, open_spiel))
+    print(compare(our_engine, gymnasium_env))
     for rounds in (10_000, 1_000_000):
         print(f"peak memory over {rounds:,} rounds: {peak_memory(rounds):,} bytes")
