@@ -84,6 +84,7 @@ def random_chart(rng):
 
 @given(any_rules(), st.booleans(), st.integers(0, 2**32))
 @example(Rules(decks=1, penetration=1, show_hole_on_bust=False, resplit_aces=True), True, 1)
+@example(Rules(blackjack_payout=Fraction(7, 3)), True, 2)  # An insured blackjack: 11/6.
 @settings(max_examples=50)
 def test_the_kernel_and_the_table_agree_round_for_round(rules, is_counting, seed):
     chart = random_chart(random.Random(seed))

@@ -1,6 +1,7 @@
 """Compile rules, a chart and a count into the simulator's tables, by asking the referee."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
@@ -79,7 +80,7 @@ def compile_tables(rules: Rules, chart: Chart, system: System | None) -> Tables:
 def _net(rules: Rules, code: int) -> float:
     if code < 2 * EVEN:
         return (code - EVEN) / 2
-    return float((rules.blackjack_payout or 0) + (code - EVEN - BLACKJACK) / 2)
+    return float((rules.blackjack_payout or 0) + Fraction(code - EVEN - BLACKJACK, 2))
 
 
 def _every_hand(rules: Rules) -> tuple[list[Hand], NDArray[np.uint16], NDArray[np.uint16]]:
