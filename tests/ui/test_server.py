@@ -1,6 +1,6 @@
 import socket
 
-import httpx
+import httpx2
 import pytest
 from starlette.testclient import TestClient
 
@@ -119,7 +119,7 @@ def test_a_students_engine_is_served_and_its_crash_explained(tmp_path):
     (tmp_path / "mine.py").write_text(edited_source(("mine, theirs = ", "mine, theirs = 1 / 0, ")))
     with (
         serving("--engine", "mine:SmallEngine", cwd=tmp_path) as url,
-        httpx.Client(base_url=url, trust_env=False) as client,
+        httpx2.Client(base_url=url, trust_env=False) as client,
     ):
         page = client.post("/api/table", json={}).json()
         assert len(page["games"]) == 1
