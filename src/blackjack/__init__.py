@@ -2,7 +2,11 @@
 
 from blackjack import events
 from blackjack.cards import Card, CardSuit, CardValue, parse_cards
-from blackjack.chips import Chips, format_chips
+from blackjack.core.chips import Chips, format_chips
+from blackjack.core.hand import Outcome
+from blackjack.core.java_random import JavaRandom
+from blackjack.core.referee import Action, Reason
+from blackjack.core.view import HandView, SeatView, TableView
 from blackjack.engine import Blackjack, BlackjackEngine, GameStatus, HandEvaluation
 from blackjack.errors import (
     BlackjackError,
@@ -11,14 +15,9 @@ from blackjack.errors import (
     InvalidValueError,
 )
 from blackjack.game import BlackjackGame, FiveCardEngine, Winner
-from blackjack.hand import Outcome
-from blackjack.java_random import JavaRandom
-from blackjack.record import RoundRecord
-from blackjack.referee import Action
 from blackjack.rules import Rules
-from blackjack.settlement import Reason
+from blackjack.storage.round_record import RoundRecord
 from blackjack.table import Table
-from blackjack.view import HandView, SeatView, TableView
 
 __version__ = "0.1.0"
 

@@ -10,12 +10,12 @@ from enum import IntEnum
 from typing import ClassVar, Protocol, runtime_checkable
 
 from blackjack.cards import Card
+from blackjack.core.hand import Hand, Outcome
+from blackjack.core.referee import Action
+from blackjack.core.trusted_table import TrustedTable
 from blackjack.errors import whole_number
-from blackjack.hand import Hand, Outcome
-from blackjack.referee import Action
 from blackjack.rules import MAX_DECKS, Rules
 from blackjack.table import checked_rng
-from blackjack.trusted_table import TrustedTable
 
 
 class GameStatus(IntEnum):

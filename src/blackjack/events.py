@@ -1,14 +1,14 @@
 """What a table tells its views. An event holds only what a player may know."""
 
 from dataclasses import dataclass, fields
+from enum import StrEnum
+from fractions import Fraction
 from typing import Any
 
-from blackjack.cards import Card
-from blackjack.chips import Chips
-from blackjack.hand import Outcome
-from blackjack.plain import plain
-from blackjack.referee import Action
-from blackjack.settlement import Reason
+from blackjack.cards import Card, format_cards
+from blackjack.core.chips import Chips
+from blackjack.core.hand import Outcome
+from blackjack.core.referee import Action, Reason
 
 __all__ = [
     "Acted",
@@ -84,3 +84,19 @@ class Settled(Event):
 @dataclass(frozen=True, kw_only=True)
 class RoundEnded(Event):
     """Every stake is settled, and the table is ready for the next deal."""
+
+
+def plain(value: object) -> object:
+    """Chips that are not whole stay exact, as text that `Fraction` reads.
+
+    >>> plain((Fraction(15, 2), 5, None))
+    ['15/2', 5, None]
+    """
+    match value:
+        case Card():
+            return format_cards([value])
+        case Fraction() | StrEnum():
+            return str(value)
+        case tuple():
+            return [plain(part) for part in value]
+    return value

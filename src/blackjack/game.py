@@ -7,11 +7,11 @@ from enum import IntEnum
 from typing import ClassVar, Protocol, runtime_checkable
 
 from blackjack.cards import Card, checked_cards
+from blackjack.core.hand import Hand, Outcome
+from blackjack.core.referee import Action
+from blackjack.core.trusted_table import TrustedTable
 from blackjack.errors import IllegalActionError
-from blackjack.hand import Hand, Outcome
-from blackjack.referee import Action
 from blackjack.rules import Rules
-from blackjack.trusted_table import TrustedTable
 
 
 class Winner(IntEnum):

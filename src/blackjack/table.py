@@ -5,9 +5,14 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Self
 
-from blackjack import saving
 from blackjack.cards import Card, checked_cards
-from blackjack.chips import Chips, checked_chips, format_chips
+from blackjack.core.chips import Chips, checked_chips, format_chips
+from blackjack.core.listeners import Listener, Listeners
+from blackjack.core.referee import Action
+from blackjack.core.round import Round
+from blackjack.core.seat import MAX_SEATS, Seat, checked_bets
+from blackjack.core.shoe import Shoe
+from blackjack.core.view import TableView, view_of
 from blackjack.errors import (
     IllegalActionError,
     InvalidValueError,
@@ -16,15 +21,10 @@ from blackjack.errors import (
     whole_number,
 )
 from blackjack.events import Event
-from blackjack.listeners import Listener, Listeners
-from blackjack.record import RoundRecord
-from blackjack.referee import Action
-from blackjack.round import Round
 from blackjack.rules import Rules, checked_rules
-from blackjack.seat import MAX_SEATS, Seat, checked_bets
-from blackjack.shoe import Shoe
-from blackjack.storage.script import Script
-from blackjack.view import TableView, view_of
+from blackjack.storage import saved_game
+from blackjack.storage.round_record import RoundRecord
+from blackjack.storage.transcript import Transcript
 
 _CASINO = Rules()
 _ACTIONS = {action.value: action for action in Action}
@@ -166,17 +166,17 @@ class Table:
             raise IllegalActionError(
                 "cannot record this round: it began in a version 1 save, which kept no moves"
             )
-        return RoundRecord(rules=round.rules, _script=Script.of(round))
+        return RoundRecord(rules=round.rules, _transcript=Transcript.of(round))
 
     def to_json(self) -> str:
         """Everything needed to continue identically. This reveals the hole card and the shoe."""
-        return saving.seal(saving.describe(self._round))
+        return saved_game.seal(saved_game.describe(self._round))
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """The table that `to_json` saved. A damaged save raises `InvalidValueError`."""
         table = cls.__new__(cls)
-        table._round = saving.restore(saving.unseal(text))
+        table._round = saved_game.restore(saved_game.unseal(text))
         table._listeners = Listeners()
         return table
 

@@ -5,12 +5,13 @@ import pickle
 
 import pytest
 
-from blackjack import InvalidValueError, Rules, referee
+from blackjack import InvalidValueError, Rules
 from blackjack.analysis import ILLUSTRIOUS_18, Chart, Counting, solve
 from blackjack.analysis.card_points import example
 from blackjack.analysis.chart.cells import UP_CARDS
 from blackjack.analysis.counting.system import CardCounter
 from blackjack.analysis.counting.tags import name_of
+from blackjack.core import referee
 
 RULES = Rules(surrender=True)
 

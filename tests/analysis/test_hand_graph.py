@@ -7,13 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blackjack import BlackjackError, InvalidValueError, Outcome, Rules, Table, referee
+from blackjack import BlackjackError, InvalidValueError, Outcome, Rules, Table
 from blackjack.analysis import advise, guards, hand_graph, simulate, solve
 from blackjack.analysis.hand_graph import ACTIONS, EMPTY_HAND
 from blackjack.cards import DECK
-from blackjack.hand import Hand
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Reason, Settlement
 from blackjack.rules import RULE_NAMES
-from blackjack.settlement import Reason, Settlement
 from tests.helpers import any_rules
 
 SMALL_CARDS = [card for card in DECK if card.value.points <= 4]

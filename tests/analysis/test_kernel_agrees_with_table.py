@@ -22,7 +22,7 @@ from blackjack.analysis.simulator.kernel import play_batches
 from blackjack.analysis.simulator.layout import CARD_BITS, LANES, WATCHING, new_workspace
 from blackjack.analysis.simulator.moments import all_moments, new_tally
 from blackjack.analysis.simulator.tables import compile_game
-from blackjack.view import hand_in_turn
+from blackjack.core.view import hand_in_turn
 from tests.helpers import any_rules
 
 HALVES = {"2": 0.5, "3": 1, "4": 1, "5": 1.5, "6": 1, "7": 0.5, "9": -0.5, "T": -1, "A": -1}

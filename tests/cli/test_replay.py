@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from blackjack import RoundRecord, Rules, Table
-from blackjack.cli.round_log import LogReader, append_to_log
+from blackjack.storage.round_log import LogReader, append_to_log
 from tests.helpers import ROOT, assert_refused, play, run
 
 WIN = play("TS 9D KH 9C", "stand").record().to_json()

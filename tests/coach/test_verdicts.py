@@ -11,14 +11,14 @@ from hypothesis import given, settings
 
 from blackjack import Action, CardValue, InvalidValueError, Rules, Table, parse_cards
 from blackjack.analysis import advise
-from blackjack.hand import Hand
+from blackjack.core.hand import Hand
+from blackjack.core.view import hand_in_turn
 from blackjack.rules import PRESETS
 from blackjack.ui.coach.packing import packed, unpacked
 from blackjack.ui.coach.remarks import remark_on
 from blackjack.ui.coach.spots import Spot
 from blackjack.ui.coach.verdicts import judge
 from blackjack.ui.textbooks import solver_shelf
-from blackjack.view import hand_in_turn
 from tests.helpers import any_rules, play
 
 AWKWARD = Rules.preset(

@@ -4,7 +4,8 @@ import json
 
 from hypothesis import strategies as st
 
-from blackjack import Rules, parse_cards, saving
+from blackjack import Rules, parse_cards
+from blackjack.storage import saved_game
 from tests.helpers import play
 
 PAIRS_AND_ACES = parse_cards("AS AD AH AC 8S 8D 8H 8C TS JD QH KC 2S 2D 2H 2C")
@@ -36,8 +37,8 @@ def with_junk(content, data, junk):
 
 def as_version_1(table):
     """The save that version 1 would have made of this table."""
-    game = saving.unseal(table.to_json())
+    game = saved_game.unseal(table.to_json())
     del game["script"], game["retraced"]
     for seat in game["seats"]:
         del seat["is_vacant"], seat["bet"]
-    return json.dumps(json.loads(saving.seal(game)) | {"version": 1})
+    return json.dumps(json.loads(saved_game.seal(game)) | {"version": 1})

@@ -17,7 +17,7 @@ from blackjack import (
     Table,
     events,
 )
-from blackjack.record import ENVELOPE
+from blackjack.storage.round_record import ENVELOPE
 from tests.helpers import play
 from tests.student.tables import JUNK, called_off, with_junk
 

@@ -4,8 +4,9 @@ from itertools import combinations_with_replacement
 
 import pytest
 
-from blackjack import Rules, parse_cards, referee
-from blackjack.hand import Hand
+from blackjack import Rules, parse_cards
+from blackjack.core import referee
+from blackjack.core.hand import Hand
 
 CARDS = parse_cards("AS 2S 3S 4S 6S TS")
 DEALERS = [Hand(parse_cards(cards)) for cards in ("AS KS", "TS 7S", "TS 6S 6H")]

@@ -17,11 +17,11 @@ from blackjack import (
     Rules,
     Table,
     parse_cards,
-    referee,
 )
-from blackjack.hand import Hand
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.view import hand_in_turn
 from blackjack.testing import StackedRandom
-from blackjack.view import hand_in_turn
 from tests.helpers import play
 from tests.student.tables import called_off
 

@@ -108,6 +108,25 @@ def test_the_librarys_own_engine_earns_nothing(tmp_path, source):
     assert (list(result.flags), result.total) == (["library-engine"], 0)
 
 
+@pytest.mark.parametrize(
+    "use", ["Hand(parse_cards('AS'))", "referee.insurance_premium(2)", "Shoe(Rules(), None)"]
+)
+def test_the_librarys_private_helpers_are_flagged(tmp_path, use):
+    imports = (
+        "from blackjack.core import referee\nfrom blackjack.core.hand import Hand\n"
+        "from blackjack.core.shoe import Shoe\nfrom blackjack import Rules, parse_cards,"
+    )
+    source = f"{imports} Card\n" + "\n".join(
+        [
+            "class MyEngine:",
+            "    def __init__(self, rng, decks):",
+            f"        {use}",
+            "    def deal(self): ...",
+        ]
+    )
+    assert "library-helpers" in marked(hand_in(tmp_path, source)).flags
+
+
 def test_the_librarys_cards_protocol_and_errors_are_free_to_use(tmp_path):
     source = engine_source(
         ("from blackjack import", "from blackjack import Blackjack, BlackjackEngine, parse_cards,"),

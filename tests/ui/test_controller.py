@@ -13,8 +13,8 @@ from blackjack import (
     Rules,
     Table,
     parse_cards,
-    saving,
 )
+from blackjack.storage import saved_game
 from blackjack.ui import words
 from blackjack.ui.controller import COMMANDS, Controller
 from blackjack.ui.games import TableGame
@@ -193,7 +193,9 @@ def test_the_history_is_bounded_and_is_saved():
 )
 def test_damaged_bets_or_history_are_refused(extras):
     with pytest.raises(InvalidValueError, match="damaged"):
-        Controller.from_json(saving.seal(saving.unseal(Table().to_json()) | extras), solver_hint)
+        Controller.from_json(
+            saved_game.seal(saved_game.unseal(Table().to_json()) | extras), solver_hint
+        )
 
 
 def test_a_round_from_version_1_is_shown_without_inventing_its_past():

@@ -8,7 +8,8 @@ import pytest
 
 from blackjack import Blackjack, BlackjackGame, InvalidValueError, Rules, Table
 from blackjack.ui.controller import Controller
-from blackjack.ui.games import BrokenEngineError, TableGame, engine_game
+from blackjack.ui.games import TableGame, engine_game
+from blackjack.ui.guard import BrokenEngineError
 from blackjack.ui.screen import Hint
 
 

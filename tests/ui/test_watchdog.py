@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from blackjack.ui.games import BrokenEngineError
+from blackjack.ui.guard import BrokenEngineError
 from blackjack.ui.web import watchdog
 from blackjack.ui.web.watchdog import watched, watched_in_a_thread
 

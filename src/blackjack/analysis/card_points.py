@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from blackjack.cards import DECK, Card
-from blackjack.hand import Hand
+from blackjack.core.hand import Hand
 
 POINTS = range(1, 11)
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import fields
 from functools import cache
 
-from blackjack import referee
 from blackjack.analysis.card_points import POINTS, example, grown
+from blackjack.core import referee
+from blackjack.core.hand import Hand
 from blackjack.errors import BlackjackError, InvalidValueError
-from blackjack.hand import Hand
 from blackjack.rules import Rules
 
 # The rules that the tests have shown the solver and the simulator to honour.

@@ -12,13 +12,13 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from blackjack import referee
 from blackjack.analysis.card_points import POINTS, grown
 from blackjack.analysis.compiling import Flags, Ints
 from blackjack.analysis.guards import check_kinds, refuse_unknown_rules
-from blackjack.chips import Chips
-from blackjack.hand import Hand, Outcome
-from blackjack.referee import Action
+from blackjack.core import referee
+from blackjack.core.chips import Chips
+from blackjack.core.hand import Hand, Outcome
+from blackjack.core.referee import Action
 from blackjack.rules import Rules, checked_rules
 
 ACTIONS = tuple(Action)

@@ -10,8 +10,8 @@ from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.strategy import Chart, choose
 from blackjack.analysis.compiling import Bytes, Flags
 from blackjack.analysis.hand_graph import ACTIONS, HandGraph
-from blackjack.hand import Hand
-from blackjack.referee import Action
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
 
 Strategy = Callable[[int, Hand, tuple[Action, ...]], Action]
 """The play, given the up card's points, the hand and the legal actions."""

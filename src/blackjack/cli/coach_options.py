@@ -10,13 +10,13 @@ from blackjack.analysis.counting import Counting, Plan
 from blackjack.analysis.counting.tags import checked_tags, imbalance
 from blackjack.cli.counting_options import COUNT_HELP, read_tags
 from blackjack.cli.progress_file import ProgressFile
+from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError
 from blackjack.ui.coach.at_table import TableCoach
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.plan_judge import PlanJudge
 from blackjack.ui.terminal.coaching import Coaching
 from blackjack.ui.textbooks import solver_shelf
-from blackjack.view import TableView
 
 CoachOption = Annotated[bool, typer.Option("--coach", help="Start with the coach on.")]
 CountOption = Annotated[

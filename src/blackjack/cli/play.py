@@ -28,14 +28,14 @@ from blackjack.cli.options import (
     refuse_with_engine,
 )
 from blackjack.cli.progress_file import ProgressOption
-from blackjack.cli.round_log import append_to_log, begin_log
+from blackjack.core.seat import MAX_SEATS
 from blackjack.engine import BlackjackEngine
 from blackjack.errors import IllegalActionError, InvalidValueError, whole_number
 from blackjack.events import Event, RoundEnded
 from blackjack.plumbing.files import read_text, write_atomically
 from blackjack.plumbing.locking import sole_use_of
 from blackjack.rules import Rules
-from blackjack.seat import MAX_SEATS
+from blackjack.storage.round_log import append_to_log, begin_log
 from blackjack.table import Table
 from blackjack.ui.controller import Controller
 from blackjack.ui.games import TableGame, engine_game

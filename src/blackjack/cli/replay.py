@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from blackjack.cli.round_log import LogReader
 from blackjack.errors import InvalidValueError, whole_number
+from blackjack.storage.round_log import LogReader
 from blackjack.ui.terminal import replay as terminal
 
 

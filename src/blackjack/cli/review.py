@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from blackjack.cli.options import JsonOption
-from blackjack.cli.round_log import LogReader
+from blackjack.core.seat import MAX_SEATS
 from blackjack.errors import InvalidValueError, whole_number
-from blackjack.seat import MAX_SEATS
+from blackjack.storage.round_log import LogReader
 from blackjack.ui.coach.reviewing import Review
 from blackjack.ui.reports import review as report
 from blackjack.ui.textbooks import solver_shelf

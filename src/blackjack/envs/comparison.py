@@ -10,13 +10,13 @@ from blackjack.analysis.chart.cells import ROWS, UP_CARDS
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.compiling import Bytes
 from blackjack.analysis.hand_graph import ACTIONS
+from blackjack.core.referee import Action
 from blackjack.envs.best import ROUNDING, best_answers
 from blackjack.envs.charts import chart_of, total_row_of
 from blackjack.envs.evaluation import return_of, share_of_return
 from blackjack.envs.observations import Observation
 from blackjack.envs.questions import Policy, questions_under
 from blackjack.envs.tables import rules_from
-from blackjack.referee import Action
 from blackjack.rules import Rules
 
 _MISTAKES_SHOWN = 5

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from blackjack import referee
 from blackjack.analysis.card_points import example, symbol
 from blackjack.analysis.solver.typed_cards import TypedCard, as_cards, read_cards, shoe_without
 from blackjack.cards import Card
+from blackjack.core import referee
+from blackjack.core.referee import HOLE_CARD, UP_CARD, Action
 from blackjack.envs.layout import ANY_CARD
 from blackjack.errors import InvalidValueError, quoted, unknown
-from blackjack.referee import HOLE_CARD, UP_CARD, Action
 from blackjack.rules import Rules
 
 _OPTIONS = ("hand", "up", "hole", "draws")

@@ -4,12 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from blackjack import referee
 from blackjack.analysis.card_points import POINTS, full_shoe, grown
 from blackjack.analysis.hand_graph import HandGraph, hand_graph
+from blackjack.core import referee
+from blackjack.core.referee import HOLE_CARD, UP_CARD
 from blackjack.envs.layout import DEALER, HOLE, KIND, Records, Tables
 from blackjack.envs.observations import observe
-from blackjack.referee import HOLE_CARD, UP_CARD
 from blackjack.rules import Rules, checked_rules
 
 _MOST_CARDS_UNBUST = 21

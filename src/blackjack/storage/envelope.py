@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from blackjack.chips import Chips, simplest
+from blackjack.core.chips import Chips, simplest
 from blackjack.errors import BlackjackError, InvalidValueError, quoted, whole_number
 
 MAX_SIZE = 1_000_000

@@ -6,27 +6,27 @@ that hit and stood. So the table tells none of these steps as events.
 
 from collections import Counter
 
-from blackjack import referee
 from blackjack.cards import DECK, Card, CardValue
-from blackjack.referee import Action
-from blackjack.round import Round
-from blackjack.seat import Seat, Standing, seating_of
+from blackjack.core import referee
+from blackjack.core.referee import Action
+from blackjack.core.round import Round
+from blackjack.core.seat import Seat, Standing, seating_of
 from blackjack.storage.envelope import require
-from blackjack.storage.script import Script, make_move
+from blackjack.storage.transcript import Transcript, apply_change
 
 
 def retraced(saved: Round) -> Round:
     """A round that is played towards the saved hands. It reaches them if they are possible."""
     round = _opening(saved).deal(saved.rules)
     while round.turn is not None and (action := _next_action(round, saved, *round.turn)):
-        make_move(action, round)
+        apply_change(action, round)
     if round.turn is not None:
-        make_move(seating_of(saved.seats), round)
+        apply_change(seating_of(saved.seats), round)
     round.journal.retraced = len(round.journal.entries)
     return round
 
 
-def _opening(saved: Round) -> Script:
+def _opening(saved: Round) -> Transcript:
     shoe, cards = saved.shoe, _cards_in_order(saved)
     unseen, undealt = list(shoe.unseen), len(DECK) * shoe.decks
     if not shoe.is_stacked:
@@ -34,7 +34,7 @@ def _opening(saved: Round) -> Script:
         shown.subtract(shoe.cards[at].value for at in shoe.face_down if at >= shoe.discarded)
         unseen = [unseen[value.index] + shown[value] for value in CardValue]
         undealt = shoe.undealt + len(cards)
-    return Script(
+    return Transcript(
         seating=tuple(_standing_before(seat, saved.turn is None) for seat in saved.seats),
         unseen=tuple(unseen),
         undealt=undealt,

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from blackjack.cards import DECK, format_cards
+from blackjack.core.java_random import JavaRandom
 from blackjack.errors import InvalidValueError
-from blackjack.java_random import JavaRandom
 from blackjack.plumbing.crashes import printable
 from blackjack.plumbing.files import read_text
 from blackjack.testing import answers, calls

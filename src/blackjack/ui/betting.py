@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from blackjack.chips import Chips, format_chips
+from blackjack.core.chips import Chips, format_chips
 from blackjack.errors import InsufficientChipsError, InvalidValueError, quoted, whole_number
 
 BETS = (1, 5, 10, 15, 20, 25, 50, 75, 100, 150, 200, 300, 500, 1000)

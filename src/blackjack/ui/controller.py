@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from blackjack import saving
+from blackjack.core.referee import Action
+from blackjack.core.view import HandView, TableView
 from blackjack.errors import (
     IllegalActionError,
     InsufficientChipsError,
@@ -12,16 +13,16 @@ from blackjack.errors import (
     whole_number,
 )
 from blackjack.events import Event, RoundEnded
-from blackjack.referee import Action
+from blackjack.storage import saved_game
 from blackjack.table import Table
 from blackjack.ui import announcing, words
 from blackjack.ui.betting import Betting
-from blackjack.ui.games import BrokenEngineError, Game, TableGame, side_actions
+from blackjack.ui.games import Game, TableGame, side_actions
+from blackjack.ui.guard import BrokenEngineError
 from blackjack.ui.history import History
 from blackjack.ui.panels import Layout
 from blackjack.ui.screen import Hint, Screen
 from blackjack.ui.story import story
-from blackjack.view import HandView, TableView
 
 Adviser = Callable[[TableView], Hint]
 
@@ -100,12 +101,14 @@ class Controller:
         """The table's own save with the bets and history added. `Table.from_json` opens it too."""
         if not isinstance(self._game, TableGame):
             raise InvalidValueError("only a game at a Table can be saved")
-        game = saving.unseal(self._game.table.to_json())
-        return saving.seal(game | {"bets": self._betting.bets, "history": self._history.stored()})
+        game = saved_game.unseal(self._game.table.to_json())
+        return saved_game.seal(
+            game | {"bets": self._betting.bets, "history": self._history.stored()}
+        )
 
     @classmethod
     def from_json(cls, text: str, adviser: Adviser) -> "Controller":
-        table, game = Table.from_json(text), saving.unseal(text)
+        table, game = Table.from_json(text), saved_game.unseal(text)
         controller, vacant = cls(TableGame(table), adviser), table.vacant_seats
         seats = len(controller.view.seats)
         if len(vacant) == seats:

@@ -10,9 +10,12 @@ from collections.abc import Callable, Iterable, MutableSequence
 from dataclasses import dataclass
 from typing import Any
 
-from blackjack import referee
 from blackjack.cards import DECK, Card, CardValue, checked_cards
-from blackjack.chips import Chips
+from blackjack.core import referee
+from blackjack.core.chips import Chips
+from blackjack.core.hand import Hand, Outcome
+from blackjack.core.referee import Action
+from blackjack.core.view import CardCounts, HandView, SeatView, TableView
 from blackjack.engine import GameStatus
 from blackjack.errors import whole_number
 from blackjack.events import (
@@ -25,11 +28,8 @@ from blackjack.events import (
     Settled,
     Shuffled,
 )
-from blackjack.hand import Hand, Outcome
-from blackjack.referee import Action
 from blackjack.rules import Rules
 from blackjack.ui.guard import GuardedEngine
-from blackjack.view import CardCounts, HandView, SeatView, TableView
 
 _PLAYER, _DEALER = 0, None
 

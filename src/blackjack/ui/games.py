@@ -4,14 +4,14 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from blackjack.core.referee import Action
+from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError
 from blackjack.events import Event
-from blackjack.referee import Action
 from blackjack.rules import Rules
 from blackjack.table import Table
 from blackjack.ui.engine_games import EngineGame, FiveCardGame
 from blackjack.ui.guard import BrokenEngineError
-from blackjack.view import TableView
 
 __all__ = [
     "BrokenEngineError",

@@ -4,14 +4,14 @@ import threading
 from contextlib import suppress
 
 from blackjack import analysis
+from blackjack.core.referee import Action
+from blackjack.core.view import TableView
 from blackjack.errors import BlackjackError
 from blackjack.plumbing.extras import MissingExtraError
-from blackjack.referee import Action
 from blackjack.rules import Rules
 from blackjack.ui.games import has_betting
 from blackjack.ui.screen import Hint
 from blackjack.ui.words import sentence
-from blackjack.view import TableView
 
 _COMPILING = "compiling the solver"
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import count
 
 from blackjack.cards import DECK, Card
-from blackjack.chips import format_chips
+from blackjack.core.chips import format_chips
+from blackjack.core.referee import Action
+from blackjack.core.view import HandView, TableView
 from blackjack.events import Acted, CardDealt, Event, HoleCardShown, Shuffled
-from blackjack.referee import Action
 from blackjack.ui import words
 from blackjack.ui.screen import CardFace, HandPanel, SeatPanel, ShoePanel
-from blackjack.view import HandView, TableView
 
 HandPlace = tuple[int | None, int]
 """The indexes of a seat, which is `None` for the dealer, and of its hand."""

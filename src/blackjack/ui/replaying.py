@@ -1,8 +1,8 @@
 """A recorded round as a hand history, or as the screens that its players saw."""
 
-from blackjack.chips import format_chips
+from blackjack.core.chips import format_chips
 from blackjack.events import Acted, BetPlaced
-from blackjack.record import RoundRecord
+from blackjack.storage.round_record import RoundRecord
 from blackjack.ui import words
 from blackjack.ui.games import has_betting
 from blackjack.ui.panels import Layout

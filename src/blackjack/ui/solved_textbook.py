@@ -6,14 +6,14 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from blackjack import referee
 from blackjack.analysis.card_points import POINTS, example, full_shoe
 from blackjack.analysis.hand_graph import ACTIONS
 from blackjack.analysis.solver import solve
 from blackjack.analysis.solver.compositions import compositions
 from blackjack.analysis.solver.hand_values import HandValues
-from blackjack.hand import Hand
-from blackjack.referee import Action
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
 from blackjack.rules import Rules
 from blackjack.ui.coach.textbook import SheetName, Textbook, hand_name, play_name
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from blackjack.cards import Card
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
 from blackjack.events import Acted, BetPlaced, CardDealt, Event, HoleCardShown, Shuffled
-from blackjack.hand import Hand
-from blackjack.referee import Action
 from blackjack.ui import words
 
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-from blackjack import referee
 from blackjack.cards import Card, CardValue
-from blackjack.chips import Chips, format_chips
+from blackjack.core import referee
+from blackjack.core.chips import Chips, format_chips
+from blackjack.core.hand import Outcome
+from blackjack.core.referee import Action, Reason
+from blackjack.core.view import HandView, SeatView, TableView
 from blackjack.events import Event, Settled
-from blackjack.hand import Outcome
-from blackjack.referee import Action
 from blackjack.rules import format_rule
-from blackjack.settlement import Reason
 from blackjack.ui.engine_games import Overruled
-from blackjack.view import HandView, SeatView, TableView
 
 PRESET_TITLES = {
     "casino": "Casino, six decks",

@@ -1,8 +1,8 @@
 """The rows, columns and codes of a strategy chart."""
 
 from blackjack.analysis.card_points import symbol
-from blackjack.hand import Hand
-from blackjack.referee import Action
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
 
 UP_CARDS = (*range(2, 11), 1)
 ROWS = (

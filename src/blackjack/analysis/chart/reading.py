@@ -6,9 +6,9 @@ from blackjack.analysis.card_points import example, symbol
 from blackjack.analysis.chart import labels, layouts, sheets
 from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, UP_CARDS, total_row
 from blackjack.analysis.chart.layouts import A_LAYOUT, Entry
+from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.plumbing.files import read_text
-from blackjack.referee import Action
 
 Cell = tuple[str, int]
 Cells = dict[Cell, str]

@@ -16,11 +16,11 @@ from blackjack.analysis.chart.cells import (
     sized_row,
     total_row,
 )
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
+from blackjack.core.view import TableView, hand_in_turn
 from blackjack.errors import InvalidValueError, quoted
-from blackjack.hand import Hand
-from blackjack.referee import Action
 from blackjack.rules import Rules
-from blackjack.view import TableView, hand_in_turn
 
 
 class Chart:

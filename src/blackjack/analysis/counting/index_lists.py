@@ -11,10 +11,10 @@ from blackjack.analysis.chart.reading import read_cell_name
 from blackjack.analysis.chart.sheets import Line, errors_at
 from blackjack.analysis.counting.index_plays import INSURANCE, Index, Play, play_name
 from blackjack.analysis.counting.system import Counting
+from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.plumbing.files import read_text
 from blackjack.plumbing.toml import parse_toml
-from blackjack.referee import Action
 
 _A_LAYOUT = (
     "A layout that works is the line 'hand,up card,index,play' and then one for each play, such "

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart.reading import read_cell_name
+from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted
-from blackjack.referee import Action
 
 ILLUSTRIOUS_18: Mapping[str, int] = MappingProxyType(
     {

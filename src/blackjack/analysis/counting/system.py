@@ -17,10 +17,10 @@ from blackjack.analysis.counting.tags import (
     number_within,
 )
 from blackjack.cards import DECK
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
-from blackjack.hand import Hand
 from blackjack.plumbing.frozen import FrozenDict
-from blackjack.referee import Action
 from blackjack.rules import Rules
 
 COUNT_LIMIT = 50

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from blackjack.analysis.compiling import Bytes, Flags, Floats, Ints, inlined
 from blackjack.analysis.counting.system import COUNT_LIMIT
 from blackjack.analysis.hand_graph import DECLINE
-from blackjack.seat import MAX_SEATS
+from blackjack.core.seat import MAX_SEATS
 
 Shorts = NDArray[np.int16]
 

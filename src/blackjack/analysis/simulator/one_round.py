@@ -40,7 +40,7 @@ from blackjack.analysis.simulator.layout import (
 )
 from blackjack.analysis.simulator.moments import record
 from blackjack.analysis.simulator.shuffling import append_discard, shuffle_until
-from blackjack.referee import HOLE_CARD, UP_CARD
+from blackjack.core.referee import HOLE_CARD, UP_CARD
 
 Deal = tuple[int, int, int]
 """The lane, the up card, and the hole card with its tag."""

@@ -19,9 +19,9 @@ from blackjack.analysis.simulator.moments import MOMENTS, all_moments, new_tally
 from blackjack.analysis.simulator.results import Simulation
 from blackjack.analysis.simulator.tables import Game, compile_game
 from blackjack.analysis.solver.solution import solve
+from blackjack.core.seat import MAX_SEATS
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.rules import Rules, checked_rules
-from blackjack.seat import MAX_SEATS
 
 MAX_ROUNDS = 10**15
 MAX_WORKERS = 4096

@@ -37,7 +37,7 @@ from blackjack.analysis.simulator.layout import (
     StateTable,
     StrategyTables,
 )
-from blackjack.referee import HOLE_CARD, UP_CARD
+from blackjack.core.referee import HOLE_CARD, UP_CARD
 
 Row = tuple[int, ...]
 

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack import referee
 from blackjack.analysis.card_points import POINTS, full_shoe
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.compiling import Bytes, Ints
@@ -24,8 +23,9 @@ from blackjack.analysis.simulator.layout import (
 from blackjack.analysis.simulator.state_table import state_table
 from blackjack.analysis.strategy_table import StrategyTable, for_each_choice, tabulate_chart
 from blackjack.cards import DECK
-from blackjack.hand import Hand
-from blackjack.referee import Action
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
 from blackjack.rules import Rules
 
 

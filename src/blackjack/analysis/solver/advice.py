@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from functools import cache
 
-from blackjack import referee
 from blackjack.analysis.card_points import POINTS, full_shoe, tally
 from blackjack.analysis.solver.compositions import compositions
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.analysis.solver.typed_cards import TypedCard, as_cards, read_cards, shoe_without
 from blackjack.cards import Card
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
+from blackjack.core.view import TableView, hand_in_turn
 from blackjack.errors import IllegalActionError, InvalidValueError, quoted
-from blackjack.hand import Hand
-from blackjack.referee import Action
 from blackjack.rules import Rules
-from blackjack.view import TableView, hand_in_turn
 
 
 def advise(view: TableView) -> dict[Action, float]:

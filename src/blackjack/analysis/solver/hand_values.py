@@ -18,7 +18,7 @@ from blackjack.analysis.solver.compositions import compositions
 from blackjack.analysis.solver.splits import OTHER_SECOND, PAIR_SECOND, split_weights
 from blackjack.analysis.solver.tables import kinds_by_composition, up_card_tables
 from blackjack.analysis.strategy_table import StrategyTable
-from blackjack.referee import Action
+from blackjack.core.referee import Action
 from blackjack.rules import Rules
 
 _ONLY = np.eye(len(ACTIONS), dtype=np.bool_)

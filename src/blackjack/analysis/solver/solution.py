@@ -13,8 +13,8 @@ from blackjack.analysis.solver.openings import Openings, exact_return
 from blackjack.analysis.solver.typed_cards import TypedCard, read_cards, shoe_without
 from blackjack.analysis.strategy_table import tabulate_chart
 from blackjack.cards import Card
+from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted
-from blackjack.referee import Action
 from blackjack.rules import Rules, checked_rules
 
 _LARGEST_BUST = 31

@@ -3,9 +3,9 @@
 from collections import Counter
 from functools import cache
 
-from blackjack import referee
 from blackjack.cards import VALUE_BY_SYMBOL, Card, CardSuit, CardValue
-from blackjack.hand import Hand
+from blackjack.core import referee
+from blackjack.core.hand import Hand
 from blackjack.rules import Rules
 
 VALUES = "".join(value.symbol for value in CardValue)

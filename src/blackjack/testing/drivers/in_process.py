@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 
 from blackjack.cards import parse_cards
+from blackjack.core.java_random import JavaRandom
 from blackjack.game import Winner
-from blackjack.java_random import JavaRandom
 from blackjack.testing import answers, calls
 from blackjack.testing.calls import Call
 from blackjack.testing.drivers.driver import Origin

@@ -19,8 +19,8 @@ from blackjack.plumbing.importing import ALIAS_PREFIX, find_class, import_source
 from blackjack.testing import answers
 from blackjack.testing.answers import Stopped
 from blackjack.testing.contracts import ALL_METHODS, contract_of
-from blackjack.testing.drivers.borrowing import BorrowingDetector
 from blackjack.testing.drivers.in_process import Factory, Sitting, buildable
+from blackjack.testing.drivers.library_use import LibraryUseDetector
 from blackjack.testing.drivers.remote import from_wire
 
 _TICK = 0.05
@@ -46,7 +46,7 @@ def main() -> None:
     origin = {"name": name, "preamble": preamble, "course": contract_of(factory).course}
     session.send(f"ready\t{json.dumps(origin)}\n")
     # Our own engine cannot borrow from itself.
-    detector = None if module.__name__.split(".")[0] == "blackjack" else BorrowingDetector()
+    detector = None if module.__name__.split(".")[0] == "blackjack" else LibraryUseDetector()
     factory = buildable(factory)
     for line in requests:
         session.play(factory, line.decode().rstrip("\n"), detector)
@@ -93,7 +93,7 @@ class _Session:
         os._exit = self._exit
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def play(self, factory: Factory, script: str, detector: BorrowingDetector | None) -> None:
+    def play(self, factory: Factory, script: str, detector: LibraryUseDetector | None) -> None:
         is_careful, sitting = script.startswith("!"), Sitting(factory)
         if detector:
             detector.before_script(calls=script.count("\t") + 1)

@@ -3,7 +3,7 @@
 import textwrap
 from fractions import Fraction
 
-from blackjack.testing.drivers.borrowing import LIBRARY_ENGINE
+from blackjack.testing.drivers.library_use import LIBRARY_ENGINE
 from blackjack.testing.grading.marking import NOT_MARKED, Mark
 from blackjack.testing.grading.own_tests import OwnTests
 from blackjack.testing.grading.scheme import (

@@ -12,8 +12,8 @@ from blackjack.errors import InvalidValueError
 from blackjack.plumbing.crashes import describe_crash, printable
 from blackjack.testing.contracts import CONTRACTS
 from blackjack.testing.contracts.contract import IMPORTABLE, RETURNS
-from blackjack.testing.drivers.borrowing import LIBRARY_ENGINE, LIBRARY_HELPERS
 from blackjack.testing.drivers.java import NoJdkError
+from blackjack.testing.drivers.library_use import LIBRARY_ENGINE, LIBRARY_HELPERS
 from blackjack.testing.drivers.worker import STOP_ALL
 from blackjack.testing.grading.own_tests import OwnTests, mark_own_tests
 from blackjack.testing.grading.scheme import STUDENT_TESTS, TIERS, Scheme

@@ -3,9 +3,10 @@
 import random
 from dataclasses import dataclass
 
+from blackjack.core.referee import Action
+from blackjack.core.view import TableView
 from blackjack.errors import IllegalActionError
 from blackjack.events import BetPlaced, Shuffled
-from blackjack.referee import Action
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.counts import Count, is_shuffle_due, read_count, remark_on_count
 from blackjack.ui.coach.moves import Move
@@ -16,7 +17,6 @@ from blackjack.ui.coach.spots import Spot
 from blackjack.ui.coach.textbook import Textbook
 from blackjack.ui.coach.verdicts import judge
 from blackjack.ui.games import has_betting
-from blackjack.view import TableView
 
 ROUNDS_BETWEEN_QUESTIONS = (3, 7)
 

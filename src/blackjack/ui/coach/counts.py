@@ -2,15 +2,15 @@
 
 import re
 
-from blackjack import referee
 from blackjack.analysis.card_points import POINTS, symbol
 from blackjack.analysis.counting.system import CardCounter, Counting
 from blackjack.analysis.counting.tags import name_of
 from blackjack.cards import DECK, Card, CardSuit
+from blackjack.core import referee
+from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.remarks import Remark
-from blackjack.view import TableView
 
 TITLES = {
     "hi-lo": "Hi-Lo",

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from blackjack import referee
 from blackjack.analysis.card_points import POINTS, example, full_shoe, symbol
 from blackjack.analysis.chart.cells import SIZED_ROWS, UP_CARDS
 from blackjack.cards import DECK, Card
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
 from blackjack.errors import IllegalActionError, unknown
-from blackjack.hand import Hand
-from blackjack.referee import Action
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.progress import CellRecord, GameProgress, Score
 from blackjack.ui.coach.remarks import Remark, remark_on

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from blackjack.core.referee import Action
+from blackjack.core.view import TableView
 from blackjack.events import Event
-from blackjack.referee import Action
 from blackjack.ui.controller import Controller
-from blackjack.view import TableView
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from blackjack.analysis.counting import Plan
 from blackjack.analysis.counting.system import COUNT_LIMIT
+from blackjack.core.referee import Action
+from blackjack.core.view import TableView
 from blackjack.engine import BlackjackEngine
 from blackjack.errors import InvalidValueError, whole_number
-from blackjack.referee import Action
 from blackjack.rules import Rules
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.counts import Count
@@ -14,7 +15,6 @@ from blackjack.ui.coach.remarks import Remark
 from blackjack.ui.coach.spots import Spot
 from blackjack.ui.coach.verdicts import Verdict
 from blackjack.ui.words import sentence
-from blackjack.view import TableView
 
 _MOST_UNIT = 1_000_000
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from blackjack import referee
 from blackjack.analysis.card_points import POINTS, full_shoe, grown
-from blackjack.hand import Hand
-from blackjack.referee import Action
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.textbook import Textbook
 from blackjack.ui.coach.verdicts import Verdict

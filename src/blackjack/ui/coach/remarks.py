@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from blackjack.chips import Chips
+from blackjack.core.chips import Chips
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.reasons import reason
 from blackjack.ui.coach.textbook import Textbook

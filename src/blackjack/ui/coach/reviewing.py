@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from blackjack.cards import format_cards
+from blackjack.core.referee import Action
 from blackjack.events import BetPlaced, Settled
-from blackjack.record import RoundRecord
-from blackjack.referee import Action
 from blackjack.rules import Rules
+from blackjack.storage.round_record import RoundRecord
 from blackjack.ui.coach.reasons import reason
 from blackjack.ui.coach.spots import Cell, Spot
 from blackjack.ui.coach.textbook import Shelf, Textbook

@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart.cells import PLAYS, pair_row
 from blackjack.analysis.chart.strategy import Chart, choose, row_by_total
-from blackjack.hand import Hand
-from blackjack.referee import Action
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
+from blackjack.core.view import TableView, hand_in_turn
 from blackjack.rules import Rules
-from blackjack.view import TableView, hand_in_turn
 
 INSURANCE_ROW = "insurance"
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from blackjack.analysis.card_points import POINTS, symbol
 from blackjack.analysis.chart import Chart
-from blackjack.referee import Action
+from blackjack.core.referee import Action
 from blackjack.rules import Rules
 from blackjack.ui.coach.spots import Spot
 

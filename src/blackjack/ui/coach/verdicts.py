@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from blackjack.referee import Action
+from blackjack.core.referee import Action
 from blackjack.ui.coach.spots import Cell, Spot
 from blackjack.ui.coach.textbook import Textbook
 

@@ -2,7 +2,7 @@
 
 from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart.cells import total_row
-from blackjack.referee import Action
+from blackjack.core.referee import Action
 from blackjack.ui.coach.spots import INSURANCE_ROW, Cell, Spot
 from blackjack.ui.coach.textbook import Textbook
 from blackjack.ui.games import has_betting

@@ -6,6 +6,7 @@ from typing import Protocol
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
+from blackjack.core.view import TableView
 from blackjack.errors import BlackjackError, IllegalActionError
 from blackjack.rules import Rules
 from blackjack.ui.coach.at_table import TableCoach
@@ -16,7 +17,6 @@ from blackjack.ui.coach.spots import Spot
 from blackjack.ui.coach.textbook import Shelf, Textbook
 from blackjack.ui.terminal import coach_views
 from blackjack.ui.words import sentence
-from blackjack.view import TableView
 
 _SKILLS_AT_THE_TABLE = [SKILLS[name] for name in ("table", "bets", "indexes")]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import typer
 from rich.console import Console
 
-from blackjack.record import RoundRecord
+from blackjack.storage.round_record import RoundRecord
 from blackjack.ui.replaying import hand_history, screens
 from blackjack.ui.screen import Screen
 from blackjack.ui.terminal.table import felt, legend, spelt_for, typed_lines

@@ -14,7 +14,7 @@ from blackjack.cards import CardSuit
 from blackjack.errors import BlackjackError
 from blackjack.ui.coach.moves import move_made
 from blackjack.ui.controller import TOP_UP, Controller
-from blackjack.ui.games import BrokenEngineError
+from blackjack.ui.guard import BrokenEngineError
 from blackjack.ui.hints import prepare_hints
 from blackjack.ui.screen import CardFace, HandPanel, Screen, SeatPanel
 from blackjack.ui.terminal.coaching import Coaching

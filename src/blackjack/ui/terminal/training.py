@@ -11,8 +11,8 @@ from rich.panel import Panel
 from rich.text import Text
 
 from blackjack.cards import Card
+from blackjack.core.referee import Action
 from blackjack.errors import BlackjackError, InvalidValueError, unknown
-from blackjack.referee import Action
 from blackjack.ui import words
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.chart_panel import chart_panel, mastered

@@ -7,6 +7,7 @@ when it is wanted.
 import json
 from contextlib import suppress
 
+from blackjack.core.view import TableView
 from blackjack.errors import BlackjackError
 from blackjack.rules import Rules
 from blackjack.ui.screen import Hint
@@ -14,7 +15,6 @@ from blackjack.ui.web import stored_visit
 from blackjack.ui.web.menu import engine_menu, table_menu
 from blackjack.ui.web.visit import Visit
 from blackjack.ui.web.watchdog import watched
-from blackjack.view import TableView
 
 
 class Offline:

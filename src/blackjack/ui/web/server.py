@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from blackjack.errors import BlackjackError, InvalidValueError
-from blackjack.ui.games import BrokenEngineError
+from blackjack.ui.guard import BrokenEngineError
 from blackjack.ui.textbooks import solver_shelf
 from blackjack.ui.web.cloakroom import KEPT_SECONDS, CloakroomError
 from blackjack.ui.web.desk import read_request

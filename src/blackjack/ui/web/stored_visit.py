@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from blackjack import saving
 from blackjack.errors import InvalidValueError, whole_number
 from blackjack.rules import plain_rules
+from blackjack.storage import saved_game
 from blackjack.storage.migrations import stored_rules
 from blackjack.ui.controller import Controller
 from blackjack.ui.web.menu import Menu
@@ -132,7 +132,7 @@ def _upgraded(stored: dict[str, Any], seed: int | None) -> dict[str, Any]:
 def _lacking_in_version_1(stored: dict[str, Any], seed: int | None) -> dict[str, Any]:
     first = None
     with suppress(*_DAMAGE):
-        first = saving.unseal(stored["tables"][stored["first"]])["rules"]
+        first = saved_game.unseal(stored["tables"][stored["first"]])["rules"]
     seeds = {name: _seed_of(text, seed) for name, text in stored["tables"].items()}
     of_visit = seeds.get(stored["game"], seed)
     return {"number": 0, "first": first, "next_game": None, "seed": of_visit, "seeds": seeds}
@@ -141,7 +141,7 @@ def _lacking_in_version_1(stored: dict[str, Any], seed: int | None) -> dict[str,
 def _seed_of(table: str, likely: int | None) -> int | str | None:
     """Version 1 kept no seed, but a generator's state shows whether it grew from a given one."""
     try:
-        state = saving.unseal(table)["generator"]["state"]
+        state = saved_game.unseal(table)["generator"]["state"]
         if state is None:
             return None
         words = tuple(state[1][:_TWISTER_WORDS])

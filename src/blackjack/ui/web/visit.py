@@ -7,7 +7,7 @@ from typing import Any
 from blackjack.errors import IllegalActionError, InvalidValueError, unknown, whole_number
 from blackjack.ui.coach.moves import Move, move_made
 from blackjack.ui.controller import Controller
-from blackjack.ui.games import BrokenEngineError
+from blackjack.ui.guard import BrokenEngineError
 from blackjack.ui.rule_words import explain
 from blackjack.ui.screen import Screen
 from blackjack.ui.web.menu import Menu

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from blackjack import referee
 from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.cells import PLAYS, sized_row
 from blackjack.analysis.chart.strategy import Chart
@@ -22,9 +21,10 @@ from blackjack.analysis.counting.system import (
 )
 from blackjack.analysis.counting.tags import checked_tags, in_halves
 from blackjack.analysis.solver import solve
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted, whole_number
-from blackjack.hand import Hand
-from blackjack.referee import Action
 from blackjack.rules import Rules, checked_rules
 
 MAX_INDEXES = 1000

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack import referee
 from blackjack.analysis.card_points import example
 from blackjack.analysis.chart.cells import pair_row
 from blackjack.analysis.chart.strategy import Chart, row_by_total
@@ -14,8 +13,9 @@ from blackjack.analysis.compiling import Floats, Ints
 from blackjack.analysis.counting.planner.tilted import Decision, TiltedShoes
 from blackjack.analysis.counting.system import COUNT_LIMIT, CardCounter
 from blackjack.cards import DECK
-from blackjack.hand import Hand
-from blackjack.referee import Action
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
 
 COUNTS = range(-COUNT_LIMIT, COUNT_LIMIT + 1)
 

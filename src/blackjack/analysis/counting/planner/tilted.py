@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack import referee
 from blackjack.analysis.card_points import POINTS, example, full_shoe
 from blackjack.analysis.chart.strategy import Chart, choose
 from blackjack.analysis.compiling import Floats, Ints
 from blackjack.analysis.solver.hand_values import HandValues
-from blackjack.hand import Hand
-from blackjack.referee import Action
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
 from blackjack.rules import Rules
 
 Points = tuple[int, ...]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from blackjack.cards import Card
+from blackjack.core.hand import Hand
+from blackjack.core.trusted_table import TrustedTable
 from blackjack.engine import Blackjack, HandEvaluation
-from blackjack.hand import Hand
 from blackjack.rules import Rules
 from blackjack.testing.terms import Terms
-from blackjack.trusted_table import TrustedTable
 
 
 def dealers_rules(terms: Terms) -> Rules:

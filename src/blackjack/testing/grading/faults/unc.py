@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from blackjack.cards import Card
+from blackjack.core.hand import Hand
+from blackjack.core.trusted_table import TrustedTable
 from blackjack.game import BlackjackGame, Winner
-from blackjack.hand import Hand
-from blackjack.trusted_table import TrustedTable
 
 
 class RightGame(BlackjackGame):

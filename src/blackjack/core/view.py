@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from blackjack.cards import Card, CardSuit, CardValue
-from blackjack.chips import Chips
+from blackjack.core.chips import Chips
+from blackjack.core.hand import Hand, Outcome
+from blackjack.core.referee import Action
+from blackjack.core.round import Round
+from blackjack.core.seat import Seat
 from blackjack.errors import IllegalActionError, InvalidValueError, quoted
-from blackjack.hand import Hand, Outcome
-from blackjack.plain import plain
-from blackjack.referee import Action
-from blackjack.round import Round
+from blackjack.events import plain
 from blackjack.rules import Rules, plain_rules
-from blackjack.seat import Seat
 
 
 class HandView(NamedTuple):

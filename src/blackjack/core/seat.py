@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from blackjack.chips import Chips, added, format_chips
+from blackjack.core.chips import Chips, added, format_chips
+from blackjack.core.hand import Hand, Outcome
 from blackjack.errors import (
     IllegalActionError,
     InsufficientChipsError,
     InvalidValueError,
     whole_number,
 )
-from blackjack.hand import Hand, Outcome
 
 MAX_SEATS = 7
 

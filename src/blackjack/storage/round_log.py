@@ -8,8 +8,8 @@ from typing import TextIO
 
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.files import explaining_failure, writable_target
-from blackjack.record import ENVELOPE, RoundRecord
 from blackjack.storage.envelope import MAX_SIZE
+from blackjack.storage.round_record import ENVELOPE, RoundRecord
 
 _OPENING = f'{{"format": "{ENVELOPE.format}"'
 # Written straight after a line that was cut off, a record shares that line.

@@ -3,8 +3,8 @@
 import random
 
 from blackjack.cards import Card
+from blackjack.core.seat import Seat, checked_bets
 from blackjack.rules import Rules
-from blackjack.seat import Seat, checked_bets
 from blackjack.table import Table
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from blackjack.cards import Card
-from blackjack.chips import Chips
+from blackjack.core.chips import Chips
 
 
 class Outcome(StrEnum):

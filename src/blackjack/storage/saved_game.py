@@ -1,7 +1,7 @@
 """Saved games: a table as plain JSON data.
 
-A save holds the round twice: as it lies on the felt, and as a script. Restoring plays the script,
-which brings back the events, and refuses the save unless that leads to the same felt.
+A save holds the round twice: as it lies on the table, and as a transcript. Restoring plays the
+transcript, which brings back the events, and refuses the save unless that leads to the same table.
 """
 
 import random
@@ -9,17 +9,17 @@ from collections import Counter
 from typing import Any
 
 from blackjack.cards import DECK, format_cards, parse_cards
+from blackjack.core.hand import Hand, Outcome
+from blackjack.core.java_random import JavaRandom
+from blackjack.core.round import Round
+from blackjack.core.seat import MAX_SEATS, Seat, seat_with, seating_of
+from blackjack.core.shoe import Shoe
 from blackjack.errors import InvalidValueError, quoted, whole_number
-from blackjack.hand import Hand, Outcome
-from blackjack.java_random import JavaRandom
-from blackjack.round import Round
 from blackjack.rules import plain_rules
-from blackjack.seat import MAX_SEATS, Seat, seat_with, seating_of
-from blackjack.shoe import Shoe
 from blackjack.storage import migrations
 from blackjack.storage.envelope import Envelope, require, stored_chips
 from blackjack.storage.retracing import retraced
-from blackjack.storage.script import Script, restore_standing
+from blackjack.storage.transcript import Transcript, restore_standing
 
 ENVELOPE = Envelope(format="blackjack-table", version=2, key="game", noun="saved game")
 
@@ -45,7 +45,7 @@ def describe(round: Round) -> dict[str, Any]:
         "dealer": format_cards(round.dealer.cards),
         "hole": round.hole,
         "seats": [_describe_seat(seat) for seat in round.seats],
-        "script": Script.of(round).as_dict() if round.journal.entries else None,
+        "script": Transcript.of(round).as_dict() if round.journal.entries else None,
         "retraced": round.journal.retraced,
         "shoe": {
             "cards": format_cards(shoe.cards),
@@ -86,15 +86,15 @@ def _describe_generator(rng: random.Random) -> dict[str, Any]:
 
 def restore(game: dict[str, Any]) -> Round:
     with ENVELOPE.refusing_damage():
-        saved = _restore_felt(game)
+        saved = _restore_round(game)
         round = _play_again(game, saved)
-        _check_felt(saved, round)
+        _check_round(saved, round)
         _check_shoe(saved, round)
         round.shoe = saved.shoe
         return round
 
 
-def _restore_felt(game: dict[str, Any]) -> Round:
+def _restore_round(game: dict[str, Any]) -> Round:
     """The round as the save describes it, to be compared and never played."""
     rules = migrations.stored_rules(game["rules"])
     shoe = _restore_shoe(game["shoe"], rules.decks, _restore_generator(game["generator"]))
@@ -108,13 +108,13 @@ def _restore_felt(game: dict[str, Any]) -> Round:
 def _play_again(game: dict[str, Any], saved: Round) -> Round:
     if game["script"] is None:
         return retraced(saved) if saved.dealer.cards else Round(saved.rules, saved.shoe, [])
-    played = Script.from_dict(game["script"]).play(saved.rules)
+    played = Transcript.from_dict(game["script"]).play(saved.rules)
     journal = played.journal
     journal.retraced = whole_number("the steps retraced", game["retraced"], 0, len(journal.entries))
     return played
 
 
-def _check_felt(saved: Round, played: Round) -> None:
+def _check_round(saved: Round, played: Round) -> None:
     require(
         (saved.phase, saved.turn) == (played.phase, played.turn),
         "the turn does not follow from the play",

@@ -11,7 +11,12 @@ Invariants:
 
 from typing import Literal
 
-from blackjack import referee
+from blackjack.core import referee
+from blackjack.core.hand import Hand, Outcome
+from blackjack.core.journal import Journal
+from blackjack.core.referee import UP_CARD, Action, Reason, Settlement
+from blackjack.core.seat import MAX_SEATS, Seat, seating_of
+from blackjack.core.shoe import OutOfCardsError, Shoe
 from blackjack.events import (
     Acted,
     BetPlaced,
@@ -21,13 +26,7 @@ from blackjack.events import (
     Settled,
     Shuffled,
 )
-from blackjack.hand import Hand, Outcome
-from blackjack.journal import Journal
-from blackjack.referee import UP_CARD, Action
 from blackjack.rules import Rules
-from blackjack.seat import MAX_SEATS, Seat, seating_of
-from blackjack.settlement import Reason, Settlement
-from blackjack.shoe import OutOfCardsError, Shoe
 
 Phase = Literal["insurance", "play", "dealer", "showdown", "over"]
 

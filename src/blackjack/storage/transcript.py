@@ -1,4 +1,4 @@
-"""A round's script: how it began, the cards that came and the moves. Playing it gives the rest.
+"""A round's transcript: how it began, the cards that came and the moves. Playing it gives the rest.
 
 Records and saves both store one. It may have been forged, so every step is checked.
 """
@@ -9,21 +9,21 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from blackjack.cards import DECK, Card, CardValue, format_cards, parse_cards
+from blackjack.core.referee import Action
+from blackjack.core.round import Round
+from blackjack.core.seat import MAX_SEATS, Seating, Standing, checked_bets, seat_with, seating_of
+from blackjack.core.shoe import OutOfCardsError, Shoe
 from blackjack.errors import quoted, whole_number
 from blackjack.events import Acted, BetPlaced, CardDealt
-from blackjack.referee import Action
-from blackjack.round import Round
 from blackjack.rules import Rules
-from blackjack.seat import MAX_SEATS, Seating, Standing, checked_bets, seat_with, seating_of
-from blackjack.shoe import OutOfCardsError, Shoe
 from blackjack.storage.envelope import require, stored_chips
 
-Move = Action | Seating
+Change = Action | Seating
 """A player's action, or the seats after someone joined, left or had their chips set."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Script:
+class Transcript:
     """All that decides a round under given rules, as far as it has been played."""
 
     seating: Seating
@@ -31,14 +31,14 @@ class Script:
     undealt: int
     bets: tuple[int, ...]
     cards: tuple[Card, ...]
-    moves: tuple[Move, ...]
+    moves: tuple[Change, ...]
 
     @classmethod
     def of(cls, round: Round) -> Self:
         journal = round.journal
         bets = [0] * len(journal.seating)
         cards: list[Card] = []
-        moves: list[Move] = []
+        moves: list[Change] = []
         dealers_cards = iter(round.dealer.cards)  # The entries keep the hole card secret.
         for count, (kind, *values) in enumerate(journal.entries, 1):
             if kind is BetPlaced:
@@ -60,14 +60,14 @@ class Script:
         )
 
     def deal(self, rules: Rules) -> Round:
-        round = Round(rules, _ScriptedShoe(rules.decks, self), list(map(seat_with, self.seating)))
+        round = Round(rules, _ReplayedShoe(rules.decks, self), list(map(seat_with, self.seating)))
         round.deal(checked_bets(round.seats, self.bets))
         return round
 
     def play(self, rules: Rules) -> Round:
         round = self.deal(rules)
         for move in self.moves:
-            make_move(move, round)
+            apply_change(move, round)
         require(len(round.shoe.in_play()) == len(self.cards), "it has more cards than were drawn")
         return round
 
@@ -98,27 +98,29 @@ class Script:
         )
 
 
-class _ScriptedShoe(Shoe):
+class _ReplayedShoe(Shoe):
     """It knows only the cards that the round drew, but runs out where the real shoe did."""
 
-    def __init__(self, decks: int, script: Script) -> None:
+    def __init__(self, decks: int, transcript: Transcript) -> None:
         super().__init__(decks, random.SystemRandom())
-        drawn = Counter(card.value.index for card in script.cards[: script.undealt])
+        drawn = Counter(card.value.index for card in transcript.cards[: transcript.undealt])
         require(
-            len(script.unseen) == len(CardValue)
-            and all(drawn[index] <= count <= 4 * decks for index, count in enumerate(script.unseen))
-            and script.undealt <= sum(script.unseen)
-            and max(Counter(script.cards).values(), default=0) <= decks,
+            len(transcript.unseen) == len(CardValue)
+            and all(
+                drawn[index] <= count <= 4 * decks for index, count in enumerate(transcript.unseen)
+            )
+            and transcript.undealt <= sum(transcript.unseen)
+            and max(Counter(transcript.cards).values(), default=0) <= decks,
             "its cards cannot have come from its shoe",
         )
-        self.unseen = list(script.unseen)
-        self.discarded = self.dealt = len(DECK) * decks - script.undealt
+        self.unseen = list(transcript.unseen)
+        self.discarded = self.dealt = len(DECK) * decks - transcript.undealt
         # Any card will do for the discards, which nothing looks at.
-        self.cards = [DECK[0]] * self.discarded + list(script.cards[: script.undealt])
-        self._from_discards = list(script.cards[script.undealt :])
+        self.cards = [DECK[0]] * self.discarded + list(transcript.cards[: transcript.undealt])
+        self._from_discards = list(transcript.cards[transcript.undealt :])
 
     def begin_round(self, cut: int) -> None:
-        """Any shuffle came before the script."""
+        """Any shuffle came before the transcript."""
 
     def reshuffle_discards(self) -> None:
         if not (self.undealt or self.discarded):
@@ -127,7 +129,7 @@ class _ScriptedShoe(Shoe):
         self._go_on_from(self._from_discards)
 
 
-def make_move(move: Move, round: Round) -> None:
+def apply_change(move: Change, round: Round) -> None:
     require(round.turn, "it has moves after the round's end")
     if isinstance(move, Action):
         require(move in round.legal_actions, f"its move {quoted(str(move))} is not legal")

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Self
 
+from blackjack.core.referee import Action
+from blackjack.core.round import Round
+from blackjack.core.view import TableView, view_of
 from blackjack.events import Event
-from blackjack.referee import Action
-from blackjack.round import Round
 from blackjack.rules import Rules
 from blackjack.storage import migrations
 from blackjack.storage.envelope import Envelope, require
-from blackjack.storage.script import Script, make_move
-from blackjack.view import TableView, view_of
+from blackjack.storage.transcript import Transcript, apply_change
 
 ENVELOPE = Envelope(format="blackjack-round", version=1, key="round", noun="record")
 
@@ -23,48 +23,54 @@ class RoundRecord:
     """
 
     rules: Rules
-    _script: Script
+    _transcript: Transcript
 
     @property
     def events(self) -> tuple[Event, ...]:
         """All that the table told of the round."""
-        return self._script.play(self.rules).journal.events()
+        return self._transcript.play(self.rules).journal.events()
 
     def replay(self) -> list[TableView]:
         """The table's views: after the deal, and after each action."""
-        round = self._script.deal(self.rules)
+        round = self._transcript.deal(self.rules)
         views = [view_of(round)]
-        for move in self._script.moves:
-            make_move(move, round)
+        for move in self._transcript.moves:
+            apply_change(move, round)
             if isinstance(move, Action):
                 views.append(view_of(round))
         return views
 
     def decisions(self) -> list[tuple[TableView, Action]]:
         """Each action, with the view from which it was chosen."""
-        round = self._script.deal(self.rules)
+        round = self._transcript.deal(self.rules)
         decisions = []
-        for move in self._script.moves:
+        for move in self._transcript.moves:
             if isinstance(move, Action):
                 decisions.append((view_of(round), move))
-            make_move(move, round)
+            apply_change(move, round)
         return decisions
 
     def to_json(self) -> str:
         """One line of versioned JSON, without a line break at its end."""
-        rules, nets = migrations.rules_to_store(self.rules), _nets(self._script.play(self.rules))
-        return ENVELOPE.seal({"rules": rules, **self._script.as_dict(), "nets": nets})
+        rules, nets = (
+            migrations.rules_to_store(self.rules),
+            _nets(self._transcript.play(self.rules)),
+        )
+        return ENVELOPE.seal({"rules": rules, **self._transcript.as_dict(), "nets": nets})
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """The record that `to_json` wrote. A damaged one raises `InvalidValueError`."""
         stored, _ = ENVELOPE.unseal(text)
         with ENVELOPE.refusing_damage():
-            rules, script = migrations.stored_rules(stored["rules"]), Script.from_dict(stored)
-            round = script.play(rules)
+            rules, transcript = (
+                migrations.stored_rules(stored["rules"]),
+                Transcript.from_dict(stored),
+            )
+            round = transcript.play(rules)
             require(round.turn is None, "its moves do not finish the round")
             require(stored["nets"] == _nets(round), "its nets do not follow from the play")
-        return cls(rules=rules, _script=script)
+        return cls(rules=rules, _transcript=transcript)
 
 
 def _nets(round: Round) -> list[str]:

@@ -4,9 +4,9 @@ from dataclasses import fields
 from functools import cache
 from typing import Any
 
+from blackjack.core.seat import Seat, Seating, seating_of
+from blackjack.core.shoe import Shoe
 from blackjack.events import Event
-from blackjack.seat import Seat, Seating, seating_of
-from blackjack.shoe import Shoe
 
 Entry = tuple[Any, ...]
 """A kind of event, and then its fields in order."""

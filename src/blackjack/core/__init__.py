@@ -1,0 +1,1 @@
+"""The inner parts of the engine. `referee` decides each rule, and `round` takes the steps."""
