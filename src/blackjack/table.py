@@ -47,7 +47,7 @@ class Table:
         accounts: Sequence[object] = chips if isinstance(chips, list | tuple) else [chips]
         whole_number("the number of seats", len(accounts), 0, MAX_SEATS)
         seats = [Seat(checked_chips(account)) for account in accounts]
-        self._round = Round(rules, Shoe(rules.decks, rng), seats)
+        self._round = Round(rules, Shoe(rules, rng), seats)
         self._listeners = Listeners()
 
     @property

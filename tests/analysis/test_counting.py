@@ -11,6 +11,7 @@ from blackjack.analysis.card_points import example
 from blackjack.analysis.chart.cells import UP_CARDS
 from blackjack.analysis.counting.system import CardCounter
 from blackjack.analysis.counting.tags import name_of
+from blackjack.analysis.counting.true_count import ShoeCount
 from blackjack.core import referee
 
 RULES = Rules(surrender=True)
@@ -63,20 +64,22 @@ def test_a_counting_is_frozen_and_travels():
     ],
 )
 def test_the_count_is_divided_as_the_counter_would(fields, running, unseen, count):
-    assert CardCounter(Counting(**fields)).count(int(2 * running), unseen) == count
+    assert ShoeCount(Counting(**fields), Rules()).count(int(2 * running), unseen) == count
 
 
 def test_ko_starts_from_its_published_counts():
-    counter = CardCounter(Counting.named("KO"))
-    assert [counter.starting_halves(decks) / 2 for decks in (1, 2, 6, 8)] == [0, -4, -20, -28]
-    assert CardCounter(Counting.named("ko", starting_count=0)).starting_halves(6) == 0
-    assert CardCounter(Counting.named("zen")).starting_halves(6) == 0
+    assert [
+        ShoeCount(Counting.named("KO"), Rules(decks=decks)).starting_halves / 2
+        for decks in (1, 2, 6, 8)
+    ] == [0, -4, -20, -28]
+    assert ShoeCount(Counting.named("ko", starting_count=0), Rules()).starting_halves == 0
+    assert ShoeCount(Counting.named("zen"), Rules()).starting_halves == 0
     assert name_of(Counting.named("Hi-Opt II").tags) == "hi-opt-2"
 
 
 def test_a_counter_who_would_leave_every_fresh_shoe_is_refused():
     with pytest.raises(InvalidValueError, match="count is -20"):
-        CardCounter(Counting.named("ko", leave_below=-10)).starting_halves(6)
+        ShoeCount(Counting.named("ko", leave_below=-10), Rules())
 
 
 @pytest.mark.parametrize(

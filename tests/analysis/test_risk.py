@@ -10,6 +10,7 @@ from blackjack import InvalidValueError, Rules, Table
 from blackjack.analysis import HI_LO, Counting, risk, simulate, solve
 from blackjack.analysis.card_points import symbol
 from blackjack.analysis.counting.system import CardCounter
+from blackjack.analysis.counting.true_count import ShoeCount
 
 RULES = Rules(decks=2, surrender=True)
 COUNTING = Counting(ramp={1: 2, 2: 4, 3: 8})
@@ -26,6 +27,7 @@ def nets(result):
     """Each round's net in the order played, so that big bets come in runs as they really do."""
     table, chart = Table(RULES, random.Random(1), chips=10**9), solve(RULES).chart
     counter, nets, count = CardCounter(COUNTING), [], 0
+    shoe_count = ShoeCount(counter.counting, Rules())
     for _ in range(60_000):
         table.deal(int(counter.bet(count)))
         while table.legal_actions:
@@ -34,7 +36,7 @@ def nets(result):
         nets.append(float(view.seats[0].net))
         left = sum(view.unseen.values())
         running = -sum(HI_LO.get(symbol(card.points), 0) * n for card, n in view.unseen.items())
-        count = counter.count(2 * running, left) if left > 26 else 0
+        count = shoe_count.count(2 * running, left) if left > 26 else 0
     assert np.std(nets) == pytest.approx(result.stdev, rel=0.04)
     # So few rounds give the shape of the game, but not its mean.
     return (np.array(nets) - np.mean(nets)) * result.stdev / np.std(nets) + result.mean

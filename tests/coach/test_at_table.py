@@ -97,7 +97,7 @@ def test_the_chart_marks_the_hand_in_turn_and_nothing_else():
 @pytest.mark.parametrize(("name", "start", "seven"), [("hi-lo", 0, 0), ("ko", -4, 1)])
 def test_the_count_is_that_of_the_cards_shown_since_the_shuffle(name, start, seven):
     lesson = Lesson(Rules(decks=2))
-    count = lesson.coach.count = Count(Counting.named(name), 2)
+    count = lesson.coach.count = Count(Counting.named(name), Rules(decks=2))
     tags = {1: -1, 7: seven, 8: 0, 9: 0, 10: -1}
     for _ in range(40):
         lesson.send("deal")
@@ -112,7 +112,7 @@ def test_the_count_is_that_of_the_cards_shown_since_the_shuffle(name, start, sev
 
 def test_a_counter_is_told_of_each_shuffle_before_the_bet():
     lesson, told, shuffled = Lesson(Rules(decks=1)), [], []
-    lesson.coach.count = Count(Counting(), 1)
+    lesson.coach.count = Count(Counting(), Rules(decks=1))
     lesson.send("deal")
     for _ in range(30):
         lesson.finish_round()
@@ -125,13 +125,13 @@ def test_a_counter_is_told_of_each_shuffle_before_the_bet():
 
 def test_the_hole_card_is_not_counted_until_it_is_shown():
     lesson = Lesson()
-    lesson.coach.count = Count(Counting(), 6)
+    lesson.coach.count = Count(Counting(), Rules(decks=6))
     assert lesson.play("5S 6D 4H TC").count == "Hi-Lo: running count +3, true count 0"
 
 
 def test_a_hidden_count_is_asked_for_now_and_then():
     lesson, asked = Lesson(), []
-    lesson.coach.count, lesson.coach.hides_count = Count(Counting(), 6), True
+    lesson.coach.count, lesson.coach.hides_count = Count(Counting(), Rules(decks=6)), True
     with pytest.raises(IllegalActionError):
         lesson.coach.answer("0", lesson.table.view(), lesson.progress)
     for number in range(30):

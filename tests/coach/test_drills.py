@@ -94,7 +94,7 @@ def test_an_illegal_answer_changes_nothing():
 )
 def test_the_running_count_of_each_named_count(name, total):
     drill, progress = (
-        RunningCountDrill(Count(Counting.named(name), 6), 6, random.Random()),
+        RunningCountDrill(Count(Counting.named(name), Rules(decks=6)), 6, random.Random()),
         Progress(),
     )
     drill.cards = parse_cards("2S 4D 5H 7C KS 8D AH 3C KD 6C")
@@ -108,7 +108,7 @@ def test_the_running_count_of_each_named_count(name, total):
     [(7, 3.5, ["2", "2.8"], ["3", "7", "1"]), (-3, 2, ["-1", "-0.75"], ["0", "-2"])],
 )
 def test_the_true_count_is_rounded_down(running, discarded, right, wrong):
-    drill = TrueCountDrill(Count(Counting(), 6), random.Random(1))
+    drill = TrueCountDrill(Count(Counting(), Rules(decks=6)), random.Random(1))
     drill.running, drill.decks_discarded = running, discarded
     assert all(drill.answer(typed, Progress()).is_right for typed in right)
     assert not any(drill.answer(typed, Progress()).is_right for typed in wrong)

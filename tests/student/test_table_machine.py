@@ -180,8 +180,10 @@ class TableMachine(RuleBasedStateMachine):
         hidden = [shoe.cards[at] for at in shoe.face_down]
         seen = Counter(card.value for card in shoe.cards[: shoe.dealt])
         seen.subtract(card.value for card in hidden)
-        assert all(seen[value] + left == 4 * shoe.decks for value, left in view.unseen.items())
-        assert set(Counter(shoe.cards).values()) <= {shoe.decks}
+        assert all(
+            seen[value] + left == 4 * shoe.rules.decks for value, left in view.unseen.items()
+        )
+        assert set(Counter(shoe.cards).values()) <= {shoe.rules.decks}
         hole = hidden[-1:] if None in view.dealer.cards else []
         held, dealt = Counter(showing + hole), Counter(shoe.cards[shoe.discarded : shoe.dealt])
         assert held <= dealt if self.reseated else held == dealt

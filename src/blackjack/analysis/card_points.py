@@ -2,19 +2,34 @@
 
 from collections.abc import Iterable
 
-from blackjack.cards import DECK, Card
+from blackjack.cards import DECK, Card, CardValue
 from blackjack.core.hand import Hand
+from blackjack.core.shoe import copies_by_value
+from blackjack.core.view import TableView
+from blackjack.rules import Rules
 
 POINTS = range(1, 11)
 
 
 def symbol(points: int) -> str:
-    return DECK[points - 1].value.symbol
+    return CardValue(points).symbol
 
 
-def full_shoe(decks: int) -> list[int]:
+def full_shoe(rules: Rules) -> list[int]:
     """How many cards of each points there are, the aces first."""
-    return [decks * count for count in tally(DECK)]
+    return _by_points(copies_by_value(rules))
+
+
+def unseen_in(view: TableView) -> list[int]:
+    return _by_points(view.unseen[value] for value in CardValue)
+
+
+def _by_points(by_value: Iterable[int]) -> list[int]:
+    """Add up a count for each `CardValue` into one for each points."""
+    counts = [0] * len(POINTS)
+    for value, count in zip(CardValue, by_value, strict=True):
+        counts[value.points - 1] += count
+    return counts
 
 
 def tally(cards: Iterable[Card]) -> list[int]:

@@ -67,7 +67,7 @@ class CoachOptions:
             coach.plan = PlanJudge(self.plan, view.rules, self._unit)
             coach.count = coach.plan.count
         elif self._counting:
-            coach.count = Count(self._counting, view.rules.decks)
+            coach.count = Count(self._counting, view.rules)
         coaching = Coaching(coach, solver_shelf, self._notebook)
         if self._is_on:
             coaching.switch(view)

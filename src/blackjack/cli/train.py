@@ -72,7 +72,7 @@ def train(
         so_far = notebook.read().kept_for(chosen)
         training.drill_hands(Drill(fetch(solver_shelf, chosen), name, rng, so_far), notebook)
     else:
-        kept = Count(read_counting(count or "hi-lo"), chosen.decks)
+        kept = Count(read_counting(count or "hi-lo"), chosen)
         seconds = number_within("--pace", _PACE if pace is None else pace, 0.1, 10)
         notebook.read()
         if name == "true-count":

@@ -11,9 +11,9 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from blackjack.cards import DECK
 from blackjack.core.chips import Chips, simplest
 from blackjack.core.hand import Hand, Outcome
+from blackjack.core.shoe import shoe_size
 from blackjack.rules import DealOrder, Doubling, Rules
 
 
@@ -96,7 +96,7 @@ def kind(rules: Rules, hand: Hand) -> Hashable:
 
 def cut_card(rules: Rules, playing_seats: int) -> int:
     """Once this many cards have been dealt, the next deal starts with a shuffle."""
-    size = len(DECK) * rules.decks
+    size = shoe_size(rules)
     cut = _share_of(size, rules.penetration)
     if rules.max_cards is None:
         return cut

@@ -7,10 +7,39 @@ from typing import Any
 
 from blackjack.cards import DECK, Card, CardValue, format_cards
 from blackjack.errors import InvalidValueError
+from blackjack.rules import Rules
 
 
 class OutOfCardsError(Exception):
     """Every card of the shoe is on the table."""
+
+
+def deck_of(rules: Rules) -> tuple[Card, ...]:
+    """The cards of one deck, in loading order. All that is known of a shoe's cards starts here."""
+    return DECK
+
+
+def cards_of(rules: Rules) -> list[Card]:
+    """A whole shoe, unshuffled."""
+    return list(deck_of(rules)) * rules.decks
+
+
+def deck_size(rules: Rules) -> int:
+    return len(deck_of(rules))
+
+
+def shoe_size(rules: Rules) -> int:
+    return deck_size(rules) * rules.decks
+
+
+def copies_of(rules: Rules, card: Card) -> int:
+    return rules.decks if card in deck_of(rules) else 0
+
+
+def copies_by_value(rules: Rules) -> list[int]:
+    """How many cards of each `CardValue` a whole shoe holds."""
+    values = [card.value for card in deck_of(rules)]
+    return [values.count(value) * rules.decks for value in CardValue]
 
 
 class Shoe:
@@ -19,8 +48,10 @@ class Shoe:
     `cards` is empty until the first shuffle.
     """
 
-    def __init__(self, decks: int, rng: random.Random) -> None:
-        self.decks = decks
+    def __init__(self, rules: Rules, rng: random.Random) -> None:
+        self.rules = rules
+        self.size = shoe_size(rules)
+        self._copies = copies_by_value(rules)
         self.rng = rng
         self.cards: list[Card] = []
         self.discarded = 0
@@ -28,29 +59,28 @@ class Shoe:
         self.face_down: list[int] = []  # Positions of the dealt cards that were never shown.
         self.is_stacked = False
         self.ran_out = False
-        self.unseen = [4 * decks] * len(CardValue)
+        self.unseen = list(self._copies)
 
     @property
     def undealt(self) -> int:
-        return len(DECK) * self.decks - self.dealt
+        return self.size - self.dealt
 
     def shuffle(self) -> None:
-        cards = list(DECK) * self.decks
+        cards = cards_of(self.rules)
         self.rng.shuffle(cards)
         self.cards = cards
         self.discarded = self.dealt = 0
         self.face_down = []
         self.is_stacked = self.ran_out = False
-        self.unseen = [4 * self.decks] * len(CardValue)
+        self.unseen = list(self._copies)
 
     def stack(self, top: Sequence[Card]) -> None:
         """Shuffle, then bring these cards to the top."""
         wanted = Counter(top)
         for card, copies in wanted.items():
-            if copies > self.decks:
+            if copies > (held := copies_of(self.rules, card)):
                 raise InvalidValueError(
-                    f"cannot stack {format_cards([card])} {copies} times: "
-                    f"the shoe holds {self.decks} of each card"
+                    f"cannot stack {format_cards([card])} {copies} times: the shoe holds {held}"
                 )
         self.shuffle()
         if top:
@@ -86,7 +116,7 @@ class Shoe:
     def count_unseen(self) -> None:
         seen = Counter(card.value for card in self.cards[: self.dealt])
         seen.subtract(self.cards[position].value for position in self.face_down)
-        self.unseen = [4 * self.decks - seen[value] for value in CardValue]
+        self.unseen = [self._copies[value.index] - seen[value] for value in CardValue]
 
     def reshuffle_discards(self) -> None:
         """Go on with a round that has emptied the shoe."""

@@ -84,7 +84,7 @@ def _first_answers(rules: Rules) -> tuple[Bytes, Flags]:
 
 def _values_by_question(rules: Rules, up: int) -> Iterator[tuple[Ints, Floats]]:
     """For sets of cards: the question that each asks, and its value for each action."""
-    questions, shoe = questions_under(rules), full_shoe(rules.decks)
+    questions, shoe = questions_under(rules), full_shoe(rules)
     on_play = questions.on_play[:, up - 1]
     openings = Openings(rules, shoe, up)
     solved, kinds = openings.solved, kinds_by_composition(questions.graph, None)

@@ -19,10 +19,10 @@ def evaluate(policy: Policy, rules: Rules | str) -> float:
 
 
 def return_of(rules: Rules, answers: Bytes) -> float:
-    return exact_return(rules, full_shoe(rules.decks), questions_under(rules).strategy(answers))
+    return exact_return(rules, full_shoe(rules), questions_under(rules).strategy(answers))
 
 
 def share_of_return(rules: Rules, answers: Bytes, up: int) -> float:
     """What the rounds against one up card add to the return."""
     strategy = questions_under(rules).strategy(answers)
-    return Openings(rules, full_shoe(rules.decks), up, strategy).share_of_return()
+    return Openings(rules, full_shoe(rules), up, strategy).share_of_return()

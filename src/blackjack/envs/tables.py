@@ -35,7 +35,7 @@ def tables_of(rules: Rules, bets: tuple[int, ...]) -> Tables:
         opening=np.array(
             [holders[n] for n in referee.dealing_order(rules.deal_order, 1)], np.int64
         ),
-        shoe=np.array(full_shoe(rules.decks), np.int64),
+        shoe=np.array(full_shoe(rules), np.int64),
         cut=referee.cut_card(rules, 1) if bets else 0,
         bets=np.array(bets, np.int64),
     )

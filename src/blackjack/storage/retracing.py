@@ -6,7 +6,7 @@ that hit and stood. So the table tells none of these steps as events.
 
 from collections import Counter
 
-from blackjack.cards import DECK, Card, CardValue
+from blackjack.cards import Card, CardValue
 from blackjack.core import referee
 from blackjack.core.referee import Action
 from blackjack.core.round import Round
@@ -28,7 +28,7 @@ def retraced(saved: Round) -> Round:
 
 def _opening(saved: Round) -> Transcript:
     shoe, cards = saved.shoe, _cards_in_order(saved)
-    unseen, undealt = list(shoe.unseen), len(DECK) * shoe.decks
+    unseen, undealt = list(shoe.unseen), shoe.size
     if not shoe.is_stacked:
         shown = Counter(card.value for card in cards)
         shown.subtract(shoe.cards[at].value for at in shoe.face_down if at >= shoe.discarded)
@@ -91,7 +91,7 @@ def _next_action(round: Round, saved: Round, seat_number: int, hand_number: int)
 def _is_called_off_here(round: Round, saved: Round) -> bool:
     """Whether every card and stake is down, and only a hit is lacking to make every hand a push."""
     return (
-        len(round.shoe.in_play()) == len(DECK) * round.rules.decks
+        len(round.shoe.in_play()) == round.shoe.size
         and Action.HIT in round.legal_actions
         and _stakes(round) == _stakes(saved)
         and all(hand.outcome == "push" for seat in saved.seats for hand in seat.hands)

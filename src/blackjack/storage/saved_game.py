@@ -8,14 +8,14 @@ import random
 from collections import Counter
 from typing import Any
 
-from blackjack.cards import DECK, format_cards, parse_cards
+from blackjack.cards import format_cards, parse_cards
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.java_random import JavaRandom
 from blackjack.core.round import Round
 from blackjack.core.seat import MAX_SEATS, Seat, seat_with, seating_of
-from blackjack.core.shoe import Shoe
+from blackjack.core.shoe import Shoe, cards_of
 from blackjack.errors import InvalidValueError, quoted, whole_number
-from blackjack.rules import plain_rules
+from blackjack.rules import Rules, plain_rules
 from blackjack.storage import migrations
 from blackjack.storage.envelope import Envelope, require, stored_chips
 from blackjack.storage.retracing import retraced
@@ -97,7 +97,7 @@ def restore(game: dict[str, Any]) -> Round:
 def _restore_round(game: dict[str, Any]) -> Round:
     """The round as the save describes it, to be compared and never played."""
     rules = migrations.stored_rules(game["rules"])
-    shoe = _restore_shoe(game["shoe"], rules.decks, _restore_generator(game["generator"]))
+    shoe = _restore_shoe(game["shoe"], rules, _restore_generator(game["generator"]))
     whole_number("the number of seats", len(game["seats"]), 0, MAX_SEATS)
     round = Round(rules, shoe, list(map(_restore_seat, game["seats"])))
     round.dealer, round.hole = Hand(parse_cards(game["dealer"])), game["hole"]
@@ -168,8 +168,8 @@ def _restore_generator(saved: dict[str, Any]) -> random.Random:
     return rng
 
 
-def _restore_shoe(saved: dict[str, Any], decks: int, rng: random.Random) -> Shoe:
-    shoe = Shoe(decks, rng)
+def _restore_shoe(saved: dict[str, Any], rules: Rules, rng: random.Random) -> Shoe:
+    shoe = Shoe(rules, rng)
     shoe.cards = parse_cards(saved["cards"])
     shoe.dealt = whole_number("the cards dealt", saved["dealt"], 0, len(shoe.cards))
     shoe.discarded = whole_number("the cards discarded", saved["discarded"], 0, shoe.dealt)
@@ -177,7 +177,9 @@ def _restore_shoe(saved: dict[str, Any], decks: int, rng: random.Random) -> Shoe
     shoe.face_down = sorted(places)
     shoe.is_stacked, shoe.ran_out = _yes_or_no(saved["is_stacked"]), _yes_or_no(saved["ran_out"])
     if shoe.cards or shoe.is_stacked:
-        require(Counter(shoe.cards) == Counter(DECK * decks), "the shoe is not made of whole decks")
+        require(
+            Counter(shoe.cards) == Counter(cards_of(rules)), "the shoe is not made of whole decks"
+        )
         shoe.count_unseen()
     return shoe
 

@@ -12,7 +12,7 @@ from blackjack.cards import DECK, Card, CardValue, format_cards, parse_cards
 from blackjack.core.referee import Action
 from blackjack.core.round import Round
 from blackjack.core.seat import MAX_SEATS, Seating, Standing, checked_bets, seat_with, seating_of
-from blackjack.core.shoe import OutOfCardsError, Shoe
+from blackjack.core.shoe import OutOfCardsError, Shoe, copies_of
 from blackjack.errors import quoted, whole_number
 from blackjack.events import Acted, BetPlaced, CardDealt
 from blackjack.rules import Rules
@@ -53,14 +53,14 @@ class Transcript:
         return cls(
             seating=journal.seating,
             unseen=journal.unseen,
-            undealt=len(DECK) * round.rules.decks - journal.dealt,
+            undealt=round.shoe.size - journal.dealt,
             bets=tuple(bets),
             cards=tuple(cards),
             moves=tuple(moves),
         )
 
     def deal(self, rules: Rules) -> Round:
-        round = Round(rules, _ReplayedShoe(rules.decks, self), list(map(seat_with, self.seating)))
+        round = Round(rules, _ReplayedShoe(rules, self), list(map(seat_with, self.seating)))
         round.deal(checked_bets(round.seats, self.bets))
         return round
 
@@ -101,20 +101,21 @@ class Transcript:
 class _ReplayedShoe(Shoe):
     """It knows only the cards that the round drew, but runs out where the real shoe did."""
 
-    def __init__(self, decks: int, transcript: Transcript) -> None:
-        super().__init__(decks, random.SystemRandom())
+    def __init__(self, rules: Rules, transcript: Transcript) -> None:
+        super().__init__(rules, random.SystemRandom())
         drawn = Counter(card.value.index for card in transcript.cards[: transcript.undealt])
         require(
             len(transcript.unseen) == len(CardValue)
             and all(
-                drawn[index] <= count <= 4 * decks for index, count in enumerate(transcript.unseen)
+                drawn[index] <= count <= self.unseen[index]
+                for index, count in enumerate(transcript.unseen)
             )
             and transcript.undealt <= sum(transcript.unseen)
-            and max(Counter(transcript.cards).values(), default=0) <= decks,
+            and all(n <= copies_of(rules, card) for card, n in Counter(transcript.cards).items()),
             "its cards cannot have come from its shoe",
         )
         self.unseen = list(transcript.unseen)
-        self.discarded = self.dealt = len(DECK) * decks - transcript.undealt
+        self.discarded = self.dealt = self.size - transcript.undealt
         # Any card will do for the discards, which nothing looks at.
         self.cards = [DECK[0]] * self.discarded + list(transcript.cards[: transcript.undealt])
         self._from_discards = list(transcript.cards[transcript.undealt :])

@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterable, MutableSequence
 from dataclasses import dataclass
 from typing import Any
 
-from blackjack.cards import DECK, Card, CardValue, checked_cards
+from blackjack.cards import Card, CardValue, checked_cards
 from blackjack.core import referee
 from blackjack.core.chips import Chips
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.referee import Action
+from blackjack.core.shoe import copies_by_value, shoe_size
 from blackjack.core.view import CardCounts, HandView, SeatView, TableView
 from blackjack.engine import GameStatus
 from blackjack.errors import whole_number
@@ -57,10 +58,11 @@ class _EngineTable(ABC):
 
     @property
     def cards_left(self) -> int:
-        return max(0, len(DECK) * self._rules.decks - len(self._dealt()))
+        return max(0, shoe_size(self._rules) - len(self._dealt()))
 
     def view(self) -> TableView:
         seen = Counter(card.value for card in self._dealt() if card.face_up)
+        copies = copies_by_value(self._rules)
         in_round = bool(self._stake) and self._outcome is None
         showing = Hand(card for card in self._cards[_DEALER] if card.face_up)
         dealers = tuple(map(_if_face_up, self._cards[_DEALER]))
@@ -70,7 +72,7 @@ class _EngineTable(ABC):
             turn=(0, 0) if in_round else None,
             legal_actions=(Action.HIT, Action.STAND) if in_round else (),
             rules=self._rules,
-            unseen=CardCounts(max(0, 4 * self._rules.decks - seen[value]) for value in CardValue),
+            unseen=CardCounts(max(0, copies[value.index] - seen[value]) for value in CardValue),
         )
 
     @abstractmethod

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 
-from blackjack.cards import DECK, Card
+from blackjack.cards import Card
 from blackjack.core.chips import format_chips
 from blackjack.core.referee import Action
+from blackjack.core.shoe import shoe_size
 from blackjack.core.view import HandView, TableView
 from blackjack.events import Acted, CardDealt, Event, HoleCardShown, Shuffled
 from blackjack.ui import words
@@ -68,7 +69,7 @@ class Layout:
         )
 
     def shoe(self, left: int) -> ShoePanel:
-        size, is_shuffled = len(DECK) * self._view.rules.decks, Shuffled() in self._events
+        size, is_shuffled = shoe_size(self._view.rules), Shuffled() in self._events
         text = f"{'Shuffled. ' if is_shuffled else ''}{left:,} of {size:,} cards left."
         return ShoePanel(left, size, is_shuffled, Shuffled() in self._new, text)
 

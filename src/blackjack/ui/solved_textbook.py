@@ -35,7 +35,7 @@ def solved_textbook(rules: Rules) -> Textbook:
 class _SolvedSheet(Mapping[str, Mapping[str, float]]):
     def __init__(self, rules: Rules, name: SheetName) -> None:
         up, split_card, lacks_first_bet = name
-        shoe = full_shoe(rules.decks)
+        shoe = full_shoe(rules)
         shoe[up - 1] -= 1
         starts = [
             (first, second)
@@ -94,7 +94,7 @@ def _opening_plays(
 
 
 def _chance_of_dealer_bust(rules: Rules, up: int) -> float:
-    shoe, standing = full_shoe(rules.decks), Hand(example(10, 6).cards, stake=1)
+    shoe, standing = full_shoe(rules), Hand(example(10, 6).cards, stake=1)
 
     def draws(held: tuple[int, ...]) -> dict[tuple[int, ...], int]:
         left = {points: shoe[points - 1] - held.count(points) for points in POINTS}

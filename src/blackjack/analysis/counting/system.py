@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from blackjack.analysis.chart.cells import SIZED_ROWS, pair_row, sized_row, total_row
 from blackjack.analysis.chart.strategy import Chart, choose, row_by_total
@@ -16,7 +16,6 @@ from blackjack.analysis.counting.tags import (
     named_tags,
     number_within,
 )
-from blackjack.cards import DECK
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
@@ -25,11 +24,12 @@ from blackjack.rules import Rules
 
 COUNT_LIMIT = 50
 """Counts beyond this, either way, are treated as this."""
+COUNTS = range(-COUNT_LIMIT, COUNT_LIMIT + 1)
+
 MAX_BET = 1_000_000
 _MAX_STARTING_COUNT = 100_000
 
 DeckEstimate = Literal["exact", "half", "whole"]
-_CARDS_TOLD_APART = {"exact": 1, "half": len(DECK) // 2, "whole": len(DECK)}
 
 
 class UnbalancedCountWarning(UserWarning):
@@ -40,7 +40,7 @@ class UnbalancedCountWarning(UserWarning):
 class Counting:
     """How to count, bet and deviate from the chart.
 
-    "The count" is the true count, which is the running count per 52 unseen cards, rounded down.
+    "The count" is the true count: the running count per deck of unseen cards, rounded down.
     With `running_count` it is the running count itself, rounded down.
     """
 
@@ -121,34 +121,6 @@ class CardCounter:
         if None not in (self.enter_at, self.leave_below) and self.leave_below > self.enter_at:  # type: ignore[operator]
             raise InvalidValueError("leave_below cannot be above enter_at")
 
-    def starting_halves(self, decks: int) -> int:
-        """The running count after a shuffle, in half points."""
-        start = self.counting.starting_count
-        if start is None:
-            start = (
-                imbalance(self.counting.tags) * (1 - decks) if self.counting.running_count else 0
-            )
-        halves = int(2 * start)
-        count = self.count(halves, decks * len(DECK))
-        if self.enter_at is None and self.leave_below is not None and count < self.leave_below:
-            raise InvalidValueError(
-                f"a fresh shoe's count is {count}, so with leave_below at {self.leave_below} "
-                "no round would be played: lower it, or give enter_at"
-            )
-        return halves
-
-    def divisor(self, unseen_cards: int) -> int:
-        """How many cards the counter takes to be unseen. Halfway between two, it is the more."""
-        if self.counting.running_count:
-            return len(DECK)
-        step = _CARDS_TOLD_APART[self.counting.deck_estimate]
-        return max(1, (unseen_cards + step // 2) // step) * step
-
-    def count(self, running_halves: int, unseen_cards: int) -> int:
-        """The count by which to bet and play."""
-        count = len(DECK) // 2 * running_halves // self.divisor(unseen_cards)
-        return max(-COUNT_LIMIT, min(count, COUNT_LIMIT))
-
     def bet(self, count: int) -> float:
         if self._sit_out_below is not None and count < self._sit_out_below:
             return 0.0
@@ -210,8 +182,8 @@ def _check_kind_of_count(counting: Counting) -> None:
         )
     if counting.starting_count is not None:
         half_points("starting_count", counting.starting_count, _MAX_STARTING_COUNT)
-    if counting.deck_estimate not in list(_CARDS_TOLD_APART):
-        raise unknown("deck_estimate", counting.deck_estimate, _CARDS_TOLD_APART)
+    if counting.deck_estimate not in get_args(DeckEstimate):
+        raise unknown("deck_estimate", counting.deck_estimate, get_args(DeckEstimate))
     if counting.running_count and counting.deck_estimate != "exact":
         raise InvalidValueError("a running count is not divided by decks: leave out deck_estimate")
 

@@ -1,5 +1,6 @@
 """What each card adds to the running count, and the counts that have a name."""
 
+import operator
 import re
 from collections.abc import Mapping
 from numbers import Real
@@ -9,8 +10,10 @@ from typing import Any
 from blackjack.analysis.card_points import POINTS, full_shoe, symbol
 from blackjack.analysis.chart.labels import read_up_card
 from blackjack.errors import InvalidValueError, quoted, unknown
+from blackjack.rules import Rules
 
 _MAX_TAG = 20
+_USUAL_RULES = Rules()
 
 
 def _tags(*from_ace_to_ten: float) -> Mapping[str, float]:
@@ -69,11 +72,10 @@ def checked_tags(count: object) -> Mapping[str, float]:
     return tags
 
 
-def imbalance(tags: Mapping[str, float]) -> float:
-    """What one whole deck adds to the running count."""
-    return (
-        sum(half * copies for half, copies in zip(in_halves(tags), full_shoe(1), strict=True)) / 2
-    )
+def imbalance(tags: Mapping[str, float], rules: Rules = _USUAL_RULES) -> float:
+    """What one whole deck adds to the running count. Tags are called balanced by the usual deck."""
+    halves = sum(map(operator.mul, in_halves(tags), full_shoe(rules)))
+    return halves / 2 / rules.decks
 
 
 def half_points(name: str, value: object, most: int) -> int:

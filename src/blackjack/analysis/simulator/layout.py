@@ -11,8 +11,8 @@ import numpy as np
 from numpy.random import SeedSequence
 from numpy.typing import NDArray
 
-from blackjack.analysis.compiling import Bytes, Flags, Floats, Ints, inlined
-from blackjack.analysis.counting.system import COUNT_LIMIT
+from blackjack.analysis.compiling import Bytes, Flags, Floats, Ints
+from blackjack.analysis.counting.system import COUNTS
 from blackjack.analysis.hand_graph import DECLINE
 from blackjack.core.seat import MAX_SEATS
 
@@ -22,7 +22,6 @@ LANES = 64
 GENERATORS = LANES // 4
 CARDS = 10
 CARD_BITS, TAG_SHIFT = 0xFF, 8
-COUNTS = range(-COUNT_LIMIT, COUNT_LIMIT + 1)
 WATCHING, LEAVING = len(COUNTS), len(COUNTS) + 1
 """The rows of results are the counts, and then one for the rounds watched before entering."""
 FIRST_INDEX = DECLINE + 1
@@ -144,13 +143,3 @@ def _zeros(kind: type, *shape: int) -> NDArray[Any]:
     room = np.zeros(size + 3 * _CACHE_LINE, np.uint8)
     start = -room.ctypes.data % _CACHE_LINE
     return room[start : start + size].view(kind).reshape(shape)
-
-
-@inlined
-def count_column(strategy: StrategyTables, running_halves: int, unseen: int) -> int:
-    """The count, rounded down and then shifted to start from 0.
-
-    The nudge undoes rounding where the count is whole: no other count comes that close to it.
-    """
-    count = running_halves * strategy.per_half_point[np.uint64(unseen)] + (COUNT_LIMIT + 1e-9)
-    return max(0, min(int(count), 2 * COUNT_LIMIT))

@@ -14,6 +14,7 @@ from blackjack.analysis.hand_graph import (
     SURRENDER,
     SURRENDERED,
 )
+from blackjack.analysis.kernels.counts import count_column
 from blackjack.analysis.simulator.layout import (
     AWAITS_DEALER,
     CARD_BITS,
@@ -36,7 +37,6 @@ from blackjack.analysis.simulator.layout import (
     Shorts,
     StrategyTables,
     Workspace,
-    count_column,
 )
 from blackjack.analysis.simulator.moments import record
 from blackjack.analysis.simulator.shuffling import append_discard, shuffle_until
@@ -90,7 +90,7 @@ def begin_round(
     running = space.shoes.running[np.uint64(place), lane] - space.lanes[NEVER_COUNTED + lane]
     unseen = rules.size - place + space.lanes[NEVER_SHOWN + lane]
     is_watching = np.uint64(space.lanes[ROW + lane] == WATCHING)
-    row = strategy.rows[is_watching, count_column(strategy, running, unseen)]
+    row = strategy.rows[is_watching, count_column(strategy.per_half_point, running, unseen)]
     space.lanes[ROW + lane] = row
     return bool(row != LEAVING)
 
@@ -105,7 +105,9 @@ def count_in_play(
         never_shown = space.lanes[START + lane]
         never_counted = space.shoes.running[never_shown, lane] - strategy.starting_halves
     running = space.shoes.running[np.uint64(place), lane] - never_counted - hole
-    return count_column(strategy, running, max(1, rules.size - place + never_shown + 1))
+    return count_column(
+        strategy.per_half_point, running, max(1, rules.size - place + never_shown + 1)
+    )
 
 
 @merged

@@ -12,9 +12,9 @@ import numpy as np
 
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.compiling import Floats
-from blackjack.analysis.counting.system import CardCounter, Counting
+from blackjack.analysis.counting.system import COUNTS, CardCounter, Counting
 from blackjack.analysis.simulator.kernel import play_batches
-from blackjack.analysis.simulator.layout import COUNTS, new_workspace
+from blackjack.analysis.simulator.layout import new_workspace
 from blackjack.analysis.simulator.moments import MOMENTS, all_moments, new_tally
 from blackjack.analysis.simulator.results import Simulation
 from blackjack.analysis.simulator.tables import Game, compile_game

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blackjack.analysis.counting.system import COUNTS
 from blackjack.analysis.hand_graph import (
     DOUBLE,
     DOUBLED,
@@ -20,7 +21,6 @@ from blackjack.analysis.hand_graph import (
 from blackjack.analysis.simulator.layout import (
     AWAITS_DEALER,
     CARDS,
-    COUNTS,
     DEALER_DRAWS,
     ENDING,
     FIRST_INDEX,

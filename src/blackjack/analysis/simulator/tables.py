@@ -7,11 +7,12 @@ import numpy as np
 from blackjack.analysis.card_points import POINTS, full_shoe
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.compiling import Bytes, Ints
-from blackjack.analysis.counting.system import COUNT_LIMIT, CardCounter
+from blackjack.analysis.counting.system import COUNT_LIMIT, COUNTS, CardCounter
+from blackjack.analysis.counting.true_count import ShoeCount
 from blackjack.analysis.hand_graph import ACTIONS, HandGraph, hand_graph
+from blackjack.analysis.kernels.counts import count_table
 from blackjack.analysis.simulator.kernel import Tables
 from blackjack.analysis.simulator.layout import (
-    COUNTS,
     FIRST_INDEX,
     LEAVING,
     TAG_SHIFT,
@@ -22,10 +23,10 @@ from blackjack.analysis.simulator.layout import (
 )
 from blackjack.analysis.simulator.state_table import state_table
 from blackjack.analysis.strategy_table import StrategyTable, for_each_choice, tabulate_chart
-from blackjack.cards import DECK
 from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
+from blackjack.core.shoe import shoe_size
 from blackjack.rules import Rules
 
 
@@ -50,7 +51,7 @@ def compile_game(
         cards += np.array(counter.half_tags) << TAG_SHIFT
     states = state_table(rule_tables, strategy, counter.half_tags if counter else [0] * len(POINTS))
     tables, rows = Tables(rule_tables, strategy, states), WATCHING + 1 if counter else 1
-    return Game(tables, cards.astype(np.int16), full_shoe(rules.decks), rows)
+    return Game(tables, cards.astype(np.int16), full_shoe(rules), rows)
 
 
 def _rule_tables(rules: Rules, graph: HandGraph, seats: int) -> RuleTables:
@@ -65,7 +66,7 @@ def _rule_tables(rules: Rules, graph: HandGraph, seats: int) -> RuleTables:
         graph.shows_hole,
     ]
     return RuleTables(
-        size=len(DECK) * rules.decks,
+        size=shoe_size(rules),
         cut=referee.cut_card(rules, seats),
         seats=seats,
         opening=np.array(referee.dealing_order(rules.deal_order, seats), np.int64),
@@ -94,21 +95,16 @@ def _with_counting(
     by_chart: StrategyTables, rules: Rules, graph: HandGraph, chart: Chart, counter: CardCounter
 ) -> StrategyTables:
     decisions, index_plays = _index_plays(graph, chart, counter)
-    size, start, rows = (
-        len(DECK) * rules.decks,
-        counter.starting_halves(rules.decks),
-        _rows(counter),
-    )
-    divisors = [counter.divisor(unseen) for unseen in range(size + 1)]
+    shoe_count, rows = ShoeCount(counter.counting, rules), _rows(counter)
     theirs = by_chart.decisions[0]
     return by_chart._replace(
         is_counting=True,
         decisions=np.array([theirs, np.where(decisions < 0, theirs, decisions)], np.uint16),
         index_plays=index_plays,
         insures=np.outer(graph.offers_insurance, [counter.insures(count) for count in COUNTS]),
-        starting_halves=start,
-        per_half_point=len(DECK) / 2 / np.array(divisors),
-        first_row=int(rows[1, counter.count(start, size) + COUNT_LIMIT]),
+        starting_halves=shoe_count.starting_halves,
+        per_half_point=count_table(shoe_count),
+        first_row=int(rows[1, shoe_count.first_count + COUNT_LIMIT]),
         rows=rows,
     )
 

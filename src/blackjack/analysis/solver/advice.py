@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from blackjack.analysis.card_points import POINTS, full_shoe, tally
+from blackjack.analysis.card_points import POINTS, full_shoe, tally, unseen_in
 from blackjack.analysis.solver.compositions import compositions
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.analysis.solver.typed_cards import TypedCard, as_cards, read_cards, shoe_without
@@ -22,9 +22,7 @@ def advise(view: TableView) -> dict[Action, float]:
     Values are per unit of the hand's stake. `INSURE` and `DECLINE` are valued for the whole round.
     """
     hand, up = hand_in_turn(view)
-    unseen = [0] * len(POINTS)
-    for value, count in view.unseen.items():
-        unseen[value.points - 1] += count
+    unseen = unseen_in(view)
     showing = [view.dealer, *(each for seat in view.seats for each in seat.hands)]
     on_table = tally(card for each in showing for card in each.cards if card)
     if min(unseen) < 0 or hand.is_bust:
@@ -71,7 +69,7 @@ class _Question:
         self._rules, self._hand, self._up, self._unseen = rules, hand, up, unseen
         self._is_first_hand = is_first_hand
         self._points = tuple(card.value.points for card in hand.cards)
-        self._off_table = [a - b for a, b in zip(full_shoe(rules.decks), on_table, strict=True)]
+        self._off_table = [a - b for a, b in zip(full_shoe(rules), on_table, strict=True)]
         self.is_exact = True
         self.choices = referee.choices(rules, hand, up) or (Action.STAND,)
         """A hand that stands by itself is valued as if it chose to."""

@@ -67,7 +67,7 @@ def solve(rules: Rules, *, removed: str | Iterable[Card] = ()) -> Solution:
 
 def effects_of_removal(rules: Rules) -> dict[str, float]:
     """How the expected return changes when one card leaves a fresh shoe, from "A" to "T"."""
-    shoe = full_shoe(checked_rules(rules).decks)
+    shoe = full_shoe(checked_rules(rules))
     whole, effects = exact_return(rules, shoe), {}
     for points in POINTS:
         rest = list(shoe)
@@ -85,7 +85,7 @@ def _solved(rules: Rules, shoe: list[int]) -> tuple[float, Cells]:
     if maker.is_whole:
         return total, maker.cells({})
     # The shoe cannot deal some hands, and for those the chart keeps the full shoe's plays.
-    _, fresh = _solved(rules, full_shoe(rules.decks))
+    _, fresh = _solved(rules, full_shoe(rules))
     return total, maker.cells({cell: code for cell, code in fresh.items() if cell[0] in ROWS})
 
 

@@ -14,6 +14,7 @@ from blackjack.cards import (
     format_cards,
     parse_cards,
 )
+from blackjack.core.shoe import copies_by_value, copies_of
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.rules import Rules
 
@@ -26,7 +27,7 @@ def shoe_without(rules: Rules, cards: Sequence[TypedCard]) -> list[int]:
     """How many cards of each points are left. Cards that the shoe does not have are refused."""
     _check_copies(rules, cards)
     gone = tally(as_cards(cards))
-    return [copies - out for copies, out in zip(full_shoe(rules.decks), gone, strict=True)]
+    return [copies - out for copies, out in zip(full_shoe(rules), gone, strict=True)]
 
 
 def read_cards(cards: str | Iterable[Card]) -> list[TypedCard]:
@@ -56,11 +57,12 @@ def _check_copies(rules: Rules, cards: Sequence[TypedCard]) -> None:
     """A T without a suit stands for any card of ten points."""
     suited = Counter(card for card in cards if isinstance(card, Card))
     values = Counter(card.value for card in as_cards(cards) if card.value is not CardValue.TEN)
-    counts = [(format_cards([card]), count, rules.decks) for card, count in suited.items()]
-    counts += [
-        (value.symbol, count, len(CardSuit) * rules.decks) for value, count in values.items()
+    counts = [
+        (format_cards([card]), count, copies_of(rules, card)) for card, count in suited.items()
     ]
-    counts.append(("ten-point", tally(as_cards(cards))[-1], full_shoe(rules.decks)[-1]))
+    copies = copies_by_value(rules)
+    counts += [(value.symbol, count, copies[value.index]) for value, count in values.items()]
+    counts.append(("ten-point", tally(as_cards(cards))[-1], full_shoe(rules)[-1]))
     for name, count, most in counts:
         if count > most:
             raise InvalidValueError(f"that is {count} {name} cards, and the shoe has only {most}")

@@ -4,7 +4,8 @@ import math
 import random
 from dataclasses import replace
 
-from blackjack.cards import DECK, Card
+from blackjack.cards import Card
+from blackjack.core.shoe import cards_of
 from blackjack.errors import InvalidValueError, whole_number
 from blackjack.ui import words
 from blackjack.ui.coach import wording
@@ -20,7 +21,7 @@ class RunningCountDrill:
     """Cards off a fresh shoe. One at least stays in it, or the answer would always be the same."""
 
     def __init__(self, count: Count, cards: int, rng: random.Random) -> None:
-        shoe = DECK * count.decks
+        shoe = cards_of(count.rules)
         most = min(MOST_CARDS, len(shoe) - 1)
         self._count = count
         self.cards: list[Card] = rng.sample(
@@ -48,10 +49,12 @@ class TrueCountDrill:
                 f"{count.title} is played by its running count, and has no true count: "
                 "choose another count"
             )
-        shoe, step = DECK * count.decks, len(DECK) // (4 if count.decks <= _FEW_DECKS else 2)
+        shoe, self.decks = cards_of(count.rules), count.rules.decks
+        step = count.deck_size // (4 if self.decks <= _FEW_DECKS else 2)
         discards = rng.sample(shoe, rng.randrange(step, len(shoe), step))
-        self.decks, self.decks_discarded = count.decks, len(discards) / len(DECK)
+        self.decks_discarded = len(discards) / count.deck_size
         self.running = count.start + sum(map(count.tag, discards))
+        self._true_count = int(2 * self.running) * count.per_half_point(len(shoe) - len(discards))
         self.task = (
             f"The shoe had {wording.counted(self.decks, 'deck')}, "
             f"and the running count is {wording.count(self.running)}."
@@ -60,12 +63,13 @@ class TrueCountDrill:
 
     def answer(self, typed: str, progress: Progress) -> Remark:
         said, left = read_count(typed), self.decks - self.decks_discarded
-        exact = self.running / left
+        exact = self._true_count
         is_right = math.floor(said) == math.floor(exact)
         progress.skills["true"].add(is_right)
+        shown = wording.count(round(float(exact), 2))
         why = (
             f"Decks left: {self.decks} less {self.decks_discarded:g} in the tray is {left:g}, and "
-            f"{wording.count(self.running)} over {left:g} is {wording.count(round(exact, 2))}."
+            f"{wording.count(self.running)} over {left:g} is {shown}."
         )
         remark = remark_on_count("true", math.floor(said) if is_right else said, math.floor(exact))
         return replace(remark, why=why)

@@ -3,12 +3,14 @@
 import re
 
 from blackjack.analysis.card_points import POINTS, symbol
-from blackjack.analysis.counting.system import CardCounter, Counting
+from blackjack.analysis.counting.system import Counting
 from blackjack.analysis.counting.tags import name_of
-from blackjack.cards import DECK, Card, CardSuit
+from blackjack.analysis.counting.true_count import ShoeCount
 from blackjack.core import referee
+from blackjack.core.shoe import shoe_size
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, quoted
+from blackjack.rules import Rules
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.remarks import Remark
 
@@ -23,39 +25,30 @@ TITLES = {
 }
 
 
-class Count:
-    def __init__(self, counting: Counting, decks: int) -> None:
-        self.counter, self.decks = CardCounter(counting), decks
+class Count(ShoeCount):
+    """A count, with the coach's words for it."""
+
+    def __init__(self, counting: Counting, rules: Rules) -> None:
+        super().__init__(counting, rules)
         self.title = TITLES.get(name_of(counting.tags) or "", "Your count")
         self.has_true_count = not counting.running_count
-        self.start = self.counter.starting_halves(decks) / 2
-
-    def tag(self, card: Card) -> float:
-        return self.counter.half_tags[card.value.points - 1] / 2
+        self.start = self.starting_halves / 2
 
     def running(self, view: TableView) -> float:
-        copies = len(CardSuit) * self.decks
-        seen = (
-            (copies - left) * self.tag(DECK[value.index]) for value, left in view.unseen.items()
-        )
-        return self.start + sum(seen)
-
-    def to_act_on(self, view: TableView) -> int:
-        """The true count rounded down or, for a count such as KO, the running count."""
-        return self.counter.count(int(2 * self.running(view)), sum(view.unseen.values()))
+        return self.running_halves(view) / 2
 
     def named(self, count: int) -> str:
         return f"{'true' if self.has_true_count else 'running'} count {wording.count(count)}"
 
     def shown(self, view: TableView) -> str:
         text = f"{self.title}: running count {wording.count(self.running(view))}"
-        return f"{text}, {self.named(self.to_act_on(view))}" if self.has_true_count else text
+        return f"{text}, {self.named(self.at(view))}" if self.has_true_count else text
 
     def tags(self) -> str:
         """As in "Hi-Lo: +1 for 2 3 4 5 6; -1 for 10 A."."""
         cards: dict[int, list[str]] = {}
         for points in (*POINTS[1:], 1):
-            if half := self.counter.half_tags[points - 1]:
+            if half := self.half_tags[points - 1]:
                 cards.setdefault(half, []).append(symbol(points).replace("T", "10"))
         groups = sorted(cards.items(), reverse=True)
         listed = (f"{wording.count(half / 2)} for {' '.join(names)}" for half, names in groups)
@@ -64,7 +57,7 @@ class Count:
 
 def is_shuffle_due(view: TableView) -> bool:
     """By the cards shown, so it may miss a shuffle that hole cards left face down bring on."""
-    shown = len(DECK) * view.rules.decks - sum(view.unseen.values())
+    shown = shoe_size(view.rules) - sum(view.unseen.values())
     playing = sum(1 for seat in view.seats if seat.hands)
     return view.turn is None and playing > 0 and shown >= referee.cut_card(view.rules, playing)
 

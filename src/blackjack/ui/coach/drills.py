@@ -1,16 +1,17 @@
 """Drills: one hand after another, chosen by what this player most needs. No chip is at stake."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from blackjack.analysis.card_points import POINTS, example, full_shoe, symbol
 from blackjack.analysis.chart.cells import SIZED_ROWS, UP_CARDS
-from blackjack.cards import DECK, Card
+from blackjack.cards import Card
 from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
+from blackjack.core.shoe import deck_of
 from blackjack.errors import IllegalActionError, unknown
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.progress import CellRecord, GameProgress, Score
@@ -76,7 +77,7 @@ class Drill:
         lesson = lessons[cell]
         is_longer = lesson.longer and rng.random() < _SHARE_OF_THREE_CARDS
         points = rng.choice(lesson.longer if is_longer else lesson.shortest)
-        self.up_card, *cards = _cards_worth((cell.up, *points), rng)
+        self.up_card, *cards = _cards_worth((cell.up, *points), deck_of(self.book.rules), rng)
         self.spot = _spot(self.book, Hand(cards), cell.up)
 
 
@@ -97,7 +98,7 @@ def drilled_cells(book: Textbook, topic: str = "all") -> list[Cell]:
 
 @lru_cache(maxsize=16)
 def _lessons(book: Textbook) -> dict[Cell, _Lesson]:
-    lessons, shoe = {}, full_shoe(book.rules.decks)
+    lessons, shoe = {}, full_shoe(book.rules)
     for row in book.chart.rows:
         hands = [points for points in _hands_of(row) if _belongs(book, points, row)]
         is_obvious = {book.chart[row, up] for up in UP_CARDS} in ({"H"}, {"S"})
@@ -124,7 +125,7 @@ def _importance(book: Textbook, spot: Spot) -> float:
 
 def _belongs(book: Textbook, points: Points, row: str) -> bool:
     """Whether a player can reach this hand, has a choice there, and looks it up in this row."""
-    shoe = full_shoe(book.rules.decks)
+    shoe = full_shoe(book.rules)
     if any(points.count(each) > shoe[each - 1] for each in points):
         return False
     for size in range(2, len(points) + 1):
@@ -156,10 +157,10 @@ def _spot(book: Textbook, hand: Hand, up: int) -> Spot:
     return Spot(hand, up, referee.choices(book.rules, hand, up))
 
 
-def _cards_worth(points: Points, rng: random.Random) -> list[Card]:
+def _cards_worth(points: Points, deck: Sequence[Card], rng: random.Random) -> list[Card]:
     """No card comes twice unless it has to."""
     cards: list[Card] = []
     for each in points:
-        alike = [card for card in DECK if card.value.points == each]
+        alike = [card for card in deck if card.value.points == each]
         cards.append(rng.choice([card for card in alike if card not in cards] or alike))
     return cards

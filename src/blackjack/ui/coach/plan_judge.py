@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from blackjack.analysis.counting import Plan
-from blackjack.analysis.counting.system import COUNT_LIMIT
+from blackjack.analysis.counting.system import COUNT_LIMIT, CardCounter
 from blackjack.core.referee import Action
 from blackjack.core.view import TableView
 from blackjack.engine import BlackjackEngine
@@ -28,13 +28,13 @@ class PlanJudge:
         if unit is None:
             unit = max(1, round(plan.money.unit)) if plan.money else BlackjackEngine.INITIAL_BET
         self.unit = whole_number("the unit", unit, 1, _MOST_UNIT)
-        self.count = Count(plan.counting, rules.decks)
-        self._plan, self._counter = plan, self.count.counter
+        self.count = Count(plan.counting, rules)
+        self._plan, self._counter = plan, CardCounter(plan.counting)
         self._has_entered = False
 
     def on_bet(self, before: TableView, seat: int, bet: int) -> Remark:
         """Nobody can sit out alone, so where the plan would, one unit or less will do."""
-        count = self.count.to_act_on(before)
+        count = self.count.at(before)
         at_count, units = f"At {self.count.named(count)}", self._units_at(count)
         if not units:
             if bet <= self.unit:
@@ -52,7 +52,7 @@ class PlanJudge:
 
     def on_play(self, before: TableView, verdict: Verdict) -> Remark | None:
         """Nothing, if the count has no say in this play. Then the chart's verdict stands."""
-        spot, played, count = verdict.spot, verdict.played, self.count.to_act_on(before)
+        spot, played, count = verdict.spot, verdict.played, self.count.at(before)
         plays = {each: self._play(spot, each) for each in self._turning_points(count)}
         wanted, options = plays[count], set(plays.values())
         if wanted is verdict.best and (len(options) == 1 or played not in options):

@@ -132,7 +132,7 @@ class _Reasons:
         return self._share_of_cards(lambda hand: hand.is_bust)
 
     def _share_of_cards(self, makes: Callable[[Hand], bool]) -> float:
-        gone, shoe = [*self._spot.points, self._spot.up], full_shoe(self._rules.decks)
+        gone, shoe = [*self._spot.points, self._spot.up], full_shoe(self._rules)
         left = {points: shoe[points - 1] - gone.count(points) for points in POINTS}
         chosen = (copies for points, copies in left.items() if makes(grown(self._hand, points)))
         return sum(chosen) / sum(left.values())

@@ -9,8 +9,9 @@ from rich.table import Column, Table
 
 from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart.cells import UP_CARDS
-from blackjack.analysis.counting.system import COUNT_LIMIT, CardCounter, Counting
+from blackjack.analysis.counting.system import COUNT_LIMIT, COUNTS, CardCounter, Counting
 from blackjack.analysis.counting.tags import name_of
+from blackjack.analysis.counting.true_count import ShoeCount
 from blackjack.analysis.estimate import Estimate
 from blackjack.rules import Rules
 
@@ -32,7 +33,7 @@ def count_in_words(counting: Counting, rules: Rules) -> str:
         if half := counter.half_tags[points - 1]:
             by_tag.setdefault(half, []).append(symbol(points))
     tags = "; ".join(f"{half / 2:+g} for {' '.join(by_tag[half])}" for half in sorted(by_tag)[::-1])
-    start = counter.starting_halves(rules.decks) / 2
+    start = ShoeCount(counting, rules).starting_halves / 2
     how = f"True count, rounded down, with the decks left {_DECKS[counting.deck_estimate]}"
     if counting.running_count:
         how = f"Running count, from {start:g}"
@@ -43,8 +44,7 @@ def count_in_words(counting: Counting, rules: Rules) -> str:
 
 def steps(counting: Counting) -> list[tuple[range, float]]:
     """Each stretch of counts with one bet."""
-    counts = range(-COUNT_LIMIT, COUNT_LIMIT + 1)
-    groups = ((bet, list(each)) for bet, each in groupby(counts, CardCounter(counting).bet))
+    groups = ((bet, list(each)) for bet, each in groupby(COUNTS, CardCounter(counting).bet))
     return [(range(each[0], each[-1] + 1), bet) for bet, each in groups]
 
 

@@ -85,7 +85,7 @@ class Desk:
         if (wanted := (hash(request.plan), request.unit)) != self._plan_in_use:
             self._plan_in_use = wanted
             coach.plan, self._plan_note = _plan_judge(request.plan, rules, request.unit)
-        count = coach.plan.count if coach.plan else _named_count(request.count, rules.decks)
+        count = coach.plan.count if coach.plan else _named_count(request.count, rules)
         coach.use(self._shelf(rules) if request.coaching else None)
         coach.count = None if request.count_mode == "off" else count
         coach.hides_count = request.count_mode == "hidden"
@@ -182,8 +182,8 @@ def _plan_judge(text: str | None, rules: Rules, unit: int | None) -> tuple[PlanJ
 
 
 @lru_cache
-def _named_count(name: str, decks: int) -> Count:
-    return Count(Counting.named(name), decks)
+def _named_count(name: str, rules: Rules) -> Count:
+    return Count(Counting.named(name), rules)
 
 
 def _hand(drill: Drill, progress: Progress) -> Answer:

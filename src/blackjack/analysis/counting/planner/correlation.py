@@ -14,7 +14,7 @@ from blackjack.rules import Rules
 
 @dataclass(frozen=True, kw_only=True)
 class Correlations:
-    """Of the tags, over the 13 ranks. 1 is the best that any count could do."""
+    """Of the tags, over the cards of a deck. 1 is the best that any count could do."""
 
     betting: float
     """With the effects of removal under these rules."""
@@ -27,11 +27,11 @@ def correlations(rules: Rules, count: str | Mapping[str, float] = "hi-lo") -> Co
     tags = in_halves(checked_tags(count))
     effects = effects_of_removal(rules)
     return Correlations(
-        betting=_correlation(tags, (effects[symbol(points)] for points in POINTS)),
-        insurance=_correlation(tags, -insurance_nets()),
+        betting=_correlation(rules, tags, (effects[symbol(points)] for points in POINTS)),
+        insurance=_correlation(rules, tags, -insurance_nets()),
     )
 
 
-def _correlation(tags: list[int], effects: Iterable[float]) -> float:
-    by_card = np.repeat([tags, list(effects)], full_shoe(1), axis=1)
-    return float(np.corrcoef(by_card)[0, 1])
+def _correlation(rules: Rules, tags: list[int], effects: Iterable[float]) -> float:
+    spread = np.cov(tags, list(effects), fweights=full_shoe(rules))
+    return float(spread[0, 1] / np.sqrt(spread[0, 0] * spread[1, 1]))

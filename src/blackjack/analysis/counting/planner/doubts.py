@@ -7,8 +7,7 @@ import numpy as np
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.compiling import Floats
 from blackjack.analysis.counting.planner.indexes import IndexFinder
-from blackjack.analysis.counting.planner.situations import COUNTS
-from blackjack.analysis.counting.system import CardCounter, Counting
+from blackjack.analysis.counting.system import COUNTS, CardCounter, Counting
 from blackjack.rules import Rules
 
 _CLEAR_LOSS = 8e-6

@@ -11,10 +11,11 @@ from blackjack.analysis.chart.cells import PLAYS, sized_row
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.compiling import Floats
 from blackjack.analysis.counting.index_plays import INSURANCE, Index, IndexPlay, Play, play_name
-from blackjack.analysis.counting.planner.situations import COUNTS, RoundStarts, Situation
+from blackjack.analysis.counting.planner.situations import RoundStarts, Situation
 from blackjack.analysis.counting.planner.tilted import TiltedShoes
 from blackjack.analysis.counting.system import (
     COUNT_LIMIT,
+    COUNTS,
     CardCounter,
     Counting,
     choose_by_index,

@@ -13,6 +13,7 @@ from blackjack.analysis.counting.planner.ramps import best_ramp, figures_of
 from blackjack.analysis.counting.plans import MAX_SPREAD, Plan, Trial
 from blackjack.analysis.counting.system import COUNT_LIMIT, CardCounter, Counting, DeckEstimate
 from blackjack.analysis.counting.tags import checked_tags, imbalance
+from blackjack.analysis.counting.true_count import ShoeCount
 from blackjack.analysis.estimate import Estimate
 from blackjack.analysis.simulator import Simulation, simulate
 from blackjack.analysis.solver import solve
@@ -157,8 +158,8 @@ def _way_of_counting(
         starting_count=starting_count,
         deck_estimate=deck_estimate,
     )
-    start = CardCounter(counting).starting_halves(rules.decks) / 2
-    end = start + rules.decks * imbalance(tags)
+    start = ShoeCount(counting, rules).starting_halves / 2
+    end = start + rules.decks * imbalance(tags, rules)
     if counting.running_count and abs(end) > COUNT_LIMIT - _ROOM_FOR_A_RUNNING_COUNT:
         raise InvalidValueError(
             f"this running count ends the shoe at {end:+g}, but counts are told apart only within "

@@ -11,13 +11,12 @@ from blackjack.analysis.chart.cells import pair_row
 from blackjack.analysis.chart.strategy import Chart, row_by_total
 from blackjack.analysis.compiling import Floats, Ints
 from blackjack.analysis.counting.planner.tilted import Decision, TiltedShoes
-from blackjack.analysis.counting.system import COUNT_LIMIT, CardCounter
-from blackjack.cards import DECK
+from blackjack.analysis.counting.system import COUNTS, CardCounter
+from blackjack.analysis.counting.true_count import ShoeCount
+from blackjack.analysis.kernels.counts import count_columns, count_table
 from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
-
-COUNTS = range(-COUNT_LIMIT, COUNT_LIMIT + 1)
 
 _DEPTHS, _DEVIATIONS, _MOST_RUNNING_COUNTS = 24, 5, 150
 _CARDS_IN_A_ROUND = 5.4
@@ -44,7 +43,8 @@ class RoundStarts:
     def __init__(self, shoes: TiltedShoes, counter: CardCounter) -> None:
         self._shoes, self._counter = shoes, counter
         self._size = int(shoes.full.sum())
-        self._start = counter.starting_halves(shoes.rules.decks)
+        shoe_count = ShoeCount(counter.counting, shoes.rules)
+        self._start, self._count_table = shoe_count.starting_halves, count_table(shoe_count)
         cut = min(referee.cut_card(shoes.rules, playing_seats=1), self._size - _FEWEST_UNSEEN)
         rounds = max(1, math.ceil(cut / _CARDS_IN_A_ROUND))
         depths = np.linspace(0, (rounds - 1) * _CARDS_IN_A_ROUND, min(rounds, _DEPTHS)).round()
@@ -55,7 +55,6 @@ class RoundStarts:
         shares = np.ones(len(depths))
         shares[0] = len(depths) / rounds  # Only one round is off the top, where the count is known.
         chances = np.concatenate([s * each for s, (_, each) in zip(shares, states, strict=True)])
-        self._divisors = np.array([counter.divisor(max(1, n)) for n in range(self._size + 1)])
         self._stakes = chances / chances.sum() * bets[self._count_at(self._running, self._seen)]
         tilt = self._tilt(self._running, self._seen)
         self._card_odds = np.maximum(1 - np.outer(shoes.tags, tilt), 0)
@@ -108,6 +107,4 @@ class RoundStarts:
         return np.asarray(surplus / (self._size - seen))
 
     def _count_at(self, running: Ints, seen: Ints) -> Ints:
-        """`CardCounter.count` for many shoes at once, as a place in `COUNTS`."""
-        counts = len(DECK) // 2 * (self._start + running) // self._divisors[self._size - seen]
-        return np.asarray(counts.clip(-COUNT_LIMIT, COUNT_LIMIT) + COUNT_LIMIT)
+        return count_columns(self._count_table, self._start + running, self._size - seen)

@@ -52,7 +52,7 @@ def insurance_nets() -> Floats:
 class TiltedShoes:
     def __init__(self, rules: Rules, half_tags: list[int]) -> None:
         self.rules = rules
-        self.full: Ints = np.array(full_shoe(rules.decks))
+        self.full: Ints = np.array(full_shoe(rules))
         self.mean_tag = float(np.average(half_tags, weights=self.full))
         centred = np.array(half_tags) - self.mean_tag
         self.tag_scale = float(np.sqrt(np.average(centred**2, weights=self.full)))

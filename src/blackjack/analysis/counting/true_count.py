@@ -1,0 +1,66 @@
+"""The count of a shoe: from the cards seen to the running count, and from that to the true one."""
+
+import math
+import operator
+from fractions import Fraction
+
+from blackjack.analysis.card_points import full_shoe, unseen_in
+from blackjack.analysis.counting.system import COUNT_LIMIT, Counting
+from blackjack.analysis.counting.tags import imbalance, in_halves
+from blackjack.cards import Card
+from blackjack.core.shoe import deck_size, shoe_size
+from blackjack.core.view import TableView
+from blackjack.errors import InvalidValueError
+from blackjack.rules import Rules
+
+
+class ShoeCount:
+    """One way of counting, at a shoe of given rules. It is kept in half points, so it is exact."""
+
+    def __init__(self, counting: Counting, rules: Rules) -> None:
+        self.counting, self.rules = counting, rules
+        self.half_tags = in_halves(counting.tags)
+        self.deck_size = deck_size(rules)
+        self.starting_halves = int(2 * _starting_count(counting, rules))
+        """The running count after a shuffle."""
+        self.first_count = self.count(self.starting_halves, shoe_size(rules))
+        leave_below = counting.leave_below
+        if counting.enter_at is None and leave_below is not None and self.first_count < leave_below:
+            raise InvalidValueError(
+                f"a fresh shoe's count is {self.first_count}, so with leave_below at {leave_below} "
+                "no round would be played: lower it, or give enter_at"
+            )
+
+    def tag(self, card: Card) -> float:
+        return self.half_tags[card.value.points - 1] / 2
+
+    def running_halves(self, view: TableView) -> int:
+        seen = map(operator.sub, full_shoe(self.rules), unseen_in(view))
+        return self.starting_halves + sum(map(operator.mul, seen, self.half_tags))
+
+    def at(self, view: TableView) -> int:
+        """The count by which to bet and play at this table."""
+        return self.count(self.running_halves(view), sum(view.unseen.values()))
+
+    def count(self, running_halves: int, unseen_cards: int) -> int:
+        """The true count rounded down or, for a count such as KO, the running count."""
+        count = math.floor(running_halves * self.per_half_point(unseen_cards))
+        return max(-COUNT_LIMIT, min(count, COUNT_LIMIT))
+
+    def per_half_point(self, unseen_cards: int) -> Fraction:
+        """What half a point of the running count adds to the count."""
+        return Fraction(self.deck_size, 2 * self._estimate(unseen_cards))
+
+    def _estimate(self, unseen_cards: int) -> int:
+        """How many cards the counter takes to be unseen. Halfway between two, it is the more."""
+        if self.counting.running_count:
+            return self.deck_size
+        steps = {"exact": 1, "half": self.deck_size // 2, "whole": self.deck_size}
+        step = steps[self.counting.deck_estimate]
+        return max(1, (unseen_cards + step // 2) // step) * step
+
+
+def _starting_count(counting: Counting, rules: Rules) -> float:
+    if counting.starting_count is not None:
+        return counting.starting_count
+    return imbalance(counting.tags, rules) * (1 - rules.decks) if counting.running_count else 0
