@@ -16,6 +16,8 @@ class CardSuit(Enum):
     HEARTS = "♥"
     CLUBS = "♣"
 
+    __hash__ = object.__hash__  # Enum's own is slow, and a table hashes each card that it deals.
+
 
 class CardValue(Enum):
     """The values, in the order in which a suit is loaded. An ace's `points` are 1."""
@@ -33,6 +35,8 @@ class CardValue(Enum):
     JACK = 11
     QUEEN = 12
     KING = 13
+
+    __hash__ = object.__hash__
 
     def __init__(self, number: int) -> None:
         self.points = min(number, 10)

@@ -10,12 +10,15 @@ from enum import IntEnum
 from typing import ClassVar, Protocol, runtime_checkable
 
 from blackjack.cards import Card
+from blackjack.core.chips import checked_chips
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.referee import Action
-from blackjack.core.trusted_table import TrustedTable
+from blackjack.core.round import Round
+from blackjack.core.seat import Seat
+from blackjack.core.shoe import Shoe
 from blackjack.errors import whole_number
 from blackjack.rules import MAX_DECKS, Rules
-from blackjack.table import checked_rng
+from blackjack.table import Table, checked_rng, table_around
 
 
 class GameStatus(IntEnum):
@@ -174,9 +177,14 @@ class Blackjack(BlackjackEngine):
 
     def __init__(self, rng: random.Random, number_of_decks: int = 1) -> None:
         decks = whole_number("the number of decks", number_of_decks, 1, MAX_DECKS)
-        rules = Rules.preset("umd", decks=decks)
-        self._table = TrustedTable(rules, checked_rng(rng), self.INITIAL_ACCOUNT)
+        self._set_up(Rules.preset("umd", decks=decks), checked_rng(rng))
         self._bet = self.INITIAL_BET
+
+    def _set_up(self, rules: Rules, rng: random.Random) -> None:
+        # Moves go through the table, which checks them. The round shows what a table would hide.
+        self._seat = Seat(checked_chips(self.INITIAL_ACCOUNT))
+        self._round = Round(rules, Shoe(rules, rng), [self._seat])
+        self._table = table_around(self._round, Table)
 
     def get_number_of_decks(self) -> int:
         return self._table.rules.decks
@@ -185,13 +193,13 @@ class Blackjack(BlackjackEngine):
         self._table.stack([])
 
     def get_game_deck(self) -> list[Card]:
-        return self._table.undealt_cards
+        return self._round.shoe.undealt_cards()
 
     def deal(self) -> None:
-        self._table.redeal(self._bet)
+        self._round.redeal(self._bet)
 
     def get_player_cards(self) -> list[Card]:
-        return self._table.player_cards
+        return self._seat.cards()
 
     def get_player_cards_total(self) -> list[int] | None:
         return Hand(self.get_player_cards()).totals or None
@@ -200,7 +208,7 @@ class Blackjack(BlackjackEngine):
         return _evaluate(Hand(self.get_player_cards()))
 
     def get_dealer_cards(self) -> list[Card]:
-        return self._table.dealer_cards
+        return self._round.dealers_cards()
 
     def get_dealer_cards_total(self) -> list[int] | None:
         return Hand(self.get_dealer_cards()).totals or None
@@ -224,10 +232,10 @@ class Blackjack(BlackjackEngine):
         self._table.set_chips(whole_number("the account", amount, 0))
 
     def get_account_amount(self) -> int:
-        return int(self._table.seat.chips)
+        return int(self._seat.chips)
 
     def get_game_status(self) -> GameStatus:
-        hands = self._table.seat.hands
+        hands = self._seat.hands
         return _STATUS[hands[0].outcome] if hands else GameStatus.NOT_STARTED
 
 

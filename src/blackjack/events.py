@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
 from blackjack.cards import Card, format_cards
 from blackjack.core.chips import Chips
@@ -30,6 +30,9 @@ class Event:
         """Plain data for `json.dumps`, with the name of the class under "type"."""
         values = {field.name: plain(getattr(self, field.name)) for field in fields(self)}
         return {"type": type(self).__name__, **values}
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # Events never change, so copies of a table can share them.
 
 
 @dataclass(frozen=True, kw_only=True)

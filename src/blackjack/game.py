@@ -9,9 +9,12 @@ from typing import ClassVar, Protocol, runtime_checkable
 from blackjack.cards import Card, checked_cards
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.referee import Action
-from blackjack.core.trusted_table import TrustedTable
+from blackjack.core.round import Round
+from blackjack.core.seat import Seat
+from blackjack.core.shoe import Shoe
 from blackjack.errors import IllegalActionError
 from blackjack.rules import Rules
+from blackjack.table import Table, checked_rng, table_around
 
 
 class Winner(IntEnum):
@@ -102,20 +105,20 @@ class BlackjackGame(FiveCardEngine):
     """The `FiveCardEngine` of this library: a `Table` with the `unc` rules."""
 
     def __init__(self, rng: random.Random | None = None) -> None:
-        self._table = _new_table(random.Random() if rng is None else rng)
+        self._set_up(Rules.preset("unc"), random.Random() if rng is None else checked_rng(rng))
 
     def init_game(self) -> None:
-        self._table = _new_table(self._table.rng)
+        self._set_up(self._table.rules, self._round.shoe.rng)
 
     def setup_new_hand(self) -> None:
         self._table.set_chips(1)  # A table plays only for a stake, so each hand gets a token one.
-        self._table.redeal(1)
+        self._round.redeal(1)
 
     def get_player_hand(self) -> list[Card]:
-        return self._table.player_cards
+        return self._seat.cards()
 
     def get_dealer_hand(self) -> list[Card]:
-        return self._table.dealer_cards
+        return self._round.dealers_cards()
 
     def calc_points(self, hand: Iterable[Card]) -> int:
         return Hand(checked_cards(hand)).total
@@ -135,29 +138,30 @@ class BlackjackGame(FiveCardEngine):
         self._refuse_before_first_hand()
         if self._table.legal_actions:
             self._table.act(Action.STAND)
-        self._table.play_dealer()
+        self._round.play_dealer()
 
     def decide_winner(self) -> Winner:
         self.add_dealer_cards()
-        self._table.settle()
-        outcome = self._table.seat.hands[0].outcome
+        self._round.settle()
+        outcome = self._seat.hands[0].outcome
         if outcome is Outcome.PUSH:
             return Winner.TIE
         return Winner.PLAYER if outcome is Outcome.WIN else Winner.DEALER
 
     def get_wins(self) -> int:
-        return self._table.seat.wins
+        return self._seat.wins
 
     def get_losses(self) -> int:
-        return self._table.seat.losses
+        return self._seat.losses
 
     def get_ties(self) -> int:
-        return self._table.seat.ties
+        return self._seat.ties
+
+    def _set_up(self, rules: Rules, rng: random.Random) -> None:
+        self._seat = Seat()
+        self._round = Round(rules, Shoe(rules, rng), [self._seat], is_stepped=True)
+        self._table = table_around(self._round, Table)
 
     def _refuse_before_first_hand(self) -> None:
-        if not self._table.seat.hands:
+        if not self._seat.hands:
             raise IllegalActionError("no hand has been dealt; legal: setup_new_hand")
-
-
-def _new_table(rng: random.Random) -> TrustedTable:
-    return TrustedTable(Rules.preset("unc"), rng, chips=0, is_stepped=True)

@@ -3,7 +3,7 @@
 import copy
 import random
 from collections.abc import Callable, Iterable, Sequence
-from typing import Self
+from typing import Self, TypeVar
 
 from blackjack.cards import Card, checked_cards
 from blackjack.core.chips import Chips, checked_chips, format_chips
@@ -26,6 +26,7 @@ from blackjack.storage import saved_game
 from blackjack.storage.round_record import RoundRecord
 from blackjack.storage.transcript import Transcript
 
+_Table = TypeVar("_Table", bound="Table")
 _CASINO = Rules()
 _ACTIONS = {action.value: action for action in Action}
 
@@ -79,7 +80,7 @@ class Table:
     @property
     def events(self) -> tuple[Event, ...]:
         """What has happened in this round so far. They stay until the next deal."""
-        return self._round.journal.events()
+        return self._round.journal.known_events
 
     def subscribe(self, listen: Listener) -> Callable[[], None]:
         """Call `listen(event)` for each event from now on, until the returned function is called.
@@ -100,7 +101,7 @@ class Table:
             raise self._illegal("cannot deal during a round")
         round.deal(checked_bets(round.seats, bets))
         if self._listeners.subscribed:
-            self._listeners.tell(round.journal.events())
+            self._listeners.tell(round.journal.events)
 
     def act(self, action: Action | str, *, seat: int | None = None) -> None:
         """Play the hand whose turn it is. Given a `seat`, refuse unless the turn is its own."""
@@ -115,10 +116,10 @@ class Table:
             raise self._illegal(f"seat {seat} cannot {action}: it is seat {round.turn[0]}'s turn")
         if action not in round.legal_actions:
             raise self._illegal(f"cannot {action} now")
-        told = len(round.journal.entries)
+        told = len(round.journal.events)
         round.act(action)
         if self._listeners.subscribed:
-            self._listeners.tell(round.journal.events(told))
+            self._listeners.tell(round.journal.events[told:])
 
     def stack(self, cards: Iterable[Card]) -> None:
         """Reshuffle, with these cards on top for the next deal."""
@@ -160,13 +161,13 @@ class Table:
         round = self._round
         if round.turn is not None:
             raise self._illegal("cannot record a round until it is over")
-        if not round.journal.entries:
+        if not round.journal.events:
             raise IllegalActionError("cannot record a round before the first: only a deal is legal")
         if round.journal.retraced:
             raise IllegalActionError(
                 "cannot record this round: it began in a version 1 save, which kept no moves"
             )
-        return RoundRecord(rules=round.rules, _transcript=Transcript.of(round))
+        return RoundRecord(rules=round.rules, _transcript=Transcript.of(round.journal))
 
     def to_json(self) -> str:
         """Everything needed to continue identically. This reveals the hole card and the shoe."""
@@ -175,10 +176,7 @@ class Table:
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """The table that `to_json` saved. A damaged save raises `InvalidValueError`."""
-        table = cls.__new__(cls)
-        table._round = saved_game.restore(saved_game.unseal(text))
-        table._listeners = Listeners()
-        return table
+        return table_around(saved_game.restore(saved_game.unseal(text)), cls)
 
     def copy(self) -> Self:
         """A table of its own that continues identically. It has the events, but no listeners."""
@@ -198,6 +196,13 @@ class Table:
 
     def _illegal(self, reason: str) -> IllegalActionError:
         return IllegalActionError(f"{reason}; legal: {', '.join(self.legal_actions)}")
+
+
+def table_around(round: Round, cls: type[_Table]) -> _Table:
+    """A table that plays on from a round. Whoever holds the round can see every card."""
+    table = cls.__new__(cls)
+    table._round, table._listeners = round, Listeners()
+    return table
 
 
 def checked_rng(rng: object) -> random.Random:

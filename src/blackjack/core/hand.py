@@ -24,12 +24,22 @@ class Hand:
     `total` is the best count: one ace is 11 if that fits within 21, which makes the hand soft.
     """
 
-    __slots__ = ("cards", "hard_total", "is_soft", "is_split", "outcome", "stake", "total")
+    __slots__ = (
+        "cards",
+        "hard_total",
+        "is_blackjack",
+        "is_bust",
+        "is_soft",
+        "is_split",
+        "outcome",
+        "stake",
+        "total",
+    )
 
     def __init__(self, cards: Iterable[Card] = (), stake: Chips = 0, is_split: bool = False):
         self.cards: list[Card] = []
         self.total = self.hard_total = 0
-        self.is_soft = False
+        self.is_soft = self.is_bust = self.is_blackjack = False
         self.stake = stake
         self.is_split = is_split
         self.outcome: Outcome | None = None
@@ -44,19 +54,13 @@ class Hand:
             self.is_soft = self.hard_total <= 11
             if self.is_soft:
                 self.total += 10
+        self.is_bust = self.total > 21
+        self.is_blackjack = self.total == 21 and len(self.cards) == 2 and not self.is_split
 
     @property
     def totals(self) -> list[int]:
         """Every count of 21 or less, ascending. A bust hand has none."""
         return sorted(total for total in {self.hard_total, self.total} if total <= 21)
-
-    @property
-    def is_bust(self) -> bool:
-        return self.total > 21
-
-    @property
-    def is_blackjack(self) -> bool:
-        return self.total == 21 and len(self.cards) == 2 and not self.is_split
 
     @property
     def is_pair(self) -> bool:

@@ -1,43 +1,73 @@
-"""The notes that a round keeps as it is played, from which its events and its record are made."""
+"""All that a round keeps of its own play: how it found the table, and its events."""
 
-from dataclasses import fields
-from functools import cache
-from typing import Any
+from functools import lru_cache
 
+from blackjack.cards import Card
+from blackjack.core.referee import Action, Settlement
 from blackjack.core.seat import Seat, Seating, seating_of
 from blackjack.core.shoe import Shoe
-from blackjack.events import Event
+from blackjack.events import (
+    Acted,
+    BetPlaced,
+    CardDealt,
+    Event,
+    HoleCardShown,
+    RoundEnded,
+    Settled,
+    Shuffled,
+)
 
-Entry = tuple[Any, ...]
-"""A kind of event, and then its fields in order."""
+# Events are frozen, so rounds can share them. Making each anew would halve a table's speed.
+_shared = lru_cache(maxsize=4096)
+SHUFFLED, ROUND_ENDED = Shuffled(), RoundEnded()
+
+
+@_shared
+def bet_placed(seat: int, amount: int) -> BetPlaced:
+    return BetPlaced(seat=seat, amount=amount)
+
+
+@_shared
+def card_dealt(seat: int | None, hand: int, card: Card | None) -> CardDealt:
+    return CardDealt(seat=seat, hand=hand, card=card)
+
+
+@_shared
+def hole_card_shown(card: Card) -> HoleCardShown:
+    return HoleCardShown(card=card)
+
+
+@_shared
+def acted(seat: int, hand: int, action: Action) -> Acted:
+    return Acted(seat=seat, hand=hand, action=action)
+
+
+@_shared
+def settled(seat: int, hand: int | None, settlement: Settlement) -> Settled:
+    return Settled(seat=seat, hand=hand, **settlement._asdict())
 
 
 class Journal:
-    """An entry becomes an event only when someone asks, which most simulations never do."""
+    """It opens with the seats and the shoe as the round finds them."""
 
-    __slots__ = ("dealt", "entries", "reseatings", "retraced", "seating", "unseen")
+    __slots__ = ("events", "hole_card", "reseatings", "retraced", "seating", "undealt", "unseen")
 
     def __init__(self, seats: list[Seat], shoe: Shoe) -> None:
-        """It opens with the seats and the shoe as the round finds them."""
         self.seating = seating_of(seats)
         self.unseen = tuple(shoe.unseen)
-        self.dealt = shoe.dealt
-        self.entries: list[Entry] = []
+        self.undealt = shoe.undealt
+        self.events: list[Event] = []
+        self.hole_card: Card | None = None
+        """The events keep it secret."""
         self.reseatings: dict[int, Seating] = {}
-        """Where the seats were changed in mid-round, by the number of entries before that."""
+        """Where the seats were changed in mid-round, by the number of events before that."""
         self.retraced = 0
-        """How many of the first entries are guesses, for a round from a save that had none."""
+        """How many of the first events are guesses, for a round from a save that had none."""
 
-    def events(self, start: int = 0) -> tuple[Event, ...]:
-        return tuple(map(_event, self.entries[max(start, self.retraced) :]))
+    @property
+    def known_events(self) -> tuple[Event, ...]:
+        return tuple(self.events[self.retraced :])
 
-
-def _event(entry: Entry) -> Event:
-    kind, *values = entry
-    event: Event = kind(**dict(zip(_field_names(kind), values, strict=True)))
-    return event
-
-
-@cache
-def _field_names(kind: type[Event]) -> list[str]:
-    return [field.name for field in fields(kind)]
+    @property
+    def is_finished(self) -> bool:
+        return self.events[-1:] == [ROUND_ENDED]

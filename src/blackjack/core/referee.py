@@ -1,7 +1,7 @@
 """Every judgement of the game, as a pure function of the rules and the cards.
 
 `Round` asks these questions as it plays. The solver and the simulator build their tables by asking
-the same ones, of one hand of each `kind`.
+the same ones, of one example of each `kind` of hand.
 """
 
 import math
@@ -130,7 +130,7 @@ def insurance_premium(bet: Chips) -> Chips:
 
 def is_paid_blackjack(rules: Rules, hand: Hand) -> bool:
     """Without a payout, a blackjack is just 21 for the player and the dealer alike."""
-    return hand.total == 21 and hand.is_blackjack and rules.blackjack_payout is not None
+    return hand.is_blackjack and rules.blackjack_payout is not None
 
 
 def _is_charlie(rules: Rules, hand: Hand) -> bool:
@@ -143,13 +143,11 @@ def _is_pushing_bust(rules: Rules, dealer: Hand) -> bool:
 
 def _is_decided(rules: Rules, hand: Hand) -> bool:
     """Whether no further card, its own or the dealer's, can change this hand's result."""
-    if hand.total < 21 and rules.charlie is None:  # Most hands, so it is worth saying first.
-        return False
     return hand.is_bust or is_paid_blackjack(rules, hand) or _is_charlie(rules, hand)
 
 
 def peek_ends_round(rules: Rules, dealer: Hand) -> bool:
-    return rules.dealer_peeks and dealer.total == 21 and dealer.is_blackjack
+    return rules.dealer_peeks and dealer.is_blackjack
 
 
 def choices(
@@ -164,10 +162,9 @@ def choices(
     if size == rules.max_cards:
         return (Action.STAND,)
 
-    is_split_ace = hand.is_split and hand.is_split_ace
+    is_split_ace = hand.is_split_ace
     may_split = (
-        size == 2
-        and hand.is_pair
+        hand.is_pair
         and can_match_stake
         and hands_held < rules.max_hands
         and (rules.resplit_aces or not is_split_ace)
@@ -218,21 +215,21 @@ def settle(rules: Rules, hand: Hand, dealer: Hand, first_bet: Chips) -> Settleme
         return Settlement(Outcome.SURRENDER, simplest(Fraction(-stake, 2)), Reason.SURRENDER)
     if is_paid_blackjack(rules, dealer):
         return _against_blackjack(rules, hand, first_bet)
-    if hand.total > 21:
+    if hand.is_bust:
         return _even_money(stake, _BUST)
-    if hand.total == 21 and hand.is_blackjack and rules.blackjack_payout:
+    if hand.is_blackjack and rules.blackjack_payout:
         winnings = simplest(stake * rules.blackjack_payout)
         return Settlement(Outcome.BLACKJACK, winnings, Reason.BLACKJACK)
     if _is_charlie(rules, hand):
         return _even_money(stake, _CHARLIE)
-    if dealer.total > 21:
+    if dealer.is_bust:
         return _even_money(stake, _DEALER_22 if _is_pushing_bust(rules, dealer) else _DEALER_BUST)
     if hand.total == dealer.total:
         return _even_money(stake, _EQUAL)
     return _even_money(stake, _HIGHER if hand.total > dealer.total else _LOWER)
 
 
-@lru_cache(typed=True)  # The same few settlements come round after round.
+@lru_cache(typed=True)  # A few settlements recur, and making each anew slows a table.
 def _even_money(stake: Chips, per_chip: Settlement) -> Settlement:
     return Settlement(per_chip.outcome, per_chip.net * stake, per_chip.reason)
 

@@ -5,46 +5,47 @@ Invariants:
 - `turn` is set exactly in the phases "insurance" and "play", and then `legal_actions` is not empty.
 - A stake leaves its account when it is placed. Nothing comes back before `settle`.
 - Hands are played in order, so those before `turn` are finished and those after it are untouched.
-- Every card comes through `_deal_card` and every payout through `_pay`, which note it down.
-- Arguments are checked by `Table` before they get here, so nothing in this module refuses.
+- Every card comes through `_deal_card` and every payout through `_pay`, which tell of it.
+- Arguments are checked by `Table` before they get here, so only `redeal` refuses anything.
 """
 
 from typing import Literal
 
+from blackjack.cards import Card
 from blackjack.core import referee
 from blackjack.core.hand import Hand, Outcome
-from blackjack.core.journal import Journal
-from blackjack.core.referee import UP_CARD, Action, Reason, Settlement
-from blackjack.core.seat import MAX_SEATS, Seat, seating_of
-from blackjack.core.shoe import OutOfCardsError, Shoe
-from blackjack.events import (
-    Acted,
-    BetPlaced,
-    CardDealt,
-    HoleCardShown,
-    RoundEnded,
-    Settled,
-    Shuffled,
+from blackjack.core.journal import (
+    ROUND_ENDED,
+    SHUFFLED,
+    Journal,
+    acted,
+    bet_placed,
+    card_dealt,
+    hole_card_shown,
+    settled,
 )
+from blackjack.core.referee import HOLE_CARD, UP_CARD, Action, Reason, Settlement
+from blackjack.core.seat import MAX_SEATS, Seat, checked_bets, seating_of
+from blackjack.core.shoe import OutOfCardsError, Shoe
 from blackjack.rules import Rules
 
 Phase = Literal["insurance", "play", "dealer", "showdown", "over"]
 
-_FACE_DOWN = CardDealt, None, 0, None
-
 
 class Round:
-    """The current round at a table. It stays on the felt until the next one is dealt.
+    """The current round at a table. Its cards stay until the next one is dealt.
 
     After the last turn it finishes by itself, unless `is_stepped`: then it waits for a call to
     `play_dealer`, and again for one to `settle`.
     """
 
-    def __init__(self, rules: Rules, shoe: Shoe, seats: list[Seat]) -> None:
+    def __init__(
+        self, rules: Rules, shoe: Shoe, seats: list[Seat], *, is_stepped: bool = False
+    ) -> None:
         self.rules = rules
         self.shoe = shoe
         self.seats = seats
-        self.is_stepped = False
+        self.is_stepped = is_stepped
         self.dealer = Hand()
         self.hole: int | None = None  # Which of the dealer's cards lies face down.
         self.up_points = 0
@@ -52,38 +53,45 @@ class Round:
         self.turn: tuple[int, int] | None = None
         self.legal_actions: tuple[Action, ...] = ()
         self.journal = Journal(seats, shoe)
-        self._openings = [
-            (referee.cut_card(rules, playing), referee.dealing_order(rules.deal_order, playing))
-            for playing in range(MAX_SEATS + 1)
-        ]
+        self._cut_cards = [referee.cut_card(rules, playing) for playing in range(MAX_SEATS + 1)]
 
     def deal(self, bets: list[int]) -> None:
-        shoe = self.shoe
-        cut, dealing_order = self._openings[len(bets) - bets.count(0)]
-        shoe.begin_round(cut)
-        self.journal = journal = Journal(self.seats, shoe)
-        if not shoe.dealt:
-            journal.entries.append((Shuffled,))
-        playing = []
+        playing = [number for number, bet in enumerate(bets) if bet]
+        self.shoe.begin_round(self._cut_cards[len(playing)])
+        self.journal = Journal(self.seats, self.shoe)
+        if not self.shoe.dealt:
+            self.journal.events.append(SHUFFLED)
         for number, seat in enumerate(self.seats):
             seat.begin_round(bets[number])
             if seat.bet:
-                playing.append((seat.hands[0], number))
-                journal.entries.append((BetPlaced, number, seat.bet))
+                self.journal.events.append(bet_placed(number, seat.bet))
+
         self.dealer = Hand()
-        for taker in dealing_order:
-            if taker >= 0:
-                hand, number = playing[taker]
-                self._deal_card(hand, number)
-            elif taker == UP_CARD:
-                self._deal_card(self.dealer, None)
-                self.up_points = self.dealer.cards[-1].value.points
-            else:
+        for taker in referee.dealing_order(self.rules.deal_order, len(playing)):
+            if taker == UP_CARD:
+                self.up_points = self._deal_card(self.dealer, None).value.points
+            elif taker == HOLE_CARD:
                 self._deal_hole_card()
+            else:
+                self._deal_card(self.seats[playing[taker]].hands[0], playing[taker])
+
         if referee.offers_insurance(self.rules, self.up_points):
             self._offer_insurance(0)
         else:
             self._peek()
+
+    def redeal(self, bet: int) -> None:
+        """Deal to a lone seat at any time. A stake in play is lost, as are stacked cards."""
+        bets = checked_bets(self.seats, [bet])
+        self.shoe.is_stacked = False
+        self.deal(bets)
+
+    def dealers_cards(self) -> list[Card]:
+        """With the hole card among them, face down until it is turned."""
+        cards = list(self.dealer.cards)
+        if self.hole is not None:
+            cards[self.hole] = cards[self.hole].turned(face_up=False)
+        return cards
 
     def act(self, action: Action) -> None:
         """Play the hand in turn."""
@@ -91,7 +99,7 @@ class Round:
         seat_number, hand_number = self.turn
         seat = self.seats[seat_number]
         hand = seat.hands[hand_number]
-        self.journal.entries.append((Acted, seat_number, hand_number, action))
+        self.journal.events.append(acted(seat_number, hand_number, action))
         try:
             match action:  # An Action is a str, and comparing it with one is several times quicker.
                 case "stand":
@@ -112,7 +120,7 @@ class Round:
                     hand_number += 1
                 case _:
                     return self._answer_insurance(action, seat_number)
-            if hand.total > 21:
+            if hand.is_bust:
                 hand.outcome = Outcome.BUST
             self._pass_turn(seat_number, hand_number)
         except OutOfCardsError:
@@ -122,7 +130,7 @@ class Round:
         """Take in that a player has joined or left, or that an account was set. The turn stays."""
         if self.turn is None:
             return
-        self.journal.reseatings[len(self.journal.entries)] = seating_of(self.seats)
+        self.journal.reseatings[len(self.journal.events)] = seating_of(self.seats)
         seat = self.seats[self.turn[0]]
         if self.phase == "insurance":
             self.legal_actions = _insurance_choices(seat) or (Action.DECLINE,)
@@ -163,39 +171,32 @@ class Round:
                 self._pay(number, None, referee.settle_insurance(seat.insurance, self.dealer))
         self._end()
 
-    def abandon(self) -> None:
-        """End the round unsettled, and forget any cards that were stacked for the next."""
-        self._end_turns("over")
-        self.shoe.is_stacked = False
-
-    def _deal_card(self, hand: Hand, seat_number: int | None, hand_number: int = 0) -> None:
-        try:
-            card = self.shoe.draw()
-        except IndexError:
+    def _deal_card(self, hand: Hand, seat_number: int | None, hand_number: int = 0) -> Card:
+        if self.shoe.dealt == len(self.shoe.cards):
             self.shoe.reshuffle_discards()
-            self.journal.entries.append((Shuffled,))
-            card = self.shoe.draw()
+            self.journal.events.append(SHUFFLED)
+        card = self.shoe.draw()
         hand.add(card)
-        self.journal.entries.append((CardDealt, seat_number, hand_number, card))
+        self.journal.events.append(card_dealt(seat_number, hand_number, card))
+        return card
 
     def _deal_hole_card(self) -> None:
         self.hole = len(self.dealer.cards)
-        self._deal_card(self.dealer, None)
+        self.journal.hole_card = self._deal_card(self.dealer, None)
         self.shoe.hide_last()
-        self.journal.entries[-1] = _FACE_DOWN
+        self.journal.events[-1] = card_dealt(None, 0, None)
 
     def _pay(self, seat_number: int, hand_number: int | None, settlement: Settlement) -> None:
         """Give back what is left of a stake, with any winnings. With no hand, it is insurance."""
         seat = self.seats[seat_number]
-        outcome, net, reason = settlement.outcome, settlement.net, settlement.reason
         if hand_number is None:
-            seat.credit(seat.insurance + net)
+            seat.credit(seat.insurance + settlement.net)
         else:
             hand = seat.hands[hand_number]
-            hand.outcome = outcome
-            seat.credit(hand.stake + net)
-            seat.tally(outcome)
-        self.journal.entries.append((Settled, seat_number, hand_number, outcome, net, reason))
+            hand.outcome = settlement.outcome
+            seat.credit(hand.stake + settlement.net)
+            seat.tally(settlement.outcome)
+        self.journal.events.append(settled(seat_number, hand_number, settlement))
 
     def _offer_insurance(self, first_seat: int) -> None:
         for number in range(first_seat, len(self.seats)):
@@ -248,7 +249,7 @@ class Round:
 
     def _show_hole(self) -> None:
         if self.hole is not None:
-            self.journal.entries.append((HoleCardShown, self.dealer.cards[self.hole]))
+            self.journal.events.append(hole_card_shown(self.dealer.cards[self.hole]))
             self.hole = None
             self.shoe.show_face_down()
 
@@ -265,7 +266,7 @@ class Round:
 
     def _end(self) -> None:
         self.phase = "over"
-        self.journal.entries.append((RoundEnded,))
+        self.journal.events.append(ROUND_ENDED)
 
 
 def _insurance_choices(seat: Seat) -> tuple[Action, ...]:

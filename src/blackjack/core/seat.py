@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from blackjack.cards import Card
 from blackjack.core.chips import Chips, added, format_chips
 from blackjack.core.hand import Hand, Outcome
 from blackjack.errors import (
@@ -13,6 +14,7 @@ from blackjack.errors import (
 )
 
 MAX_SEATS = 7
+
 
 Standing = tuple[Chips, int, int, int]
 """What a player brings to a round: chips, wins, losses and ties."""
@@ -34,6 +36,9 @@ class Seat:
     """What was staked at the deal."""
     insurance: Chips = 0
     net: Chips = 0
+
+    def cards(self) -> list[Card]:
+        return [card for hand in self.hands for card in hand.cards]
 
     def covers(self, stake: Chips) -> bool:
         chips, parts = self.chips.as_integer_ratio()  # A Fraction's own `>=` is slow.

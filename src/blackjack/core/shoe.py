@@ -95,7 +95,6 @@ class Shoe:
         self.discarded = self.dealt
 
     def draw(self) -> Card:
-        """Raises `IndexError` if the shoe is empty."""
         card = self.cards[self.dealt]
         self.dealt += 1
         self.unseen[card.value.index] -= 1
@@ -109,6 +108,9 @@ class Shoe:
     def show_face_down(self) -> None:
         """Turn up the last card that was drawn face down."""
         self.unseen[self.cards[self.face_down.pop()].value.index] -= 1
+
+    def undealt_cards(self) -> list[Card]:
+        return self.cards[self.dealt :]
 
     def in_play(self) -> list[Card]:
         return self.cards[self.discarded : self.dealt]

@@ -22,7 +22,7 @@ def retraced(saved: Round) -> Round:
         apply_change(action, round)
     if round.turn is not None:
         apply_change(seating_of(saved.seats), round)
-    round.journal.retraced = len(round.journal.entries)
+    round.journal.retraced = len(round.journal.events)
     return round
 
 

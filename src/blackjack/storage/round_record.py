@@ -28,7 +28,7 @@ class RoundRecord:
     @property
     def events(self) -> tuple[Event, ...]:
         """All that the table told of the round."""
-        return self._transcript.play(self.rules).journal.events()
+        return self._transcript.play(self.rules).journal.known_events
 
     def replay(self) -> list[TableView]:
         """The table's views: after the deal, and after each action."""

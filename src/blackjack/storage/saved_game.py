@@ -45,7 +45,7 @@ def describe(round: Round) -> dict[str, Any]:
         "dealer": format_cards(round.dealer.cards),
         "hole": round.hole,
         "seats": [_describe_seat(seat) for seat in round.seats],
-        "script": Transcript.of(round).as_dict() if round.journal.entries else None,
+        "script": Transcript.of(round.journal).as_dict() if round.journal.events else None,
         "retraced": round.journal.retraced,
         "shoe": {
             "cards": format_cards(shoe.cards),
@@ -110,7 +110,7 @@ def _play_again(game: dict[str, Any], saved: Round) -> Round:
         return retraced(saved) if saved.dealer.cards else Round(saved.rules, saved.shoe, [])
     played = Transcript.from_dict(game["script"]).play(saved.rules)
     journal = played.journal
-    journal.retraced = whole_number("the steps retraced", game["retraced"], 0, len(journal.entries))
+    journal.retraced = whole_number("the steps retraced", game["retraced"], 0, len(journal.events))
     return played
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from blackjack.cards import DECK, Card, CardValue, format_cards, parse_cards
+from blackjack.core.journal import Journal
 from blackjack.core.referee import Action
 from blackjack.core.round import Round
 from blackjack.core.seat import MAX_SEATS, Seating, Standing, checked_bets, seat_with, seating_of
@@ -34,28 +35,26 @@ class Transcript:
     moves: tuple[Change, ...]
 
     @classmethod
-    def of(cls, round: Round) -> Self:
-        journal = round.journal
+    def of(cls, journal: Journal) -> Self:
         bets = [0] * len(journal.seating)
-        cards: list[Card] = []
+        cards: list[Card | None] = []
         moves: list[Change] = []
-        dealers_cards = iter(round.dealer.cards)  # The entries keep the hole card secret.
-        for count, (kind, *values) in enumerate(journal.entries, 1):
-            if kind is BetPlaced:
-                seat, bets[seat] = values
-            elif kind is CardDealt:
-                seat, _, card = values
-                cards.append(next(dealers_cards) if seat is None else card)
-            elif kind is Acted:
-                moves.append(values[-1])
+        for count, event in enumerate(journal.events, 1):
+            match event:
+                case BetPlaced():
+                    bets[event.seat] = event.amount
+                case CardDealt():
+                    cards.append(event.card or journal.hole_card)
+                case Acted():
+                    moves.append(event.action)
             if count in journal.reseatings:
                 moves.append(journal.reseatings[count])
         return cls(
             seating=journal.seating,
             unseen=journal.unseen,
-            undealt=round.shoe.size - journal.dealt,
+            undealt=journal.undealt,
             bets=tuple(bets),
-            cards=tuple(cards),
+            cards=tuple(filter(None, cards)),
             moves=tuple(moves),
         )
 

@@ -54,7 +54,7 @@ class TrueCountDrill:
         discards = rng.sample(shoe, rng.randrange(step, len(shoe), step))
         self.decks_discarded = len(discards) / count.deck_size
         self.running = count.start + sum(map(count.tag, discards))
-        self._true_count = int(2 * self.running) * count.per_half_point(len(shoe) - len(discards))
+        self._count = count
         self.task = (
             f"The shoe had {wording.counted(self.decks, 'deck')}, "
             f"and the running count is {wording.count(self.running)}."
@@ -63,7 +63,9 @@ class TrueCountDrill:
 
     def answer(self, typed: str, progress: Progress) -> Remark:
         said, left = read_count(typed), self.decks - self.decks_discarded
-        exact = self._true_count
+        exact = int(2 * self.running) * self._count.per_half_point(
+            round(left * self._count.deck_size)
+        )
         is_right = math.floor(said) == math.floor(exact)
         progress.skills["true"].add(is_right)
         shown = wording.count(round(float(exact), 2))

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 
 from blackjack.cards import Card
 from blackjack.core.hand import Hand
-from blackjack.core.trusted_table import TrustedTable
 from blackjack.game import BlackjackGame, Winner
 
 
@@ -17,15 +16,7 @@ class RightGame(BlackjackGame):
 
     def __init__(self, rng: random.Random | None = None) -> None:
         super().__init__(rng)
-        self._change_the_rules()
-
-    def init_game(self) -> None:
-        super().init_game()
-        self._change_the_rules()
-
-    def _change_the_rules(self) -> None:
-        rules = replace(self._table.rules, **self.changes)
-        self._table = TrustedTable(rules, self._table.rng, chips=0, is_stepped=True)
+        self._set_up(replace(self._table.rules, **self.changes), self._round.shoe.rng)
 
 
 class DealsInTurn(RightGame):
