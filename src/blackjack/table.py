@@ -7,6 +7,7 @@ from typing import Self, TypeVar
 
 from blackjack.cards import Card, checked_cards
 from blackjack.core.chips import Chips, checked_chips, format_chips
+from blackjack.core.journal import Journal
 from blackjack.core.listeners import Listener, Listeners
 from blackjack.core.referee import Action
 from blackjack.core.round import Round
@@ -79,8 +80,11 @@ class Table:
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """What has happened in this round so far. They stay until the next deal."""
-        return self._round.journal.known_events
+        """What has happened in this round so far. They stay until the next deal.
+
+        A listener gets those of the round that it is hearing of, even if another has dealt again.
+        """
+        return self._journal().known_events
 
     def subscribe(self, listen: Listener) -> Callable[[], None]:
         """Call `listen(event)` for each event from now on, until the returned function is called.
@@ -100,8 +104,9 @@ class Table:
         if round.turn is not None:
             raise self._illegal("cannot deal during a round")
         round.deal(checked_bets(round.seats, bets))
+        self._listeners.journal_heard = None
         if self._listeners.subscribed:
-            self._listeners.tell(round.journal.events)
+            self._listeners.tell(round.journal)
 
     def act(self, action: Action | str, *, seat: int | None = None) -> None:
         """Play the hand whose turn it is. Given a `seat`, refuse unless the turn is its own."""
@@ -119,7 +124,7 @@ class Table:
         told = len(round.journal.events)
         round.act(action)
         if self._listeners.subscribed:
-            self._listeners.tell(round.journal.events[told:])
+            self._listeners.tell(round.journal, told)
 
     def stack(self, cards: Iterable[Card]) -> None:
         """Reshuffle, with these cards on top for the next deal."""
@@ -157,17 +162,20 @@ class Table:
         self._round.note_seats()
 
     def record(self) -> RoundRecord:
-        """The round that has just finished. This reveals its hole card."""
-        round = self._round
-        if round.turn is not None:
-            raise self._illegal("cannot record a round until it is over")
-        if not round.journal.events:
+        """The round that has just finished, or that a listener is hearing of.
+
+        This reveals its hole card.
+        """
+        journal = self._journal()
+        if not journal.events:
             raise IllegalActionError("cannot record a round before the first: only a deal is legal")
-        if round.journal.retraced:
+        if not journal.is_finished:
+            raise self._illegal("cannot record a round until it is over")
+        if journal.retraced:
             raise IllegalActionError(
                 "cannot record this round: it began in a version 1 save, which kept no moves"
             )
-        return RoundRecord(rules=round.rules, _transcript=Transcript.of(round.journal))
+        return RoundRecord(rules=self.rules, _transcript=Transcript.of(journal))
 
     def to_json(self) -> str:
         """Everything needed to continue identically. This reveals the hole card and the shoe."""
@@ -188,6 +196,9 @@ class Table:
     def __repr__(self) -> str:
         chips = ", ".join(format_chips(seat.chips) for seat in self._round.seats)
         return f"<Table: {self.rules}; {f'chips {chips}' if chips else 'no seats'}>"
+
+    def _journal(self) -> Journal:
+        return self._listeners.journal_heard or self._round.journal
 
     def _seat_number(self, seat: object) -> int:
         if not self._round.seats:

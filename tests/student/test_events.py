@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 import pytest
@@ -244,3 +245,61 @@ def test_a_card_is_told_with_its_own_seat_and_hand(action):
     cards = "TS TD 8S 9D KH QH 8H 9C 2S 3S 4S"
     table = play(cards, "stand", "stand", "split", "stand", action, chips=[99] * 3, bets=[5] * 3)
     assert "CardDealt 2 1 4S" in told(table)
+
+
+class AsyncListener:
+    async def __call__(self, event): ...
+
+
+async def async_generator(event):
+    yield
+
+
+def generator(event):
+    yield
+
+
+@pytest.mark.parametrize(
+    "listen",
+    [
+        AsyncListener(),
+        partial(AsyncListener()),
+        AsyncListener().__call__,
+        async_generator,
+        generator,
+    ],
+)
+def test_a_listener_that_would_never_run_is_refused(listen):
+    with pytest.raises(InvalidValueError, match="plain function"):
+        Table().subscribe(listen)
+
+
+def test_a_listener_that_hands_back_a_coroutine_raises_and_the_move_stands():
+    table = play("TS 9D KH 9C")
+    table.subscribe(lambda event: AsyncListener()(event))
+    with pytest.raises(InvalidValueError, match="put_nowait"):
+        table.act("stand")
+    assert table.view().seats[0].chips == 210
+
+
+@pytest.mark.parametrize("next_cards", ["AS 9D KH 9C", "5S 9D 6H 9C"], ids=["over", "in play"])
+def test_a_listener_behind_one_that_has_dealt_again_records_the_round_that_it_hears_of(next_cards):
+    table, first, second = play("TS 9D KH 9C"), [], []
+
+    def deal_again(event):
+        if event == events.RoundEnded() and not first:
+            first.append((table.record(), table.events))
+            table.stack(parse_cards(next_cards))
+            table.deal(7)
+            assert events.BetPlaced(seat=0, amount=7) in table.events
+
+    def keep(event):
+        if event == events.RoundEnded():
+            second.append((table.record(), table.events))
+
+    table.subscribe(deal_again)
+    table.subscribe(keep)
+    table.act("stand")
+    assert second[0] == first[0]
+    assert events.BetPlaced(seat=0, amount=10) in second[0][0].events
+    assert events.BetPlaced(seat=0, amount=7) in table.events

@@ -102,3 +102,11 @@ def test_half_a_chip_short_is_short():
 def test_a_lone_seat_is_told_the_least_that_it_may_bet():
     with pytest.raises(InvalidValueError, match="a bet must be a whole number from 1, not 0"):
         Table().deal(0)
+
+
+def test_a_seat_that_is_left_in_mid_round_is_vacant_in_the_save_and_the_record():
+    table = play("TS 9D KH 9C", chips=[200, 50], bets=(10, 0))
+    table.leave(1)
+    assert Table.from_json(table.to_json()).vacant_seats == (1,)
+    table.act("stand")
+    assert [view.seats[1].chips for view in table.record().replay()] == [50, 0]

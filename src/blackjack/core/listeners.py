@@ -2,13 +2,21 @@
 
 import inspect
 from collections import deque
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
+from blackjack.core.journal import Journal
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.events import Event
 
 Listener = Callable[[Event], object]
+
+
+class _Notice(NamedTuple):
+    ticket: object
+    event: Event
+    journal: Journal
 
 
 class Listeners:
@@ -16,14 +24,14 @@ class Listeners:
 
     def __init__(self) -> None:
         self.subscribed: dict[object, Listener] = {}
-        self._waiting: deque[tuple[object, Event]] = deque()
+        self._waiting: deque[_Notice] = deque()
+        self.journal_heard: Journal | None = None
+        """That of the event which a listener is hearing, until that listener deals."""
         self._is_telling = False
 
     def add(self, listen: Listener) -> Callable[[], None]:
-        if not callable(listen) or inspect.iscoroutinefunction(listen):
-            raise InvalidValueError(
-                f"a listener is a plain function of an event, such as print, not {quoted(listen)}"
-            )
+        if not callable(listen) or _runs_only_later(listen):
+            raise _not_a_listener(listen)
         ticket = object()
         self.subscribed[ticket] = listen
 
@@ -32,23 +40,26 @@ class Listeners:
 
         return stop
 
-    def tell(self, events: Iterable[Event]) -> None:
-        self._waiting.extend((ticket, event) for event in events for ticket in self.subscribed)
+    def tell(self, journal: Journal, start: int = 0) -> None:
+        """Tell the journal's events from this one on."""
+        for event in journal.events[start:]:
+            for ticket in self.subscribed:
+                self._waiting.append(_Notice(ticket, event, journal))
         if self._is_telling:
             return  # A listener has made a move, whose events wait behind the earlier ones.
         self._is_telling = True
         try:
             self._tell_the_waiting()
         finally:
-            self._is_telling = False
+            self._is_telling, self.journal_heard = False, None
 
     def _tell_the_waiting(self) -> None:
         first_error = None
         while self._waiting:
-            ticket, event = self._waiting.popleft()
+            ticket, event, self.journal_heard = self._waiting.popleft()
             try:
                 if ticket in self.subscribed:
-                    self.subscribed[ticket](event)
+                    _call(self.subscribed[ticket], event)
             except Exception as error:
                 first_error = error if first_error is None else first_error
         if first_error is not None:
@@ -56,3 +67,24 @@ class Listeners:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Listeners, ()  # Nobody listens to a copy or a pickle of a table.
+
+
+def _runs_only_later(listen: Listener) -> bool:
+    """Whether to call it is only to make a coroutine or a generator."""
+    while isinstance(listen, partial):
+        listen = listen.func
+    tests = inspect.iscoroutinefunction, inspect.isasyncgenfunction, inspect.isgeneratorfunction
+    return any(test(each) for test in tests for each in (listen, type(listen).__call__))
+
+
+def _call(listen: Listener, event: Event) -> None:
+    if inspect.iscoroutine(result := listen(event)):  # As from a lambda around an async function.
+        result.close()
+        raise _not_a_listener(listen)
+
+
+def _not_a_listener(listen: object) -> InvalidValueError:
+    return InvalidValueError(
+        f"a listener is a plain function of an event, such as print, not {quoted(listen)}. "
+        "For async code, subscribe a queue's put_nowait"
+    )
