@@ -2,7 +2,8 @@
 
 import difflib
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from numbers import Integral
 
 LARGEST_NUMBER = 10**100
@@ -56,3 +57,11 @@ def unknown(kind: str, name: object, known: Collection[str]) -> InvalidValueErro
     nearest = difflib.get_close_matches(name.lower(), known, 1) if isinstance(name, str) else []
     advice = f"did you mean {nearest[0]}?" if nearest else f"choose from {', '.join(known)}"
     return InvalidValueError(f"unknown {kind} {quoted(name)}: {advice}")
+
+
+@contextmanager
+def errors_at(place: object) -> Iterator[None]:
+    try:
+        yield
+    except InvalidValueError as error:
+        raise InvalidValueError(f"{place}: {error}") from None

@@ -24,6 +24,8 @@ from blackjack.errors import (
 from blackjack.events import Event
 from blackjack.rules import Rules, checked_rules
 from blackjack.storage import saved_game
+from blackjack.storage.formats import SAVED_GAME
+from blackjack.storage.migrations import read_saved_game
 from blackjack.storage.round_record import RoundRecord
 from blackjack.storage.transcript import Transcript
 
@@ -179,12 +181,12 @@ class Table:
 
     def to_json(self) -> str:
         """Everything needed to continue identically. This reveals the hole card and the shoe."""
-        return saved_game.seal(saved_game.describe(self._round))
+        return SAVED_GAME.write(saved_game.describe(self._round))
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """The table that `to_json` saved. A damaged save raises `InvalidValueError`."""
-        return table_around(saved_game.restore(saved_game.unseal(text)), cls)
+        return table_around(saved_game.restore(read_saved_game(text)), cls)
 
     def copy(self) -> Self:
         """A table of its own that continues identically. It has the events, but no listeners."""

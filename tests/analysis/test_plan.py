@@ -2,6 +2,7 @@ import json
 import math
 import pickle
 import random
+import re
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -11,12 +12,15 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from blackjack import InvalidValueError, Rules
 from blackjack.analysis import FAB_4, ILLUSTRIOUS_18, Counting, Estimate, Plan, plan, simulate
 from blackjack.analysis.counting.planner import planning
 from blackjack.analysis.counting.planner.ramps import CountFigures, best_ramp
 from blackjack.analysis.counting.system import CardCounter
+from tests.student.tables import JUNK, JackpotRules, with_junk
 
 GAME = Rules(dealer_hits_soft=True, surrender=True, penetration=5 / 6)
 SAVED = Path(__file__).with_name("plan-v1.json")
@@ -166,13 +170,13 @@ def test_a_plan_of_version_1_opens_without_numpy():
     [
         ('"version": 1', '"version": 2', "upgrade"),
         ('"blackjack plan"', '"table"', "not a saved plan"),
-        ("{", "[", "which is JSON"),
-        ('"spread"', '"sprawl"', "it has no 'spread'"),
+        ("{", "[", "not JSON, at line 2"),
+        ('"spread"', '"sprawl"', "'spread' is missing"),
         ('"spread": 12', '"spread": "12"', "spread must be"),
         ('"decks"', '"deks"', "did you mean decks"),
         ('"enter_at"', '"enter"', "did you mean enter_at"),
         ('"insure": 3', '"insure": 3, "insure": 2', "'insure' twice"),
-        ('"ramp": {', '"ramp": {"two": 2,', "damaged"),
+        ('"ramp": {', '"ramp": {"two": 2,', "'counting' is not of the right form"),
         ('"ramp": {', '"ramp": {"+2": 2,', "one count twice"),
         ('"T": "Rh"', '"T": "Z"', "unknown code"),
         ('"risk": 0.05', '"risk": 5', "risk is a chance"),
@@ -203,3 +207,18 @@ def test_a_damaged_plan_is_refused(old, new, cause):
 def test_bad_input_names_the_cause(options, cause):
     with pytest.raises(InvalidValueError, match=cause):
         plan(GAME, **options)
+
+
+@given(st.data(), JUNK)
+@settings(max_examples=300)
+def test_no_damage_to_a_plan_shows_pythons_own_words(data, junk):
+    damaged = with_junk(json.loads(SAVED.read_text()), data, junk)
+    try:
+        Plan.from_json(json.dumps(damaged))
+    except InvalidValueError as error:
+        assert not re.search("object|argument|literal|indices|operand|instances", str(error))
+
+
+def test_a_plan_for_rules_with_fields_of_their_own_is_not_saved_without_them():
+    with pytest.raises(InvalidValueError, match="adds jackpot"):
+        replace(Plan.read(SAVED), rules=JackpotRules()).to_json()

@@ -10,11 +10,12 @@ from hypothesis import given, settings
 from blackjack import Action, IllegalActionError, InvalidValueError, Rules, parse_cards
 from blackjack.analysis import Counting
 from blackjack.analysis.counting.tags import NAMED_COUNTS
+from blackjack.storage.formats import PROGRESS
 from blackjack.ui.coach.chart_panel import chart_panel, mastered
 from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
 from blackjack.ui.coach.counts import Count, read_count
 from blackjack.ui.coach.drills import Drill
-from blackjack.ui.coach.progress import ENVELOPE, MAX_GAMES, CellRecord, GameProgress, Progress
+from blackjack.ui.coach.progress import MAX_GAMES, CellRecord, GameProgress, Progress
 from blackjack.ui.coach.spots import Cell
 from blackjack.ui.textbooks import solver_shelf
 from tests.helpers import ROOT, any_rules
@@ -147,7 +148,7 @@ def test_progress_of_version_1_opens_whole():
 )
 def test_damaged_progress_is_refused_even_with_a_good_checksum(good, bad):
     assert good in STORED
-    forged = ENVELOPE.seal(json.loads(STORED.replace(good, bad))["progress"])
+    forged = PROGRESS.write(json.loads(STORED.replace(good, bad))["progress"])
     with pytest.raises(InvalidValueError, match="damaged"):
         Progress.from_json(forged)
 

@@ -1,11 +1,13 @@
 """Tables in rare states, and ways to damage what they store."""
 
 import json
+from dataclasses import dataclass
 
 from hypothesis import strategies as st
 
 from blackjack import Rules, parse_cards
-from blackjack.storage import saved_game
+from blackjack.storage.formats import SAVED_GAME
+from blackjack.storage.migrations import read_saved_game
 from tests.helpers import play
 
 PAIRS_AND_ACES = parse_cards("AS AD AH AC 8S 8D 8H 8C TS JD QH KC 2S 2D 2H 2C")
@@ -37,8 +39,13 @@ def with_junk(content, data, junk):
 
 def as_version_1(table):
     """The save that version 1 would have made of this table."""
-    game = saved_game.unseal(table.to_json())
+    game = read_saved_game(table.to_json())
     del game["script"], game["retraced"]
     for seat in game["seats"]:
         del seat["is_vacant"], seat["bet"]
-    return json.dumps(json.loads(saved_game.seal(game)) | {"version": 1})
+    return json.dumps(json.loads(SAVED_GAME.write(game)) | {"version": 1})
+
+
+@dataclass(frozen=True, kw_only=True)
+class JackpotRules(Rules):
+    jackpot: int = 0

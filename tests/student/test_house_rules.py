@@ -2,9 +2,7 @@
 
 import pytest
 
-from blackjack import Rules, Table
-from blackjack.rules import RULE_NAMES
-from blackjack.storage import migrations
+from blackjack import Table
 from tests.helpers import play
 
 CHARLIE = {"charlie": 4}
@@ -171,8 +169,3 @@ def test_a_blackjack_is_paid_beside_a_dealers_22():
 def test_a_returned_split_is_still_tallied_as_a_loss():
     [seat] = play("9S TD 9H AC TS TH", "split", "stand", "stand", **FIRST_BET).view().seats
     assert (seat.net, seat.losses, seat.ties) == (-10, 2, 0)
-
-
-def test_every_rule_has_a_value_for_games_stored_before_it():
-    assert tuple(migrations.UNNAMED_RULES) == RULE_NAMES
-    assert migrations.stored_rules({"decks": 2}) == Rules(decks=2)

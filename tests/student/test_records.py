@@ -17,7 +17,7 @@ from blackjack import (
     Table,
     events,
 )
-from blackjack.storage.round_record import ENVELOPE
+from blackjack.storage.formats import ROUND_RECORD
 from tests.helpers import play
 from tests.student.tables import JUNK, called_off, with_junk
 
@@ -25,7 +25,7 @@ LINE = play("8S 6D 8H TC 3S KD 9C 2H", "split", "double", "stand", decks=1).reco
 
 
 def forged(line=LINE, **changes):
-    return ENVELOPE.seal(json.loads(line)["round"] | changes)
+    return ROUND_RECORD.write(json.loads(line)["round"] | changes)
 
 
 def test_a_record_holds_the_cards_that_were_drawn_and_no_others():
@@ -150,7 +150,7 @@ def test_a_record_of_an_impossible_shoe_is_refused(changes):
 
 @given(st.data(), JUNK)
 def test_any_forged_field_is_refused_or_replays(data, junk):
-    line = ENVELOPE.seal(with_junk(json.loads(LINE)["round"], data, junk))
+    line = ROUND_RECORD.write(with_junk(json.loads(LINE)["round"], data, junk))
     record = None
     with suppress(InvalidValueError):
         record = RoundRecord.from_json(line)
@@ -173,7 +173,7 @@ def test_a_record_that_lacks_a_card_is_refused_wherever_the_shoe_ends(undealt):
 
 
 def test_broken_json_is_placed_by_its_column_alone():
-    with pytest.raises(InvalidValueError, match=r"Expecting value: column 2 "):
+    with pytest.raises(InvalidValueError, match=r"not JSON, at column 2$"):
         RoundRecord.from_json("[")
 
 

@@ -21,7 +21,8 @@ from blackjack import (
     events,
     parse_cards,
 )
-from blackjack.storage import saved_game
+from blackjack.storage.formats import SAVED_GAME
+from blackjack.storage.migrations import read_saved_game
 from tests.helpers import any_rules, play
 from tests.student.tables import JUNK, PAIRS_AND_ACES, as_version_1, called_off, with_junk
 
@@ -105,7 +106,7 @@ def test_a_damaged_save_names_the_cause(text, cause):
 def test_a_forged_checksum_does_not_get_an_impossible_game_in(old, new, cause):
     with pytest.raises(InvalidValueError, match=cause):
         Table.from_json(
-            saved_game.seal(json.loads(json.dumps(saved_game.unseal(VERSION_1)).replace(old, new)))
+            SAVED_GAME.write(json.loads(json.dumps(read_saved_game(VERSION_1)).replace(old, new)))
         )
 
 
@@ -118,7 +119,7 @@ def edited(text, path, value):
     sealed = json.loads(text)
     *parents, last = (int(key) if key.isdigit() else key for key in path.split())
     functools.reduce(operator.getitem, parents, sealed["game"])[last] = value
-    return json.dumps(json.loads(saved_game.seal(sealed["game"])) | {"version": sealed["version"]})
+    return json.dumps(json.loads(SAVED_GAME.write(sealed["game"])) | {"version": sealed["version"]})
 
 
 @pytest.mark.parametrize("save", [Table.to_json, as_version_1])
@@ -258,7 +259,7 @@ def test_a_restored_shoe_keeps_its_stacked_cards():
 @given(data=st.data(), junk=JUNK)
 def test_any_forged_field_is_refused_or_playable(text, data, junk):
     try:
-        table = Table.from_json(saved_game.seal(with_junk(saved_game.unseal(text), data, junk)))
+        table = Table.from_json(SAVED_GAME.write(with_junk(read_saved_game(text), data, junk)))
     except InvalidValueError:
         return
     while table.legal_actions:

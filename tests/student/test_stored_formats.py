@@ -2,7 +2,13 @@
 
 from pathlib import Path
 
-from blackjack import RoundRecord, Rules, Table, events, parse_cards
+import pytest
+
+from blackjack import InvalidValueError, RoundRecord, Rules, Table, events, parse_cards
+from blackjack.rules import format_rule
+from blackjack.storage.values import stored_rules
+from tests.helpers import play
+from tests.student.tables import JackpotRules
 
 HERE = Path(__file__).parent
 RECORDS = (HERE / "records-v1.jsonl").read_text(encoding="utf-8").splitlines()
@@ -29,3 +35,40 @@ def test_version_1_records_replay():
     assert list(topped_up.replay()[-1].dealer.cards) == parse_cards("AH 7C")
     assert events.Shuffled() in reshuffled.events[1:]
     assert {seat.chips for seat in called_off.replay()[-1].seats} == {100}
+
+
+def test_a_rule_that_a_file_does_not_name_keeps_its_released_value():
+    """Records and progress name only the rules that differ from these."""
+    released = [
+        "6",
+        "0.75",
+        "casino",
+        "17",
+        "false",
+        "true",
+        "3:2",
+        "any",
+        "true",
+        "4",
+        "false",
+        "false",
+        "false",
+        "true",
+        "none",
+        "true",
+        "true",
+        "none",
+        "false",
+        "false",
+        "true",
+        "false",
+    ]
+    assert list(map(format_rule, stored_rules({}).as_dict().values()))[:22] == released
+
+
+def test_the_fields_that_a_subclass_of_rules_adds_are_not_lost_in_silence():
+    table = play("TS 9D KH 9C", "stand", rules=JackpotRules(jackpot=5))
+    for store in (table.to_json, table.record().to_json):
+        with pytest.raises(InvalidValueError, match="JackpotRules: it adds jackpot"):
+            store()
+    assert table.copy().rules.jackpot == 5

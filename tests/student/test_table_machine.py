@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from blackjack import Action, BlackjackError, JavaRandom, RoundRecord, Rules, Table, events
-from blackjack.storage import saved_game
+from blackjack.storage.formats import SAVED_GAME
 from tests.helpers import any_rules
 from tests.student.tables import PAIRS_AND_ACES
 
@@ -145,7 +145,7 @@ class TableMachine(RuleBasedStateMachine):
             return  # The peek would have shown it.
         game["shoe"]["cards"], game["dealer"] = " ".join(shoe), " ".join(dealer)
         game["script"]["cards"] = " ".join(shoe[game["shoe"]["discarded"] : undealt.start])
-        changed = Table.from_json(saved_game.seal(game))
+        changed = Table.from_json(SAVED_GAME.write(game))
         assert (changed.view(), changed.events) == (self.table.view(), self.table.events)
 
     @invariant()

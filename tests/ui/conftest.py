@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from blackjack import Rules
+from blackjack.storage.site_folder import write_site
 from blackjack.ui.web.runtime import CDN
 from blackjack.ui.web.site import site_files
-from blackjack.ui.web.site_folder import write_site
 from tests.ui.pages import AXE, PYODIDE, await_table
 from tests.ui.servers import web_host
 

@@ -11,9 +11,9 @@ import httpx2
 import pytest
 
 from blackjack import InvalidValueError, Rules
+from blackjack.storage import session_database
+from blackjack.storage.session_database import KEPT_SECONDS, Cloakroom, CloakroomError
 from blackjack.ui.hints import solver_hint
-from blackjack.ui.web import cloakroom
-from blackjack.ui.web.cloakroom import KEPT_SECONDS, Cloakroom, CloakroomError
 from blackjack.ui.web.lobby import MAX_IDLE_SECONDS, Lobby
 from blackjack.ui.web.menu import table_menu
 from tests.helpers import assert_refused, run
@@ -96,7 +96,7 @@ def test_memory_is_only_a_cache_of_the_file(room, now):
 
 
 def test_the_file_is_bounded_in_visits_and_in_time(room, now, monkeypatch):
-    monkeypatch.setattr(cloakroom, "MAX_KEPT", 1)
+    monkeypatch.setattr(session_database, "MAX_KEPT", 1)
     lobby = Lobby(MENU, room, clock=lambda: now[0])
     lobby.answer(lobby.admit())  # An onlooker takes no room.
     add_chips(lobby, guest := lobby.admit())

@@ -14,7 +14,8 @@ from blackjack import (
     Table,
     parse_cards,
 )
-from blackjack.storage import saved_game
+from blackjack.storage.formats import SAVED_GAME
+from blackjack.storage.migrations import read_saved_game
 from blackjack.ui import words
 from blackjack.ui.controller import COMMANDS, Controller
 from blackjack.ui.games import TableGame
@@ -194,7 +195,7 @@ def test_the_history_is_bounded_and_is_saved():
 def test_damaged_bets_or_history_are_refused(extras):
     with pytest.raises(InvalidValueError, match="damaged"):
         Controller.from_json(
-            saved_game.seal(saved_game.unseal(Table().to_json()) | extras), solver_hint
+            SAVED_GAME.write(read_saved_game(Table().to_json()) | extras), solver_hint
         )
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from blackjack import InvalidValueError, Rules
+from blackjack.storage.site_folder import write_site
 from blackjack.ui.web import runtime, site
-from blackjack.ui.web.site_folder import write_site
 from tests.helpers import ROOT, assert_refused, run
 from tests.testing.faults import edited_source
 

@@ -141,8 +141,8 @@ def test_one_damaged_game_costs_only_itself(damage):
 @pytest.mark.parametrize(
     ("stored", "cause"),
     [
-        ("{", "damaged"),
-        ("[" * 100_000, "damaged"),
+        ("{", "not JSON"),
+        ("[" * 100_000, "nested too deeply"),
         ('{"version": 2}', "damaged"),
         ('{"version": 3}', "newer"),
         (STORED_V1.replace("190", "990"), "edited"),

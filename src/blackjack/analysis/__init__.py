@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from blackjack.analysis.chart import Chart
 from blackjack.analysis.counting import FAB_4, HI_LO, ILLUSTRIOUS_18, Counting, Plan, read_indexes
 from blackjack.analysis.estimate import Estimate
-from blackjack.plumbing.extras import require
+from blackjack.plumbing.extras import require_extra
 
 if TYPE_CHECKING:
     from blackjack.analysis.counting.planner import best_indexes, correlations, plan
@@ -50,5 +50,5 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        require("analysis")
+        require_extra("analysis")
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -8,33 +8,10 @@ from blackjack.analysis.card_points import POINTS, example, grown
 from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.errors import BlackjackError, InvalidValueError
-from blackjack.rules import Rules
+from blackjack.rules import RULE_NAMES, Rules
 
-# The rules that the tests have shown the solver and the simulator to honour.
-ANALYSED_RULES = {
-    "decks",
-    "penetration",
-    "deal_order",
-    "dealer_stands_on",
-    "dealer_hits_soft",
-    "dealer_peeks",
-    "blackjack_payout",
-    "double",
-    "double_after_split",
-    "max_hands",
-    "resplit_aces",
-    "hit_split_aces",
-    "surrender",
-    "insurance",
-    "max_cards",
-    "auto_stand",
-    "show_hole_on_bust",
-    "charlie",
-    "dealer_22_pushes",
-    "double_any_cards",
-    "surrender_against_ace",
-    "original_bets_only",
-}
+# New rules go at the end of `Rules`. Count one in here when the analysis honours it.
+ANALYSED_RULES = set(RULE_NAMES[:22])
 
 _OPPONENTS = [
     Hand(example(*points).cards, stake=1) for points in ((10, 7), (10, 10), (10, 1), (10, 6, 10))

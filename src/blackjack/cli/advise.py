@@ -13,7 +13,7 @@ from blackjack.cli.options import (
     read_rules,
     rules_as_json,
 )
-from blackjack.plumbing.extras import require
+from blackjack.plumbing.extras import require_extra
 
 
 def advise(
@@ -26,7 +26,7 @@ def advise(
     as_json: JsonOption = False,
 ) -> None:
     """Rank the actions for one hand by exact value. The rules are casino by default."""
-    require("analysis")
+    require_extra("analysis")
     from blackjack.analysis.solver.advice import values_of_hand
 
     chosen = read_rules(rules, decks, settings, default="casino")

@@ -17,12 +17,12 @@ from blackjack.cli.options import (
 )
 from blackjack.cli.serve import served_engine
 from blackjack.plumbing.extras import MissingExtraError
+from blackjack.storage.site_folder import write_site
 from blackjack.ui.textbooks import solver_shelf
 from blackjack.ui.web import own_game
 from blackjack.ui.web.menu import rules_on_offer
 from blackjack.ui.web.runtime import CDN, copied_from
 from blackjack.ui.web.site import site_files
-from blackjack.ui.web.site_folder import write_site
 
 
 def export(

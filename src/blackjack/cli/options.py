@@ -3,7 +3,8 @@
 import re
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated
+from types import NoneType
+from typing import Annotated, get_args, get_type_hints
 
 import typer
 
@@ -107,10 +108,10 @@ def _field_name(text: str) -> str:
 
 def _value(field: str, text: str) -> object:
     """What typed text means. `Rules` decides whether that suits the field."""
-    word = text.strip().lower()
-    if isinstance(Rules().as_dict().get(field), bool):
+    word, kind = text.strip().lower(), get_type_hints(Rules).get(field)
+    if kind is bool:
         return _WORDS.get(word, word)
-    if word == "none" and field in ("blackjack_payout", "max_cards", "charlie"):
+    if word == "none" and NoneType in get_args(kind):
         return None
     if re.fullmatch(r"-?\d{1,18}", word):
         return int(word)

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from blackjack import analysis
-from blackjack.analysis.counting.money import Terms, clearly_wins
+from blackjack.analysis.counting.money import Finances, clearly_wins
 from blackjack.cli.counting_options import (
     COUNT_HELP,
     INTERRUPTED,
@@ -37,7 +37,7 @@ from blackjack.cli.options import (
     read_rules,
 )
 from blackjack.errors import InvalidValueError, quoted
-from blackjack.plumbing.extras import require
+from blackjack.plumbing.extras import require_extra
 from blackjack.plumbing.files import check_destination, write_atomically
 from blackjack.rules import Rules
 from blackjack.ui.reports import plan as report
@@ -86,7 +86,7 @@ def plan(
     as_json: JsonOption = False,
 ) -> None:
     """Work out a card counter's bets, index plays and risk. The rules are casino by default."""
-    require("analysis")
+    require_extra("analysis")
     from blackjack.analysis.counting.planner.doubts import doubts_about
 
     chosen = read_rules(rules, decks, settings, default="casino")
@@ -97,7 +97,7 @@ def plan(
         trip_hours=trip_hours,
         trip_bankroll=trip_bankroll,
     )
-    terms = _terms(amounts, risk)
+    finances = _finances(amounts, risk)
     options = given(
         indexes=_indexes(indexes) if indexes else None,
         deck_estimate=deck_estimate and deck_estimate.lower(),
@@ -112,13 +112,13 @@ def plan(
     for path in outputs or ():
         check_destination(path, ".html", ".json")
         if path.suffix.lower() == ".html":
-            require("plot")
+            require_extra("plot")
 
     tags, largest = read_tags(count), _spread(spread)
     with _progress() as progress:
         found = analysis.plan(chosen, tags, largest, sit_out=sit_out, progress=progress, **options)
-    if terms and (terms.unit or clearly_wins(found.mean)):
-        found = found.with_bankroll(**terms._asdict())
+    if finances and (finances.unit or clearly_wins(found.mean)):
+        found = found.with_bankroll(**finances._asdict())
 
     if as_json:
         print(found.to_json(), end="")
@@ -141,14 +141,14 @@ def _page(found: analysis.Plan) -> str:
     return as_page(found)
 
 
-def _terms(amounts: dict[str, str], risk: str | None) -> Terms | None:
+def _finances(amounts: dict[str, str], risk: str | None) -> Finances | None:
     flags = {name: "--" + name.replace("_", "-") for name in amounts}
     if "bankroll" not in amounts:
         if amounts or risk is not None:
             raise InvalidValueError(f"{next(iter(flags.values()), '--risk')} needs --bankroll")
         return None
     numbers = {name: read_amount(flags[name], text) for name, text in amounts.items()}
-    return Terms(**numbers, **given(risk=None if risk is None else read_risk(risk))).checked()
+    return Finances(**numbers, **given(risk=None if risk is None else read_risk(risk))).checked()
 
 
 def _spread(text: str) -> int:

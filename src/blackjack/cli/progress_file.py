@@ -16,7 +16,9 @@ from blackjack.plumbing.files import (
     explaining_failure,
     write_atomically,
 )
-from blackjack.ui.coach.progress import ENVELOPE, Progress, is_from_newer_release
+from blackjack.storage.envelope import NewerVersionError
+from blackjack.storage.formats import PROGRESS, ROUND_RECORD
+from blackjack.ui.coach.progress import Progress
 
 ProgressOption = Annotated[
     Path | None,
@@ -55,7 +57,7 @@ class ProgressFile:
         try:
             return Progress.from_json(content)
         except InvalidValueError as error:
-            if is_from_newer_release(content) or _is_something_else(content):
+            if isinstance(error, NewerVersionError) or _is_something_else(content):
                 raise InvalidValueError(f"cannot keep progress in {path}: {error}") from None
             self._news = f"Your progress was set aside as {self._set_aside()}, because {error}."
         return Progress()
@@ -84,8 +86,8 @@ class ProgressFile:
 
 def _is_something_else(content: bytes) -> bool:
     """Such as a saved game or a plan: whole JSON, or a log, which does not claim to be progress."""
-    if ENVELOPE.format.encode() in content or b'"progress"' in content:
+    if f"{PROGRESS.label}".encode() in content or b'"progress"' in content:
         return False
     with suppress(ValueError, RecursionError):
         return bool(json.loads(content))
-    return b'"format": "blackjack-round"' in content
+    return f"{ROUND_RECORD.label}".encode() in content

@@ -20,7 +20,7 @@ from blackjack.cli.options import (
     read_rules,
     refuse_with_engine,
 )
-from blackjack.plumbing.extras import MissingExtraError, require
+from blackjack.plumbing.extras import MissingExtraError, require_extra
 from blackjack.ui.hints import prepare_hints, solver_hint
 from blackjack.ui.web.listening import address_of, listen
 from blackjack.ui.web.menu import Menu, engine_menu, table_menu
@@ -47,9 +47,9 @@ def serve(
     no_open: NoOpenOption = False,
 ) -> None:
     """Play in the browser. The first game is umd unless you choose other rules."""
-    require("web")
+    require_extra("web")
+    from blackjack.storage.session_database import Cloakroom
     from blackjack.ui.web import connections
-    from blackjack.ui.web.cloakroom import Cloakroom
     from blackjack.ui.web.lobby import Lobby
     from blackjack.ui.web.server import create_app
 
@@ -96,7 +96,7 @@ def _show(what: str, url: str, no_open: bool) -> None:
 
 def _why_no_hints() -> str:
     try:
-        require("analysis")
+        require_extra("analysis")
     except MissingExtraError as error:
         return str(error)
     return ""

@@ -40,7 +40,7 @@ from blackjack.cli.options import (
     rules_as_json,
 )
 from blackjack.errors import InvalidValueError
-from blackjack.plumbing.extras import require
+from blackjack.plumbing.extras import require_extra
 from blackjack.plumbing.files import check_destination, write_atomically
 from blackjack.rules import Rules
 
@@ -83,7 +83,7 @@ def simulate(
     Any option about the count turns counting on, with Hi-Lo unless --count says otherwise. Beside
     --plan, an option replaces that part of the plan. Ctrl-C prints the result so far.
     """
-    require("analysis")
+    require_extra("analysis")
     from blackjack.analysis.counting.planner.doubts import doubts_about
     from blackjack.ui.reports import simulation as report
 
@@ -107,7 +107,7 @@ def simulate(
     seats = {"others": saved.others, "spots": saved.spots} if saved else {"others": 0, "spots": 1}
     seats |= given(others=others, spots=spots)
     if plot is not None:
-        require("plot")
+        require_extra("plot")
         check_destination(plot, ".png")
 
     best = analysis.solve(chosen).chart

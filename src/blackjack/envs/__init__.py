@@ -3,9 +3,9 @@
 Importing this package registers `blackjack/Round-v0` and `blackjack/Shoe-v0`.
 """
 
-from blackjack.plumbing.extras import require
+from blackjack.plumbing.extras import require_extra
 
-require("rl")
+require_extra("rl")
 
 import gymnasium
 

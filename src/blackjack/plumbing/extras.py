@@ -18,7 +18,7 @@ class MissingExtraError(BlackjackError, ImportError):
     """An optional part is needed. The message has the line that installs it."""
 
 
-def require(extra: str) -> None:
+def require_extra(extra: str) -> None:
     if not all(map(find_spec, _PACKAGES[extra])):
         raise MissingExtraError(
             f'this needs the {extra} extra: pip install "blackjack-engine[{extra}]"'

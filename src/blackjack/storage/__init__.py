@@ -1,1 +1,4 @@
-"""What saves and records are made of: their envelope, their migrations and a round's script."""
+"""What users store. `formats` lists every format, and `envelope` reads and writes them.
+
+`migrations` brings what an earlier release stored up to date.
+"""

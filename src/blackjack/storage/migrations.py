@@ -1,57 +1,33 @@
 """How what an earlier release stored becomes what this one reads. Add to it; change nothing."""
 
-from collections.abc import Callable
-from fractions import Fraction
+import random
+from contextlib import suppress
 from typing import Any
 
-from blackjack.rules import Rules, plain_rules
-from blackjack.storage.envelope import stored_chips
+from blackjack.errors import InvalidValueError
+from blackjack.storage.formats import SAVED_GAME, SESSION
+from blackjack.storage.values import stored_chips
 
-# A rule that a stored game does not name has this value, whatever the defaults of `Rules` become.
-UNNAMED_RULES: dict[str, object] = {
-    "decks": 6,
-    "penetration": 0.75,
-    "deal_order": "casino",
-    "dealer_stands_on": 17,
-    "dealer_hits_soft": False,
-    "dealer_peeks": True,
-    "blackjack_payout": Fraction(3, 2),
-    "double": "any",
-    "double_after_split": True,
-    "max_hands": 4,
-    "resplit_aces": False,
-    "hit_split_aces": False,
-    "surrender": False,
-    "insurance": True,
-    "max_cards": None,
-    "auto_stand": True,
-    "show_hole_on_bust": True,
-    "charlie": None,
-    "dealer_22_pushes": False,
-    "double_any_cards": False,
-    "surrender_against_ace": True,
-    "original_bets_only": False,
-}
+_UNKNOWN_SEED = "unknown"
+_TWISTER_WORDS = 624
+_TWISTS_SEARCHED = 2000  # Over ten thousand rounds, with a deck shuffled for each.
 
 
-def stored_rules(named: dict[str, Any]) -> Rules:
-    return Rules.preset("casino", **UNNAMED_RULES | named)
+def read_saved_game(text: str | bytes) -> dict[str, Any]:
+    """A saved game of any version, in the newest."""
+    game, version = SAVED_GAME.read(text)
+    with SAVED_GAME.refusing_damage():
+        return _game_from_version_1(game) if version == 1 else game
 
 
-def rules_to_store(rules: Rules) -> dict[str, Any]:
-    """Only the rules that `stored_rules` must be told."""
-    named = plain_rules(rules).items()
-    return {name: value for name, value in named if getattr(rules, name) != UNNAMED_RULES[name]}
+def read_session(text: str, seed: int | None) -> dict[str, Any]:
+    """A browser's games of any version, in the newest. `seed` is the site's present one."""
+    stored, version = SESSION.read(text)
+    with SESSION.refusing_damage():
+        return _session_from_version_1(stored, seed) if version == 1 else stored
 
 
-def upgraded(game: dict[str, Any], version: int) -> dict[str, Any]:
-    """A saved game of this version, in the newest."""
-    for migrate in _FROM_EACH_VERSION[version - 1 :]:
-        game = migrate(game)
-    return game
-
-
-def _from_version_1(game: dict[str, Any]) -> dict[str, Any]:
+def _game_from_version_1(game: dict[str, Any]) -> dict[str, Any]:
     """No seat was vacant. Neither the bets nor the round's script were kept."""
     seats = [seat | {"is_vacant": False, "bet": _likely_bet(seat)} for seat in game["seats"]]
     return game | {"seats": seats, "script": None, "retraced": 0}
@@ -63,4 +39,34 @@ def _likely_bet(seat: dict[str, Any]) -> str:
     return str(2 * stored_chips(seat["insurance"]) or min(stakes, default=0))
 
 
-_FROM_EACH_VERSION: list[Callable[[dict[str, Any]], dict[str, Any]]] = [_from_version_1]
+def _session_from_version_1(stored: dict[str, Any], seed: int | None) -> dict[str, Any]:
+    first = None
+    with suppress(InvalidValueError, KeyError):
+        first = read_saved_game(stored["tables"][stored["first"]])["rules"]
+    seeds = {name: _seed_of(text, seed) for name, text in stored["tables"].items()}
+    of_visit = seeds.get(stored["game"], seed)
+    return stored | {
+        "number": 0,
+        "first": first,
+        "next_game": None,
+        "seed": of_visit,
+        "seeds": seeds,
+    }
+
+
+def _seed_of(table: str, likely: int | None) -> int | str | None:
+    """Version 1 kept no seed, but a generator's state shows whether it grew from a given one."""
+    try:
+        state = read_saved_game(table)["generator"]["state"]
+        if state is None:
+            return None
+        words = tuple(state[1][:_TWISTER_WORDS])
+    except (InvalidValueError, LookupError, TypeError):
+        return likely
+    if likely is not None:
+        generator = random.Random(likely)
+        for _ in range(_TWISTS_SEARCHED):
+            if generator.getstate()[1][:_TWISTER_WORDS] == words:
+                return likely
+            generator.getrandbits(32 * _TWISTER_WORDS)
+    return _UNKNOWN_SEED

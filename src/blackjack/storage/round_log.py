@@ -9,9 +9,10 @@ from typing import TextIO
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.files import explaining_failure, writable_target
 from blackjack.storage.envelope import MAX_SIZE
-from blackjack.storage.round_record import ENVELOPE, RoundRecord
+from blackjack.storage.formats import ROUND_RECORD
+from blackjack.storage.round_record import RoundRecord
 
-_OPENING = f'{{"format": "{ENVELOPE.format}"'
+_OPENING = f'{{"format": "{ROUND_RECORD.label}"'
 # Written straight after a line that was cut off, a record shares that line.
 _BEFORE_EACH_RECORD = re.compile(f"(?={re.escape(_OPENING)})")
 _STRANGE_LINES = 10
@@ -99,7 +100,7 @@ def _begins_a_record(text: str) -> bool:
 
 
 def _looks_like_a_record(line: str) -> bool:
-    return f'"{ENVELOPE.format}"' in line or _begins_a_record(line)
+    return f'"{ROUND_RECORD.label}"' in line or _begins_a_record(line)
 
 
 def _not_a_log(path: Path) -> InvalidValueError:

@@ -8,11 +8,10 @@ from blackjack.core.round import Round
 from blackjack.core.view import TableView, view_of
 from blackjack.events import Event
 from blackjack.rules import Rules
-from blackjack.storage import migrations
-from blackjack.storage.envelope import Envelope, require
+from blackjack.storage.envelope import require
+from blackjack.storage.formats import ROUND_RECORD
 from blackjack.storage.transcript import Transcript, apply_change
-
-ENVELOPE = Envelope(format="blackjack-round", version=1, key="round", noun="record")
+from blackjack.storage.values import changed_rules_to_store, stored_rules
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,18 +52,18 @@ class RoundRecord:
     def to_json(self) -> str:
         """One line of versioned JSON, without a line break at its end."""
         rules, nets = (
-            migrations.rules_to_store(self.rules),
+            changed_rules_to_store(self.rules),
             _nets(self._transcript.play(self.rules)),
         )
-        return ENVELOPE.seal({"rules": rules, **self._transcript.as_dict(), "nets": nets})
+        return ROUND_RECORD.write({"rules": rules, **self._transcript.as_dict(), "nets": nets})
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """The record that `to_json` wrote. A damaged one raises `InvalidValueError`."""
-        stored, _ = ENVELOPE.unseal(text)
-        with ENVELOPE.refusing_damage():
+        stored, _ = ROUND_RECORD.read(text)
+        with ROUND_RECORD.refusing_damage():
             rules, transcript = (
-                migrations.stored_rules(stored["rules"]),
+                stored_rules(stored["rules"]),
                 Transcript.from_dict(stored),
             )
             round = transcript.play(rules)

@@ -15,31 +15,20 @@ from blackjack.core.round import Round
 from blackjack.core.seat import MAX_SEATS, Seat, seat_with, seating_of
 from blackjack.core.shoe import Shoe, cards_of
 from blackjack.errors import InvalidValueError, quoted, whole_number
-from blackjack.rules import Rules, plain_rules
-from blackjack.storage import migrations
-from blackjack.storage.envelope import Envelope, require, stored_chips
+from blackjack.rules import Rules
+from blackjack.storage.envelope import require
+from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.retracing import retraced
 from blackjack.storage.transcript import Transcript, restore_standing
-
-ENVELOPE = Envelope(format="blackjack-table", version=2, key="game", noun="saved game")
+from blackjack.storage.values import rules_to_store, stored_chips, stored_rules
 
 _GENERATORS = {kind.__name__: kind for kind in (random.Random, JavaRandom, random.SystemRandom)}
-
-
-def seal(game: dict[str, Any]) -> str:
-    return ENVELOPE.seal(game)
-
-
-def unseal(text: str | bytes) -> dict[str, Any]:
-    game, version = ENVELOPE.unseal(text)
-    with ENVELOPE.refusing_damage():
-        return migrations.upgraded(game, version)
 
 
 def describe(round: Round) -> dict[str, Any]:
     shoe = round.shoe
     return {
-        "rules": plain_rules(round.rules),
+        "rules": rules_to_store(round.rules),
         "phase": round.phase,
         "turn": round.turn,
         "dealer": format_cards(round.dealer.cards),
@@ -85,7 +74,7 @@ def _describe_generator(rng: random.Random) -> dict[str, Any]:
 
 
 def restore(game: dict[str, Any]) -> Round:
-    with ENVELOPE.refusing_damage():
+    with SAVED_GAME.refusing_damage():
         saved = _restore_round(game)
         round = _play_again(game, saved)
         _check_round(saved, round)
@@ -96,7 +85,7 @@ def restore(game: dict[str, Any]) -> Round:
 
 def _restore_round(game: dict[str, Any]) -> Round:
     """The round as the save describes it, to be compared and never played."""
-    rules = migrations.stored_rules(game["rules"])
+    rules = stored_rules(game["rules"])
     shoe = _restore_shoe(game["shoe"], rules, _restore_generator(game["generator"]))
     whole_number("the number of seats", len(game["seats"]), 0, MAX_SEATS)
     round = Round(rules, shoe, list(map(_restore_seat, game["seats"])))

@@ -17,7 +17,8 @@ from blackjack.core.shoe import OutOfCardsError, Shoe, copies_of
 from blackjack.errors import quoted, whole_number
 from blackjack.events import Acted, BetPlaced, CardDealt
 from blackjack.rules import Rules
-from blackjack.storage.envelope import require, stored_chips
+from blackjack.storage.envelope import require
+from blackjack.storage.values import stored_chips
 
 Change = Action | Seating
 """A player's action, or the seats after someone joined, left or had their chips set."""

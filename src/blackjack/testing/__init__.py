@@ -1,8 +1,8 @@
 """Check any `BlackjackEngine` against its contract. Needs the extra `testing`."""
 
-from blackjack.plumbing.extras import require
+from blackjack.plumbing.extras import require_extra
 
-require("testing")
+require_extra("testing")
 
 from blackjack.testing.check import check_engine
 from blackjack.testing.report import Failure, Report

@@ -13,7 +13,8 @@ from blackjack.errors import (
     whole_number,
 )
 from blackjack.events import Event, RoundEnded
-from blackjack.storage import saved_game
+from blackjack.storage.formats import SAVED_GAME
+from blackjack.storage.migrations import read_saved_game
 from blackjack.table import Table
 from blackjack.ui import announcing, words
 from blackjack.ui.betting import Betting
@@ -101,14 +102,14 @@ class Controller:
         """The table's own save with the bets and history added. `Table.from_json` opens it too."""
         if not isinstance(self._game, TableGame):
             raise InvalidValueError("only a game at a Table can be saved")
-        game = saved_game.unseal(self._game.table.to_json())
-        return saved_game.seal(
+        game = read_saved_game(self._game.table.to_json())
+        return SAVED_GAME.write(
             game | {"bets": self._betting.bets, "history": self._history.stored()}
         )
 
     @classmethod
     def from_json(cls, text: str, adviser: Adviser) -> "Controller":
-        table, game = Table.from_json(text), saved_game.unseal(text)
+        table, game = Table.from_json(text), read_saved_game(text)
         controller, vacant = cls(TableGame(table), adviser), table.vacant_seats
         seats = len(controller.view.seats)
         if len(vacant) == seats:

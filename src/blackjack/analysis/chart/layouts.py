@@ -10,8 +10,8 @@ from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart import labels
 from blackjack.analysis.chart.cells import UP_CARDS
 from blackjack.analysis.chart.labels import Section
-from blackjack.analysis.chart.sheets import Line, errors_at, text_lines
-from blackjack.errors import InvalidValueError, quoted
+from blackjack.analysis.chart.sheets import Line, text_lines
+from blackjack.errors import InvalidValueError, errors_at, quoted
 
 A_LAYOUT = (
     "A layout that works is the line 'hand,2,3,4,5,6,7,8,9,10,A' and then one for each hand, such "

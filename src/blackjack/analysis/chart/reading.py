@@ -7,7 +7,7 @@ from blackjack.analysis.chart import labels, layouts, sheets
 from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, UP_CARDS, total_row
 from blackjack.analysis.chart.layouts import A_LAYOUT, Entry
 from blackjack.core.referee import Action
-from blackjack.errors import InvalidValueError, quoted
+from blackjack.errors import InvalidValueError, errors_at, quoted
 from blackjack.plumbing.files import read_text
 
 Cell = tuple[str, int]
@@ -36,7 +36,7 @@ def read_cell_name(hand: object, up: object) -> Cell:
 
 def read_file(path: Path) -> Cells:
     text = None if sheets.is_workbook(path) else read_text(path)
-    with sheets.errors_at(path):
+    with errors_at(path):
         if text is None:
             return _cells(layouts.entries(sheets.workbook_lines(path)))
         return read_cells(text)
@@ -56,7 +56,7 @@ def _cells(entries: list[Entry]) -> Cells:
     surrenders: Cells = {}
     for entry in sorted(entries, key=lambda entry: not entry.code):  # A wrong code says more.
         rows, is_surrender = meanings[entry.hand, entry.section]
-        with sheets.errors_at(entry.place):
+        with errors_at(entry.place):
             _enter(surrenders if is_surrender else plays, entry, rows, is_surrender)
     return _completed(plays, surrenders)
 

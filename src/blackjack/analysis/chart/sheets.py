@@ -6,13 +6,13 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from blackjack.analysis.chart.labels import read_rows
 from blackjack.errors import InvalidValueError
-from blackjack.plumbing.extras import require
+from blackjack.plumbing.extras import require_extra
 
 _SEPARATORS = ",;\t| "
 _MAX_UNPACKED_BYTES = 5_000_000
@@ -28,14 +28,6 @@ class Line(NamedTuple):
     @property
     def text(self) -> str:
         return " ".join(filter(None, self.cells))
-
-
-@contextmanager
-def errors_at(place: object) -> Iterator[None]:
-    try:
-        yield
-    except InvalidValueError as error:
-        raise InvalidValueError(f"{place}: {error}") from None
 
 
 def is_workbook(path: Path) -> bool:
@@ -74,7 +66,7 @@ def _holds_rows(cell: str) -> bool:
 
 
 def workbook_lines(path: Path) -> list[Line]:
-    require("workbook")
+    require_extra("workbook")
     import openpyxl
 
     lines = []

@@ -8,11 +8,11 @@ from pathlib import Path
 from blackjack.analysis.chart import labels, sheets
 from blackjack.analysis.chart.cells import PLAYS
 from blackjack.analysis.chart.reading import read_cell_name
-from blackjack.analysis.chart.sheets import Line, errors_at
+from blackjack.analysis.chart.sheets import Line
 from blackjack.analysis.counting.index_plays import INSURANCE, Index, Play, play_name
 from blackjack.analysis.counting.system import Counting
 from blackjack.core.referee import Action
-from blackjack.errors import InvalidValueError, quoted
+from blackjack.errors import InvalidValueError, errors_at, quoted
 from blackjack.plumbing.files import read_text
 from blackjack.plumbing.toml import parse_toml
 

@@ -12,7 +12,7 @@ from blackjack.errors import InvalidValueError, quoted
 _WHOLE_UNITS_FROM = 5
 
 
-class Terms(NamedTuple):
+class Finances(NamedTuple):
     """What the player brings to a plan."""
 
     bankroll: float
@@ -22,7 +22,7 @@ class Terms(NamedTuple):
     trip_hours: float = 20
     trip_bankroll: float | None = None
 
-    def checked(self) -> "Terms":
+    def checked(self) -> "Finances":
         for name, amount in self._asdict().items():
             if amount is not None or self._field_defaults.get(name, 0) is not None:
                 positive(name, amount)
@@ -59,8 +59,8 @@ def clearly_wins(mean: Estimate) -> bool:
     return mean.value > 2 * mean.error
 
 
-def in_money(terms: Terms, mean: Estimate, stdev: Estimate, average_bet: Estimate) -> Money:
-    bankroll, risk, unit, rounds_per_hour, trip_hours, trip_bankroll = terms.checked()
+def in_money(finances: Finances, mean: Estimate, stdev: Estimate, average_bet: Estimate) -> Money:
+    bankroll, risk, unit, rounds_per_hour, trip_hours, trip_bankroll = finances.checked()
     largest = implied(formulas.largest_unit, mean, stdev, bankroll, risk)
     if unit is None:
         if not clearly_wins(mean):

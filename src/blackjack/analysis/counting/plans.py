@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from blackjack.analysis import risk as formulas
-from blackjack.analysis.chart.sheets import errors_at
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.counting import plan_files
+from blackjack.analysis.counting import plan_json
 from blackjack.analysis.counting.index_plays import IndexPlay
-from blackjack.analysis.counting.money import Money, Terms, in_money
+from blackjack.analysis.counting.money import Finances, Money, in_money
 from blackjack.analysis.counting.system import Counting
 from blackjack.analysis.estimate import CountRow, Estimate
-from blackjack.errors import InvalidValueError, quoted
+from blackjack.errors import InvalidValueError, errors_at, quoted
 from blackjack.plumbing.files import read_text
 from blackjack.plumbing.frozen import FrozenDict
 from blackjack.rules import Rules
@@ -88,17 +87,18 @@ class Plan(Trial):
         The unit is the largest that keeps to the risk, unless you give one. A trip takes a quarter
         of the bankroll, unless you say how much.
         """
-        terms = Terms(bankroll, risk, unit, rounds_per_hour, trip_hours, trip_bankroll)
-        return replace(self, money=in_money(terms, self.mean, self.stdev, self.average_bet))
+        finances = Finances(bankroll, risk, unit, rounds_per_hour, trip_hours, trip_bankroll)
+        return replace(self, money=in_money(finances, self.mean, self.stdev, self.average_bet))
 
     def to_json(self) -> str:
-        return plan_files.dumps(self)
+        return plan_json.dumps(self)
 
     @classmethod
     def from_json(cls, text: str) -> "Plan":
-        fields, comparisons, terms = plan_files.loads(text)
+        fields = plan_json.loads(text)
+        comparisons, finances = fields.pop("comparisons"), fields.pop("money")
         found = cls(**fields, comparisons=tuple(Trial(**each) for each in comparisons))
-        return found if terms is None else found.with_bankroll(**terms)
+        return found if finances is None else found.with_bankroll(**finances)
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Plan":

@@ -9,6 +9,7 @@ from typing import Any
 
 from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
 from blackjack.plumbing.files import read_text
+from blackjack.storage.formats import MARKING_SCHEME
 from blackjack.testing.contracts import contract_named
 from blackjack.testing.contracts.contract import IMPORTABLE, RETURNS
 from blackjack.testing.grading.scenarios import read_scenario
@@ -67,8 +68,7 @@ def read_scheme(path: Path | None, course: str | None = None) -> Scheme:
 
 def _scheme(settings: dict[str, Any], course: str | None) -> Scheme:
     _refuse_unknown("setting", settings, _KEYS)
-    if (version := settings.get("version", 1)) != 1:
-        raise InvalidValueError(f"this release reads version 1, not {quoted(version)}")
+    MARKING_SCHEME.checked_version(settings.get("version", 1))
     if "course" in settings:
         named = contract_named(settings["course"]).course
         if course not in (None, named):

@@ -12,7 +12,7 @@ from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart import Chart
 from blackjack.analysis.chart.reading import read_cells
 from blackjack.errors import InvalidValueError
-from blackjack.rules import Rules, plain_rules
+from blackjack.storage.values import rules_to_store, stored_rules
 from blackjack.ui.coach.textbook import Sheet, SheetName, Textbook, sheet_names
 
 _SUMMARY = "game.json"
@@ -22,7 +22,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError)
 def packed(book: Textbook) -> dict[str, bytes]:
     """The files of the zip. A sheet of split hands has only those that differ from unsplit ones."""
     summary = {
-        "rules": plain_rules(book.rules),
+        "rules": rules_to_store(book.rules),
         "chart": book.chart.to_csv(),
         "chart_return": book.chart_return,
         "dealer_busts": [book.dealer_busts[up] for up in POINTS],
@@ -56,7 +56,7 @@ def unpacked(content: bytes) -> Textbook:
 
     summary = read(_SUMMARY)
     return Textbook(
-        rules=Rules(**summary["rules"]),
+        rules=stored_rules(summary["rules"]),
         chart=Chart(read_cells(summary["chart"])),
         chart_return=summary["chart_return"],
         dealer_busts=dict(zip(POINTS, summary["dealer_busts"], strict=True)),

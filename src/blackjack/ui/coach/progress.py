@@ -1,9 +1,7 @@
 """What a learner has done so far, and its stored form."""
 
-import json
 import math
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
@@ -11,12 +9,12 @@ from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.cells import ROWS, SIZED_ROWS
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.rules import Rules
-from blackjack.storage import migrations
-from blackjack.storage.envelope import Envelope, require
+from blackjack.storage.envelope import require
+from blackjack.storage.formats import PROGRESS
+from blackjack.storage.values import changed_rules_to_store, stored_rules
 from blackjack.ui.coach.spots import INSURANCE_ROW, Cell
 from blackjack.ui.coach.verdicts import Verdict
 
-ENVELOPE = Envelope(format="blackjack-progress", version=1, key="progress", noun="progress")
 MASTERED_AFTER = 3
 MAX_GAMES = 40
 
@@ -112,30 +110,22 @@ class Progress:
     def to_json(self) -> str:
         games = [_stored_game(rules, game) for rules, game in self.games.items()]
         skills = {name: vars(score) for name, score in self.skills.items()}
-        return ENVELOPE.seal({"games": games, "skills": skills})
+        return PROGRESS.write({"games": games, "skills": skills})
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        stored, _ = ENVELOPE.unseal(text)
-        with ENVELOPE.refusing_damage():
+        stored, _ = PROGRESS.read(text)
+        with PROGRESS.refusing_damage():
             games = dict(map(_restored_game, stored["games"]))
             skills = {name: Score(*_score(**stored["skills"][name])) for name in SKILLS}
         return cls(games, skills)
-
-
-def is_from_newer_release(text: str | bytes) -> bool:
-    """Such progress is not damaged, and must be left as it is."""
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        stored = json.loads(text)
-        return bool(stored["format"] == ENVELOPE.format and stored["version"] > ENVELOPE.version)
-    return False
 
 
 def _stored_game(rules: Rules, game: GameProgress) -> dict[str, Any]:
     rows = defaultdict(list)
     for (row, up), record in game.cells.items():
         rows[row].append([up, record.asked, record.right, record.streak, round(record.cost, 6)])
-    return {"rules": migrations.rules_to_store(rules), "table": vars(game.table), "rows": rows}
+    return {"rules": changed_rules_to_store(rules), "table": vars(game.table), "rows": rows}
 
 
 def _restored_game(stored: dict[str, Any]) -> tuple[Rules, GameProgress]:
@@ -154,7 +144,7 @@ def _restored_game(stored: dict[str, Any]) -> tuple[Rules, GameProgress]:
         whole_number("the number of rounds", table["rounds"], 0),
         *(_amount(table[name]) for name in ("net", "expected", "cost")),
     )
-    return migrations.stored_rules(stored["rules"]), GameProgress(cells, ledger)
+    return stored_rules(stored["rules"]), GameProgress(cells, ledger)
 
 
 def _score(asked: object, right: object) -> tuple[int, int]:

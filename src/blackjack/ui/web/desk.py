@@ -13,6 +13,7 @@ from typing import Any
 from blackjack.analysis.counting import Counting, Plan
 from blackjack.errors import IllegalActionError, InvalidValueError, unknown
 from blackjack.rules import Rules
+from blackjack.storage.envelope import NewerVersionError
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.at_table import TableCoach
 from blackjack.ui.coach.chart_panel import chart_panel, mastered
@@ -20,7 +21,7 @@ from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.drills import Drill
 from blackjack.ui.coach.plan_judge import PlanJudge
-from blackjack.ui.coach.progress import Progress, is_from_newer_release
+from blackjack.ui.coach.progress import Progress
 from blackjack.ui.coach.spots import Spot
 from blackjack.ui.coach.textbook import Shelf
 from blackjack.ui.controller import Controller
@@ -160,11 +161,11 @@ def _opened(stored: str | None) -> tuple[Progress, str]:
         return Progress(), ""
     try:
         return Progress.from_json(stored), ""
+    except NewerVersionError:
+        raise InvalidValueError(
+            "your progress comes from a newer version of this game: use that, or reset it"
+        ) from None
     except InvalidValueError as error:
-        if is_from_newer_release(stored):
-            raise InvalidValueError(
-                "your progress comes from a newer version of this game: use that, or reset it"
-            ) from None
         return (
             Progress(),
             f"Your progress was set aside, because {error}. Your games are as they were.",

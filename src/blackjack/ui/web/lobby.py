@@ -7,9 +7,9 @@ from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from blackjack.storage.session_database import Cloakroom, CloakroomError
 from blackjack.ui.textbooks import solver_shelf
 from blackjack.ui.web import stored_visit
-from blackjack.ui.web.cloakroom import Cloakroom, CloakroomError
 from blackjack.ui.web.desk import Desk
 from blackjack.ui.web.menu import Menu
 from blackjack.ui.web.visit import Page, Visit

@@ -5,11 +5,12 @@ when it is wanted.
 """
 
 import json
-from contextlib import suppress
 
 from blackjack.core.view import TableView
-from blackjack.errors import BlackjackError
-from blackjack.rules import Rules
+from blackjack.errors import BlackjackError, InvalidValueError
+from blackjack.storage.envelope import NewerVersionError
+from blackjack.storage.formats import SESSION
+from blackjack.storage.values import stored_rules
 from blackjack.ui.screen import Hint
 from blackjack.ui.web import stored_visit
 from blackjack.ui.web.menu import engine_menu, table_menu
@@ -25,7 +26,7 @@ class Offline:
         self._charts: dict[str, str] = parsed["charts"]
         self._textbooks: dict[str, str] = parsed.get("textbooks", {})
         self._edition: str | None = parsed.get("edition")
-        rules, seed, has_hints = Rules(**parsed["rules"]), parsed["seed"], bool(self._charts)
+        rules, seed, has_hints = stored_rules(parsed["rules"]), parsed["seed"], bool(self._charts)
         if engine := parsed.get("engine"):
             from blackjack.plumbing.importing import import_source
 
@@ -62,10 +63,10 @@ class Offline:
         return "" if resumed.is_whole else " ".join(self._visit.notices)
 
     def is_from_another_export(self, stored: str) -> bool:
-        with suppress(ValueError, LookupError, AttributeError, TypeError, RecursionError):
-            saved = json.loads(stored)
-            return bool(saved["version"] and saved.get("edition") != self._edition)
-        return False
+        try:
+            return bool(SESSION.read(stored)[0].get("edition") != self._edition)
+        except InvalidValueError as error:
+            return isinstance(error, NewerVersionError)
 
     def _advise(self, view: TableView) -> Hint:
         from blackjack.analysis import Chart

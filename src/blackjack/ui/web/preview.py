@@ -10,9 +10,9 @@ from urllib.parse import unquote, urlsplit
 
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.files import read_text
+from blackjack.storage.site_folder import exported_names
 from blackjack.ui.web.runtime import content_security_policy
 from blackjack.ui.web.site import MEDIA_TYPES
-from blackjack.ui.web.site_folder import exported_names
 
 
 def check_site(folder: Path) -> None:

@@ -13,9 +13,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from blackjack.errors import BlackjackError, InvalidValueError
+from blackjack.storage.session_database import KEPT_SECONDS, CloakroomError
 from blackjack.ui.guard import BrokenEngineError
 from blackjack.ui.textbooks import solver_shelf
-from blackjack.ui.web.cloakroom import KEPT_SECONDS, CloakroomError
 from blackjack.ui.web.desk import read_request
 from blackjack.ui.web.lobby import Guest, Lobby
 from blackjack.ui.web.site import MEDIA_TYPES, page_files

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import blackjack
-from blackjack.rules import Rules, plain_rules
+from blackjack.rules import Rules
+from blackjack.storage.values import rules_to_store
 from blackjack.ui.coach.packing import packed
 from blackjack.ui.coach.textbook import Textbook
 from blackjack.ui.web.own_game import OwnGame
@@ -47,7 +48,7 @@ def site_files(
     """Hints and coaching come from the `books`, since the solver cannot run in a browser."""
     textbooks = {_file_of(book): _zipped(packed(book)) for book in books}
     settings = {
-        "rules": plain_rules(rules),
+        "rules": rules_to_store(rules),
         "seed": seed,
         "pyodide": runtime.address,
         "pyodide_files": runtime.names,

@@ -5,27 +5,18 @@ before the end of a round, and the earlier one stays in the menu. A game is know
 its seed. Its stored name is only a label, since another release may name the same rules otherwise.
 """
 
-import json
 import random
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
 from blackjack.errors import InvalidValueError, whole_number
-from blackjack.rules import plain_rules
-from blackjack.storage import saved_game
-from blackjack.storage.migrations import stored_rules
+from blackjack.storage.formats import SAVED_GAME, SESSION
+from blackjack.storage.migrations import read_session
+from blackjack.storage.values import rules_to_store, stored_rules
 from blackjack.ui.controller import Controller
 from blackjack.ui.web.menu import Menu
 from blackjack.ui.web.visit import Sitting, Visit, title
-
-VERSION = 2
-
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
-_UNKNOWN_SEED = "unknown"
-_TWISTER_WORDS = 624
-_TWISTS_SEARCHED = 2000  # Over ten thousand rounds, with a deck shuffled for each.
 
 
 @dataclass(frozen=True)
@@ -39,27 +30,28 @@ def dump(visit: Visit, **extra: object) -> str:
     for sitting in visit.sittings.values():
         sitting.saved = sitting.saved or sitting.controller.to_json()
     stored = {
-        "version": VERSION,
         "number": visit.number,
         "move": visit.move,
-        "first": visit.menu.first_rules and plain_rules(visit.menu.first_rules),
+        "first": visit.menu.first_rules and rules_to_store(visit.menu.first_rules),
         "seed": visit.menu.seed,
         "game": visit.game,
         "next_game": visit.next_game,
         "seeds": {name: sitting.seed for name, sitting in visit.sittings.items()},
         "tables": {name: sitting.saved for name, sitting in visit.sittings.items()},
     }
-    return json.dumps(stored | extra)
+    return SESSION.write(stored | extra)
 
 
 def resume(text: str, menu: Menu) -> Resumed:
     """Open all that can be opened. The visit's notices tell of the rest, and of what changed."""
     try:
-        return _resume(_upgraded(json.loads(text), menu.seed), menu)
-    except _DAMAGE as error:
+        stored = read_session(text, menu.seed)
+        with SESSION.refusing_damage():
+            return _resume(stored, menu)
+    except InvalidValueError as error:
         # Numbered at random, so that no request made for the lost visit fits this one.
         visit = Visit(menu, random.SystemRandom().getrandbits(48))
-        visit.notices.append(f"Your saved games were set aside: {_cause(error)}.")
+        visit.notices.append(f"Your saved games were set aside: {error}.")
         return Resumed(visit, is_whole=False)
 
 
@@ -69,10 +61,11 @@ def _resume(stored: dict[str, Any], menu: Menu) -> Resumed:
     names = {}
     for key, text in stored["tables"].items():
         try:
-            controller = Controller.from_json(text, menu.adviser)
-            names[key] = _seat(visit, Sitting(controller, stored["seeds"][key], text))
-        except _DAMAGE as error:
-            visit.notices.append(f"Your saved game “{title(key)}” was set aside: {_cause(error)}.")
+            with SAVED_GAME.refusing_damage():
+                seed = stored["seeds"][key]
+            names[key] = _seat(visit, Sitting(Controller.from_json(text, menu.adviser), seed, text))
+        except InvalidValueError as error:
+            visit.notices.append(f"Your saved game “{title(key)}” was set aside: {error}.")
     is_whole = not visit.notices
     _choose_game(visit, stored, names.get(stored["game"]))
     if visit.notices or visit.game != stored["game"]:
@@ -114,43 +107,3 @@ def _choose_game(visit: Visit, stored: dict[str, Any], left_at: str | None) -> N
     if has_changed and view and view.dealer.cards and wanted != left_at:
         what = "other rules" if has_other_rules else "other cards"
         visit.notices.append(f"This table has {what} now. {news}")
-
-
-def _cause(error: Exception) -> str:
-    return str(error) if isinstance(error, InvalidValueError) else "the data is damaged"
-
-
-def _upgraded(stored: dict[str, Any], seed: int | None) -> dict[str, Any]:
-    version = whole_number("its version", stored["version"], 1)
-    if version > VERSION:
-        raise InvalidValueError("they come from a newer version of this game")
-    if version == 1:
-        return stored | _lacking_in_version_1(stored, seed)
-    return stored
-
-
-def _lacking_in_version_1(stored: dict[str, Any], seed: int | None) -> dict[str, Any]:
-    first = None
-    with suppress(*_DAMAGE):
-        first = saved_game.unseal(stored["tables"][stored["first"]])["rules"]
-    seeds = {name: _seed_of(text, seed) for name, text in stored["tables"].items()}
-    of_visit = seeds.get(stored["game"], seed)
-    return {"number": 0, "first": first, "next_game": None, "seed": of_visit, "seeds": seeds}
-
-
-def _seed_of(table: str, likely: int | None) -> int | str | None:
-    """Version 1 kept no seed, but a generator's state shows whether it grew from a given one."""
-    try:
-        state = saved_game.unseal(table)["generator"]["state"]
-        if state is None:
-            return None
-        words = tuple(state[1][:_TWISTER_WORDS])
-    except _DAMAGE:
-        return likely
-    if likely is not None:
-        generator = random.Random(likely)
-        for _ in range(_TWISTS_SEARCHED):
-            if generator.getstate()[1][:_TWISTER_WORDS] == words:
-                return likely
-            generator.getrandbits(32 * _TWISTER_WORDS)
-    return _UNKNOWN_SEED

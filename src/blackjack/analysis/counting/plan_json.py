@@ -2,7 +2,9 @@
 
 import json
 import math
+from collections.abc import Callable
 from dataclasses import asdict, fields
+from functools import partial
 from typing import Any
 
 from blackjack.analysis.card_points import symbol
@@ -10,14 +12,13 @@ from blackjack.analysis.chart.cells import UP_CARDS
 from blackjack.analysis.chart.reading import read_cells
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.counting.index_plays import IndexPlay, read_play
-from blackjack.analysis.counting.money import Terms
+from blackjack.analysis.counting.money import Finances
 from blackjack.analysis.counting.system import COUNT_LIMIT, MAX_BET, Counting
 from blackjack.analysis.counting.tags import name_of, number_within
 from blackjack.analysis.estimate import CountRow, Estimate, plain_estimate
-from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
-from blackjack.rules import Rules, plain_rules
-
-FORMAT, VERSION = "blackjack plan", 1
+from blackjack.errors import InvalidValueError, unknown, whole_number
+from blackjack.storage.formats import PLAN
+from blackjack.storage.values import rules_to_store, stored_rules
 
 _MEASURED = ("mean", "stdev", "average_bet", "share_played")
 _CORRELATIONS = ("betting_correlation", "insurance_correlation")
@@ -34,8 +35,6 @@ def dumps(plan: Any) -> str:
     }
     chart = plan.chart
     document = {
-        "format": FORMAT,
-        "version": VERSION,
         **_plain_trial(plan),
         **{name: getattr(plan, name) for name in (*_LEAST, *_CORRELATIONS)},
         "money": money,
@@ -47,7 +46,7 @@ def dumps(plan: Any) -> str:
         "comparisons": [_plain_trial(each) for each in plan.comparisons],
         "chart": {row: {symbol(up): chart[row, up] for up in UP_CARDS} for row in chart.rows},
     }
-    return json.dumps(document, indent=2) + "\n"
+    return PLAN.write(document) + "\n"
 
 
 def plain_counting(counting: Counting) -> Fields:
@@ -65,7 +64,7 @@ def _builtin(number: Any) -> float:
 
 def _plain_trial(trial: Any) -> Fields:
     return {
-        "rules": {"name": str(trial.rules), **plain_rules(trial.rules)},
+        "rules": {"name": str(trial.rules), **rules_to_store(trial.rules)},
         "counting": plain_counting(trial.counting),
         "rounds": trial.rounds,
         "trial_seed": trial.trial_seed,
@@ -73,70 +72,14 @@ def _plain_trial(trial: Any) -> Fields:
     }
 
 
-def loads(text: str) -> tuple[Fields, list[Fields], Fields | None]:
-    """The plan's fields, those of each comparison, and the terms of its money."""
-    try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
-    except InvalidValueError:
-        raise
-    except (ValueError, TypeError, RecursionError) as error:
-        raise InvalidValueError(f"this is not a saved plan, which is JSON: {error}") from None
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InvalidValueError(
-            "this is not a saved plan: `blackjack plan -o plan.json` writes one"
-        )
-    if whole_number("the plan's version", document.get("version"), 1) > VERSION:
-        raise InvalidValueError(
-            f"this plan is of version {document['version']}, and this release reads only up to "
-            f"version {VERSION}: upgrade blackjack-engine"
-        )
-    try:
-        money = document["money"]
-        terms = None if money is None else {name: money[name] for name in Terms._fields}
-        return _plan(document), [_trial(each) for each in document["comparisons"]], terms
-    except InvalidValueError:
-        raise
-    except KeyError as missing:
-        raise InvalidValueError(f"the plan is damaged: it has no {missing}") from None
-    except (ValueError, TypeError, AttributeError) as error:
-        raise InvalidValueError(f"the plan is damaged: {error}") from None
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Fields:
-    members: Fields = {}
-    for name, value in pairs:
-        if name in members:
-            raise InvalidValueError(f"the plan gives {quoted(name)} twice")
-        members[name] = value
-    return members
-
-
-def _plan(document: Fields) -> Fields:
-    return {
-        **_trial(document),
-        **{name: whole_number(name, document[name], least) for name, least in _LEAST.items()},
-        **{name: number_within(name, document[name], -1, 1) for name in _CORRELATIONS},
-        "chart": Chart(read_cells(json.dumps({"chart": document["chart"]}))),
-        "index_plays": tuple(map(_index_play, document["index_plays"])),
-        "by_count": {
-            _count(row["count"]): CountRow(
-                number_within("a bet", row["bet"], 0, MAX_BET),
-                _estimate(row["frequency"]),
-                _estimate(row["mean"]),
-            )
-            for row in document["by_count"]
-        },
-    }
-
-
-def _trial(document: Fields) -> Fields:
-    return {
-        "rules": Rules.preset("casino", **_unnamed(document["rules"])),
-        "counting": _counting(_unnamed(document["counting"])),
-        "rounds": whole_number("rounds", document["rounds"], 1),
-        "trial_seed": whole_number("trial_seed", document["trial_seed"], 0),
-        **{name: _estimate(document[name]) for name in _MEASURED},
-    }
+def loads(text: str) -> Fields:
+    """The plan's fields. Its comparisons are fields too, and its money is what `Finances` takes."""
+    document, _ = PLAN.read(text)
+    plan = {}
+    for name, read in (_TRIAL_READERS | _PLAN_READERS).items():
+        with PLAN.refusing_damage(name):
+            plan[name] = read(document[name])
+    return plan
 
 
 def _unnamed(members: Fields) -> Fields:
@@ -171,3 +114,40 @@ def _estimate(members: Fields) -> Estimate:
         for n in (members["value"], members["error"])
     )
     return Estimate(value, error)
+
+
+def _by_count(rows: list[Fields]) -> dict[int, CountRow]:
+    return {
+        _count(row["count"]): CountRow(
+            number_within("a bet", row["bet"], 0, MAX_BET),
+            _estimate(row["frequency"]),
+            _estimate(row["mean"]),
+        )
+        for row in rows
+    }
+
+
+def _comparisons(trials: list[Fields]) -> list[Fields]:
+    return [{name: read(each[name]) for name, read in _TRIAL_READERS.items()} for each in trials]
+
+
+def _money(members: Fields | None) -> Fields | None:
+    return None if members is None else {name: members[name] for name in Finances._fields}
+
+
+_TRIAL_READERS: dict[str, Callable[[Any], Any]] = {
+    "rules": lambda members: stored_rules(_unnamed(members)),
+    "counting": lambda members: _counting(_unnamed(members)),
+    "rounds": partial(whole_number, "rounds", least=1),
+    "trial_seed": partial(whole_number, "trial_seed", least=0),
+    **dict.fromkeys(_MEASURED, _estimate),
+}
+_PLAN_READERS: dict[str, Callable[[Any], Any]] = {
+    **{name: partial(whole_number, name, least=least) for name, least in _LEAST.items()},
+    **{name: partial(number_within, name, least=-1, most=1) for name in _CORRELATIONS},
+    "chart": lambda rows: Chart(read_cells(json.dumps({"chart": rows}))),
+    "index_plays": lambda plays: tuple(map(_index_play, plays)),
+    "by_count": _by_count,
+    "comparisons": _comparisons,
+    "money": _money,
+}

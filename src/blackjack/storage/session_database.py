@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from blackjack.errors import BlackjackError, InvalidValueError
+from blackjack.errors import BlackjackError, InvalidValueError, errors_at
+from blackjack.storage.formats import SESSION_DATABASE
 
-VERSION = 1
 MAX_KEPT = 20_000
 KEPT_SECONDS = 90 * 24 * 3600
 
@@ -22,7 +22,7 @@ _SCHEMA = f"""
     CREATE INDEX visits_by_age ON visits (saved_at);
     CREATE TABLE set_aside (ticket TEXT NOT NULL, saved_at REAL NOT NULL, visit TEXT NOT NULL);
     PRAGMA application_id = {_APPLICATION_ID};
-    PRAGMA user_version = {VERSION};
+    PRAGMA user_version = {SESSION_DATABASE.version};
     COMMIT;
 """
 
@@ -101,7 +101,8 @@ def _open(path: Path) -> sqlite3.Connection:
         # Each move is with the operating system before it is answered, which outlasts a kill.
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = NORMAL")
-        database.execute(f"PRAGMA user_version = {VERSION}")  # Fails now if the file is read-only.
+        # This fails now, and not at the first move, if the file is read-only.
+        database.execute(f"PRAGMA user_version = {SESSION_DATABASE.version}")
     except BaseException:
         database.close()
         raise
@@ -111,11 +112,8 @@ def _open(path: Path) -> sqlite3.Connection:
 def _check_is_ours(database: sqlite3.Connection, path: Path) -> None:
     if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise InvalidValueError(f"{path} is another program's database: choose another file")
-    if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
-        raise InvalidValueError(
-            f"{path} has format version {version}, which is newer than this release's "
-            f"{VERSION}: upgrade blackjack-engine to open it"
-        )
+    with errors_at(path):
+        SESSION_DATABASE.checked_version(database.execute("PRAGMA user_version").fetchone()[0])
     if database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
         raise InvalidValueError(f"{path} is damaged: restore a copy, or choose another file")
 

@@ -1,12 +1,12 @@
 """The folder that `blackjack export` writes to, where it replaces only its own files."""
 
 import hashlib
-import json
 from contextlib import suppress
 from pathlib import Path
 
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.files import read_text, write_atomically
+from blackjack.storage.formats import EXPORT_LIST
 
 MANIFEST = ".blackjack-export.json"
 
@@ -30,7 +30,7 @@ def write_site(folder: Path, files: dict[str, bytes]) -> None:
     except OSError as error:
         raise InvalidValueError(f"cannot write to {folder}: {error.strerror}") from None
     ours |= {name: _digest(content) for name, content in files.items()}
-    write_atomically(folder / MANIFEST, json.dumps({"version": 1, "files": ours}, indent=1))
+    write_atomically(folder / MANIFEST, EXPORT_LIST.write({"files": ours}))
 
 
 def _check_is_free(folder: Path, name: str, our_digests: set[str | None]) -> None:
@@ -48,10 +48,10 @@ def _check_is_free(folder: Path, name: str, our_digests: set[str | None]) -> Non
 def _read_manifest(path: Path) -> dict[str, str]:
     if not path.exists() and not path.is_symlink():
         return {}
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        manifest = json.loads(read_text(path))
-        if manifest["version"] == 1 and not path.is_symlink():
-            return {name: str(digest) for name, digest in dict(manifest["files"]).items()}
+    with suppress(InvalidValueError), EXPORT_LIST.refusing_damage():
+        manifest, _ = EXPORT_LIST.read(read_text(path))
+        if not path.is_symlink():
+            return {name: str(digest) for name, digest in manifest["files"].items()}
     raise InvalidValueError(f"{path} is not a list that this release wrote. Nothing was written")
 
 
