@@ -1,14 +1,14 @@
 """A marking scheme: the course's by default, or a teacher's from a TOML file."""
 
-import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
+from blackjack.errors import InvalidValueError, errors_at, quoted, unknown, whole_number
 from blackjack.plumbing.files import read_text
+from blackjack.plumbing.toml import parse_toml
 from blackjack.storage.formats import MARKING_SCHEME
 from blackjack.testing.contracts import contract_named
 from blackjack.testing.contracts.contract import IMPORTABLE, RETURNS
@@ -57,13 +57,9 @@ def read_scheme(path: Path | None, course: str | None = None) -> Scheme:
     course = None if course is None else contract_named(course).course
     if path is None:
         return Scheme(course=course)
-    text = read_text(path)
-    try:
-        return _scheme(tomllib.loads(text), course)
-    except RecursionError:
-        raise InvalidValueError(f"{path} is nested too deeply") from None
-    except ValueError as error:  # Ours, and the TOML reader's.
-        raise InvalidValueError(f"{path}: {error}") from None
+    settings = parse_toml(read_text(path), path, example="seed = 7")
+    with errors_at(path):
+        return _scheme(settings, course)
 
 
 def _scheme(settings: dict[str, Any], course: str | None) -> Scheme:

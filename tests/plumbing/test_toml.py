@@ -1,0 +1,31 @@
+"""A TOML file that would take gigabytes to read is refused first."""
+
+from pathlib import Path
+
+import pytest
+
+from blackjack import InvalidValueError
+from blackjack.analysis.counting.index_lists import read_indexes
+from blackjack.cli.options import read_rules
+from blackjack.plumbing.toml import parse_toml
+from blackjack.testing.grading.scheme import read_scheme
+
+SCHEME_RULES_AND_INDEXES = [
+    read_scheme,
+    lambda path: read_rules(str(path), None, None, ""),
+    read_indexes,
+]
+
+
+@pytest.mark.parametrize("read", SCHEME_RULES_AND_INDEXES)
+@pytest.mark.parametrize("form", ["{key} = 1", "[{key}]", "[[{key}]]", "a = {{ {key} = 1 }}"])
+@pytest.mark.parametrize("part", ["a", ' "a.\\"" ', "'a'"])
+def test_a_key_of_many_parts_is_refused(tmp_path, read, form, part):
+    (path := tmp_path / "deep.toml").write_text(form.format(key=".".join([part] * 17)))
+    with pytest.raises(InvalidValueError, match="16 parts at most"):
+        read(path)
+
+
+def test_many_dots_elsewhere_are_no_matter():
+    text = f"# {'.' * 200}\n{'.'.join('a' * 16)} = [{'1.5, ' * 200}]"
+    assert list(parse_toml(text, Path("dots.toml"), example="")) == ["a"]
