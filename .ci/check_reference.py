@@ -8,7 +8,7 @@ from pathlib import Path
 from blackjack import InvalidValueError, JavaRandom, Rules, Table, parse_cards
 from blackjack.analysis import ILLUSTRIOUS_18, Chart, effects_of_removal, solve
 from blackjack.analysis.counting.index_lists import read_indexes
-from blackjack.cli.options import read_rules
+from blackjack.cli.options.rules import read_rules
 
 TOLERANCE = 1e-8
 

@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from blackjack import InvalidValueError, Rules
-from blackjack.cli.options import read_rules
+from blackjack.cli.options.rules import read_rules
 from blackjack.rules import format_rule
 from tests.helpers import any_rules, run
 

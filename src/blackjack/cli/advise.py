@@ -5,15 +5,10 @@ from typing import Annotated
 
 import typer
 
-from blackjack.cli.options import (
-    DecksOption,
-    JsonOption,
-    RulesOption,
-    SetOption,
-    read_rules,
-    rules_as_json,
-)
+from blackjack.cli.options.common import JsonOption
+from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.plumbing.extras import require_extra
+from blackjack.storage.values import named_rules
 
 
 def advise(
@@ -34,7 +29,7 @@ def advise(
     if as_json:
         print(
             json.dumps(
-                {"version": 1, "rules": rules_as_json(chosen), "exact": is_exact, "values": values},
+                {"version": 1, "rules": named_rules(chosen), "exact": is_exact, "values": values},
                 indent=2,
             )
         )

@@ -8,18 +8,10 @@ from typing import Annotated
 
 import typer
 
-from blackjack.cli.isolation import running_students_code
-from blackjack.cli.options import JsonOption
+from blackjack.cli.options.common import JsonOption
+from blackjack.cli.options.engine import ConfigOption, CourseOption
 from blackjack.errors import InvalidValueError
-
-CourseOption = Annotated[
-    str | None,
-    typer.Option(metavar="umd|unc", help="Which course's game: BlackjackEngine, or five cards."),
-]
-ConfigOption = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="A TOML file of weights, tiers, readings and scenarios."),
-]
+from blackjack.plumbing.processes import unwinding_on_termination
 
 
 def check(
@@ -51,7 +43,7 @@ def check(
     strict = strict or scheme.terms.strict
     terms = dataclasses.replace(scheme.terms, strict=strict)
     files = {} if expected is None else public_files.read_files(expected)
-    with running_students_code(), open_target(engine) as submission:
+    with unwinding_on_termination(), open_target(engine) as submission:
         examined = examine(submission, terms, scheme.course, files)
     report, diffs = examined.findings.report, examined.diffs
     if expected and not diffs:

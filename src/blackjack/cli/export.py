@@ -5,16 +5,9 @@ from typing import Annotated
 
 import typer
 
-from blackjack.cli.loading import locate_engine
-from blackjack.cli.options import (
-    DecksOption,
-    EngineOption,
-    RulesOption,
-    SeedOption,
-    SetOption,
-    read_rules,
-    refuse_with_engine,
-)
+from blackjack.cli.options.common import SeedOption
+from blackjack.cli.options.engine import EngineOption, locate_engine, refuse_with_engine
+from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.cli.serve import served_engine
 from blackjack.plumbing.extras import MissingExtraError
 from blackjack.storage.site_folder import write_site

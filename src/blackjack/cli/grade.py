@@ -1,17 +1,18 @@
 """`blackjack grade`."""
 
 import json
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.progress import MofNCompleteColumn
 
-from blackjack.cli.check import ConfigOption, CourseOption
-from blackjack.cli.isolation import running_students_code
-from blackjack.cli.options import JsonOption
+from blackjack.cli.console import progress_bar
+from blackjack.cli.options.common import JsonOption
+from blackjack.cli.options.engine import ConfigOption, CourseOption
 from blackjack.errors import BlackjackError, InvalidValueError, whole_number
 from blackjack.plumbing.files import check_destination, write_atomically
+from blackjack.plumbing.processes import unwinding_on_termination, usable_cores
 
 if TYPE_CHECKING:
     from blackjack.testing.grading.marking import Mark
@@ -53,7 +54,9 @@ def grade(
 
     scheme = read_scheme(config, course)
     # With many more, a right engine would have to wait so long that it passed for a slow one.
-    workers = whole_number("--workers", _cores() if workers is None else workers, 1, 4 * _cores())
+    workers = whole_number(
+        "--workers", usable_cores() if workers is None else workers, 1, 4 * usable_cores()
+    )
     if single and not folder.exists():
         raise InvalidValueError(f"there is no {folder}")
     ours = [path for path in (config, csv, feedback, gradescope) if path]
@@ -63,7 +66,7 @@ def grade(
     for destination in filter(None, (feedback, gradescope)):
         _make_folder(destination)
 
-    with running_students_code():
+    with unwinding_on_termination():
         marks = _mark_with_progress(found, scheme, workers)
     if as_json:
         print(json.dumps(outputs.as_json(marks, scheme), indent=2))
@@ -83,10 +86,6 @@ def grade(
         raise BlackjackError(f"{len(unmarked)} could not be marked, such as {first}: {why}")
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _make_folder(folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -96,18 +95,10 @@ def _make_folder(folder: Path) -> Path:
 
 
 def _mark_with_progress(found: dict[str, Path], scheme: "Scheme", workers: int) -> "list[Mark]":
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from blackjack.testing.grading.marking import mark_all
 
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Marking", total=len(found))
-        return mark_all(found, scheme, workers, lambda: bar.advance(task))
+    with progress_bar("Marking", len(found), MofNCompleteColumn()) as update:
+        return mark_all(found, scheme, workers, lambda: update(advance=1))
 
 
 def _print_table(marks: "list[Mark]", scheme: "Scheme") -> None:

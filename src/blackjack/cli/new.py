@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from blackjack.cli.check import ConfigOption, CourseOption
+from blackjack.cli.options.engine import ConfigOption, CourseOption
 from blackjack.errors import InvalidValueError
 
 

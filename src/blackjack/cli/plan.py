@@ -9,31 +9,33 @@ from typing import Annotated, Any
 
 import typer
 from rich.console import Console
-from rich.progress import Progress
 
 from blackjack import analysis
 from blackjack.analysis.counting.money import Finances, clearly_wins
-from blackjack.cli.counting_options import (
+from blackjack.cli.console import interrupted, progress_bar, warn
+from blackjack.cli.options.common import (
+    JsonOption,
+    SeedOption,
+    WorkersOption,
+    given,
+    option,
+    outputs_option,
+)
+from blackjack.cli.options.counting import (
     COUNT_HELP,
-    INTERRUPTED,
     DeckEstimateOption,
     OthersOption,
     SpotsOption,
     StartingCountOption,
-    WorkersOption,
-    given,
-    option,
     read_index_plays,
     read_tags,
-    warn,
 )
-from blackjack.cli.numbers import read_amount, read_risk, read_rounds
-from blackjack.cli.options import (
+from blackjack.cli.options.numbers import read_amount, read_risk, read_rounds
+from blackjack.cli.options.rules import (
     DecksOption,
-    JsonOption,
     RulesOption,
-    SeedOption,
     SetOption,
+    read_penetration,
     read_rules,
 )
 from blackjack.errors import InvalidValueError, quoted
@@ -76,12 +78,7 @@ def plan(
     workers: WorkersOption = None,
     outputs: Annotated[
         list[Path] | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Write a .html page to print, or a .json plan for `simulate`. May be repeated.",
-        ),
+        outputs_option("Write a .html page to print, or a .json plan for `simulate`."),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -171,7 +168,7 @@ def _penetrations(text: str) -> list[float]:
     if re.search(r"(?<![\d./])0,\d", text):
         raise InvalidValueError(f"--penetrations takes decimal points, not {quoted(text)}")
     shares = re.split(r"[,;\s]+", text.strip(",; "))
-    return [read_rules(None, None, [f"penetration={n}"], "casino").penetration for n in shares]
+    return [read_penetration(share) for share in shares]
 
 
 def _nearest(rules: Rules) -> list[float]:
@@ -184,13 +181,8 @@ def _nearest(rules: Rules) -> list[float]:
 
 @contextmanager
 def _progress() -> Iterator[Callable[[str, float], None]]:
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Solving", total=1)
-        try:
-            yield lambda stage, share: bar.update(task, description=stage, completed=share)
-            return
-        except KeyboardInterrupt:
-            pass
-    console.print("Interrupted: there is no plan yet, and nothing was written.")
-    raise typer.Exit(INTERRUPTED)
+    try:
+        with progress_bar("Solving", total=1) as update:
+            yield lambda stage, share: update(description=stage, completed=share)
+    except KeyboardInterrupt:
+        raise interrupted("Interrupted: there is no plan yet, and nothing was written.") from None

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from blackjack.cli.coach_options import (
+from blackjack.cli.options.coach import (
     CoachOption,
     CoachOptions,
     CountOption,
@@ -17,23 +17,15 @@ from blackjack.cli.coach_options import (
     PlanOption,
     UnitOption,
 )
-from blackjack.cli.loading import load_engine
-from blackjack.cli.options import (
-    DecksOption,
-    EngineOption,
-    RulesOption,
-    SeedOption,
-    SetOption,
-    read_rules,
-    refuse_with_engine,
-)
+from blackjack.cli.options.common import SeedOption
+from blackjack.cli.options.engine import EngineOption, load_engine, refuse_with_engine
+from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.cli.progress_file import ProgressOption
 from blackjack.core.seat import MAX_SEATS
 from blackjack.engine import BlackjackEngine
 from blackjack.errors import IllegalActionError, InvalidValueError, whole_number
 from blackjack.events import Event, RoundEnded
-from blackjack.plumbing.files import read_text, write_atomically
-from blackjack.plumbing.locking import sole_use_of
+from blackjack.plumbing.files import read_text, sole_use_of, write_atomically
 from blackjack.rules import Rules
 from blackjack.storage.round_log import append_to_log, begin_log
 from blackjack.table import Table

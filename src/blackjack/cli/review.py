@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from blackjack.cli.options import JsonOption
+from blackjack.cli.options.common import JsonOption
 from blackjack.core.seat import MAX_SEATS
 from blackjack.errors import InvalidValueError, whole_number
 from blackjack.storage.round_log import LogReader

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from blackjack.cli.options import DecksOption, RulesOption, SetOption, read_rules
+from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.errors import InvalidValueError
 from blackjack.rules import PRESETS, format_rule
 from blackjack.ui.rule_words import explain

@@ -10,16 +10,9 @@ from typing import Annotated
 
 import typer
 
-from blackjack.cli.loading import load_engine
-from blackjack.cli.options import (
-    DecksOption,
-    EngineOption,
-    RulesOption,
-    SeedOption,
-    SetOption,
-    read_rules,
-    refuse_with_engine,
-)
+from blackjack.cli.options.common import SeedOption
+from blackjack.cli.options.engine import EngineOption, load_engine, refuse_with_engine
+from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.plumbing.extras import MissingExtraError, require_extra
 from blackjack.ui.hints import prepare_hints, solver_hint
 from blackjack.ui.web.listening import address_of, listen

@@ -8,41 +8,30 @@ from typing import Annotated, Any
 
 import typer
 from rich.console import Console
-from rich.progress import Progress
 
 from blackjack import analysis
 from blackjack.analysis import Chart, Counting, Plan
 from blackjack.analysis.counting.system import UnbalancedCountWarning, is_miscounted
-from blackjack.cli.counting_options import (
+from blackjack.cli.console import INTERRUPTED, interrupted, progress_bar, warn
+from blackjack.cli.options.common import JsonOption, SeedOption, WorkersOption, given, option
+from blackjack.cli.options.counting import (
     COUNT_HELP,
-    INTERRUPTED,
     DeckEstimateOption,
     OthersOption,
     SpotsOption,
     StartingCountOption,
-    WorkersOption,
-    given,
     is_name,
-    option,
     read_index_plays,
     read_ramp,
     read_tags,
-    warn,
 )
-from blackjack.cli.numbers import CURRENCIES, read_amount, read_rounds
-from blackjack.cli.options import (
-    DecksOption,
-    JsonOption,
-    RulesOption,
-    SeedOption,
-    SetOption,
-    read_rules,
-    rules_as_json,
-)
+from blackjack.cli.options.numbers import CURRENCIES, read_amount, read_rounds
+from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.extras import require_extra
 from blackjack.plumbing.files import check_destination, write_atomically
 from blackjack.rules import Rules
+from blackjack.storage.values import named_rules
 
 _DEFAULT_BANKROLL = 1000.0
 
@@ -123,7 +112,7 @@ def simulate(
     }
     result = _run_until_interrupted(chosen, total, options)
     if as_json:
-        heading = {"version": 1, "rules": rules_as_json(chosen), "complete": result.rounds == total}
+        heading = {"version": 1, "rules": named_rules(chosen), "complete": result.rounds == total}
         print(json.dumps(heading | report.as_data(result, setup), indent=2), flush=True)
     else:
         print(f"Rules: {chosen}", *report.described(setup, chosen), sep="\n")
@@ -179,18 +168,15 @@ def _run_until_interrupted(
     rules: Rules, rounds: int, options: dict[str, Any]
 ) -> "analysis.Simulation":
     latest: list[analysis.Simulation] = []
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Playing", total=rounds)
+    with progress_bar("Playing", rounds) as update:
 
         def note(so_far: "analysis.Simulation") -> None:
             latest[:] = [so_far]
-            bar.update(task, completed=so_far.rounds)
+            update(completed=so_far.rounds)
 
         try:
             return analysis.simulate(rules, rounds, progress=note, **options)
         except KeyboardInterrupt:
             if latest:
                 return latest[0]
-    console.print("Interrupted before the first result.")
-    raise typer.Exit(INTERRUPTED)
+    raise interrupted("Interrupted before the first result.")

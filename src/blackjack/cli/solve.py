@@ -4,19 +4,13 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from rich.console import Console
 
 from blackjack import analysis
-from blackjack.cli.options import (
-    DecksOption,
-    JsonOption,
-    RulesOption,
-    SetOption,
-    read_rules,
-    rules_as_json,
-)
+from blackjack.cli.options.common import JsonOption, outputs_option
+from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.plumbing.files import check_destination, write_atomically
+from blackjack.storage.values import named_rules
 from blackjack.ui.reports import chart as chart_report
 
 
@@ -24,12 +18,7 @@ def solve(
     rules: RulesOption = None,
     decks: DecksOption = None,
     settings: SetOption = None,
-    outputs: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Write a .csv, .json or .html. May be repeated."
-        ),
-    ] = None,
+    outputs: Annotated[list[Path] | None, outputs_option("Write a .csv, .json or .html.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Print the exact house edge and the strategy chart. The rules are casino by default."""
@@ -46,7 +35,7 @@ def solve(
         edge += " Below zero, the edge is the player's."
     document = {
         "version": 1,
-        "rules": rules_as_json(chosen),
+        "rules": named_rules(chosen),
         "expected_return": solution.expected_return,
         "house_edge": -solution.expected_return,
         "chart_return": chart_return,

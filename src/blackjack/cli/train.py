@@ -1,7 +1,6 @@
 """`blackjack train`."""
 
 import random
-from collections.abc import Mapping
 from functools import partial
 from typing import Annotated
 
@@ -10,10 +9,12 @@ from rich.console import Console
 from rich.text import Text
 
 from blackjack.analysis.counting.tags import number_within
-from blackjack.cli.coach_options import CountOption, read_counting
-from blackjack.cli.options import DecksOption, RulesOption, SeedOption, SetOption, read_rules
+from blackjack.cli.options.coach import CountOption
+from blackjack.cli.options.common import SeedOption, dashed, refuse_unused
+from blackjack.cli.options.counting import read_counting
+from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.cli.progress_file import ProgressFile, ProgressOption
-from blackjack.errors import InvalidValueError, unknown
+from blackjack.errors import unknown
 from blackjack.rules import Rules
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.at_table import ledger_lines, skill_lines
@@ -53,7 +54,7 @@ def train(
 
     The keys are listed on the screen. From a pipe, answers are read one to a line.
     """
-    name = "all" if drill is None else drill.strip().lower().replace("_", "-").replace(" ", "-")
+    name = "all" if drill is None else dashed(drill)
     if name not in _DRILLS:
         raise unknown("drill", drill, _DRILLS)
     chosen, rng = read_rules(rules, decks, settings, default="casino"), random.Random(seed)
@@ -61,14 +62,14 @@ def train(
     for_counts = {"--count": count, "--cards": cards, "--pace": pace}
     if reset:
         game = {"--rules": rules, "--decks": decks, "--set": settings or None, "--seed": seed}
-        _refuse("--reset", {"a drill": drill, "--show": show or None, **game, **for_counts})
+        refuse_unused("--reset", {"a drill": drill, "--show": show or None, **game, **for_counts})
         notebook.reset()
         print(notebook.news() or f"The progress in {notebook.path} is reset.")
     elif show:
-        _refuse("--show", {"a drill": drill, "--seed": seed, **for_counts})
+        refuse_unused("--show", {"a drill": drill, "--seed": seed, **for_counts})
         _show(chosen, notebook)
     elif name in TOPICS:
-        _refuse(f"the drill {name}", for_counts)
+        refuse_unused(f"the drill {name}", for_counts)
         so_far = notebook.read().kept_for(chosen)
         training.drill_hands(Drill(fetch(solver_shelf, chosen), name, rng, so_far), notebook)
     else:
@@ -76,17 +77,11 @@ def train(
         seconds = number_within("--pace", _PACE if pace is None else pace, 0.1, 10)
         notebook.read()
         if name == "true-count":
-            _refuse(f"the drill {name}", {"--cards": cards, "--pace": pace})
+            refuse_unused(f"the drill {name}", {"--cards": cards, "--pace": pace})
             training.drill_counts(kept, partial(TrueCountDrill, kept, rng), seconds, notebook)
         else:
             deal = partial(RunningCountDrill, kept, _CARDS if cards is None else cards, rng)
             training.drill_counts(kept, deal, seconds, notebook)
-
-
-def _refuse(what: str, options: Mapping[str, object]) -> None:
-    for name, value in options.items():
-        if value is not None:
-            raise InvalidValueError(f"{what} has no use for {name}: leave it out")
 
 
 def _show(rules: Rules, notebook: ProgressFile) -> None:

@@ -1,11 +1,13 @@
 """Reading and writing users' files, with errors that name the file."""
 
+import glob
 import os
 import secrets
 import shutil
 import stat
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from blackjack.errors import InvalidValueError
@@ -34,12 +36,25 @@ def read_text(path: Path) -> str:
 
 def check_destination(path: Path, *suffixes: str) -> None:
     """Refuse an output file before the work that would fill it, not after."""
-    if path.suffix.lower() not in suffixes:
+    if suffixes and path.suffix.lower() not in suffixes:
         raise InvalidValueError(
             f"cannot write {path}: its name must end in {' or '.join(suffixes)}"
         )
     with explaining_failure("write", path):
-        writable_target(path)
+        _try_a_file_in(writable_target(path).parent)
+
+
+def check_folder(folder: Path) -> None:
+    """The same for a folder of outputs, which need not exist yet."""
+    with explaining_failure("write to", folder):
+        _try_a_file_in(next(each for each in (folder, *folder.parents) if each.exists()))
+
+
+def _try_a_file_in(folder: Path) -> None:
+    # Permissions do not tell of a read-only disk, nor of what Windows will allow.
+    trial = folder / f".{secrets.token_hex(8)}.draft"
+    trial.touch(exist_ok=False)
+    trial.unlink()
 
 
 def writable_target(path: Path) -> Path:
@@ -60,7 +75,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     """Replace the file in one step, so that a kill leaves either the old content or the new."""
     with explaining_failure("write", path):
         target = writable_target(path)
-        draft = target.with_name(f".{secrets.token_hex(8)}.draft")
+        draft = _beside(target, f"{secrets.token_hex(8)}.draft")
         try:
             with draft.open("xb") as file:
                 if target.exists():
@@ -71,3 +86,30 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def sole_use_of(path: Path, wait_seconds: float = 0) -> Iterator[None]:
+    """Keep other programs from this file. The system frees the lock however a program ends."""
+    import filelock  # Only here, so that a game that is not saved runs on Typer and Rich alone.
+
+    with ExitStack() as held:
+        with explaining_failure("write", path):
+            target = writable_target(path)
+            target.parent.stat()  # A link may lead to no folder, which filelock would create.
+            try:
+                held.enter_context(filelock.FileLock(_beside(target, "lock"), wait_seconds))
+            except filelock.Timeout:
+                raise InvalidValueError(
+                    f"{path} is in use by another game: quit that one, or save to another file"
+                ) from None
+            # Nobody else is writing this file, so any draft of it was left by a kill.
+            for draft in target.parent.glob(f"{glob.escape(_beside(target, '').name)}*.draft"):
+                draft.unlink(missing_ok=True)
+        yield
+
+
+def _beside(target: Path, ending: str) -> Path:
+    """A hidden file. The name is cut and summed, because the target's may be as long as any."""
+    checksum = zlib.crc32(ascii(target.name).encode())
+    return target.with_name(f".{target.name[:40]}.{checksum:08x}.{ending}")

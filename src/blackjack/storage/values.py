@@ -40,3 +40,8 @@ def changed_rules_to_store(rules: Rules) -> dict[str, Any]:
 def stored_rules(named: dict[str, Any]) -> Rules:
     """A rule that is not named has its default. So no default of `Rules` may ever change."""
     return Rules.preset("casino", **named)
+
+
+def named_rules(rules: Rules) -> dict[str, object]:
+    """With their name too, for people to read."""
+    return {"name": str(rules), **rules_to_store(rules)}

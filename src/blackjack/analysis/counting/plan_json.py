@@ -18,7 +18,7 @@ from blackjack.analysis.counting.tags import name_of, number_within
 from blackjack.analysis.estimate import CountRow, Estimate, plain_estimate
 from blackjack.errors import InvalidValueError, unknown, whole_number
 from blackjack.storage.formats import PLAN
-from blackjack.storage.values import rules_to_store, stored_rules
+from blackjack.storage.values import named_rules, stored_rules
 
 _MEASURED = ("mean", "stdev", "average_bet", "share_played")
 _CORRELATIONS = ("betting_correlation", "insurance_correlation")
@@ -64,7 +64,7 @@ def _builtin(number: Any) -> float:
 
 def _plain_trial(trial: Any) -> Fields:
     return {
-        "rules": {"name": str(trial.rules), **rules_to_store(trial.rules)},
+        "rules": named_rules(trial.rules),
         "counting": plain_counting(trial.counting),
         "rounds": trial.rounds,
         "trial_seed": trial.trial_seed,

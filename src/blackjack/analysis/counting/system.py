@@ -10,10 +10,10 @@ from blackjack.analysis.chart.strategy import Chart, choose, row_by_total
 from blackjack.analysis.counting.index_plays import INSURANCE, Index, Play, read_play
 from blackjack.analysis.counting.tags import (
     HI_LO,
+    checked_tags,
     half_points,
     imbalance,
     in_halves,
-    named_tags,
     number_within,
 )
 from blackjack.core.hand import Hand
@@ -89,9 +89,13 @@ class Counting:
         """A published count, such as "hi-lo" or "zen". "ko" is kept as a running count."""
         if not isinstance(name, str):
             raise InvalidValueError(f"a count's name is text such as 'hi-lo', not {quoted(name)}")
-        tags = named_tags(name)
-        fields.setdefault("running_count", imbalance(tags) != 0)
-        return cls(tags=tags, **fields)
+        return counting_by(name, cls, **fields)
+
+
+def counting_by(count: object, cls: type[Counting] = Counting, **fields: Any) -> Counting:
+    """From a count's name or tags. Tags that do not add up to 0 are kept as a running count."""
+    tags = checked_tags(count)
+    return cls(tags=tags, **{"running_count": imbalance(tags) != 0} | fields)
 
 
 def is_miscounted(counting: Counting) -> bool:

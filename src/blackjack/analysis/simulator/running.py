@@ -1,6 +1,5 @@
 """Cut a simulation into seeded chunks, run them anywhere, and add them up in order."""
 
-import os
 import secrets
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
@@ -21,6 +20,7 @@ from blackjack.analysis.simulator.tables import Game, compile_game
 from blackjack.analysis.solver.solution import solve
 from blackjack.core.seat import MAX_SEATS
 from blackjack.errors import InvalidValueError, quoted, whole_number
+from blackjack.plumbing.processes import usable_cores
 from blackjack.rules import Rules, checked_rules
 
 MAX_ROUNDS = 10**15
@@ -61,7 +61,7 @@ def simulate(
         )
     seed = secrets.randbits(32) if seed is None else whole_number("the seed", seed, 0)
     if workers is None:
-        workers = _cores() if executor is None else _EXECUTOR_WORKERS
+        workers = usable_cores() if executor is None else _EXECUTOR_WORKERS
     workers = whole_number("workers", workers, 1, MAX_WORKERS)
     for given, kind in ((chart, Chart), (counting, Counting), (executor, Executor)):
         if given is not None and not isinstance(given, kind):
@@ -109,7 +109,3 @@ def _play_chunk(game: Game, rounds: int, batches: int, seed: int, number: int) -
     tally, rules = new_tally(batches, game.rows), game.tables.rules
     play_batches(game.tables, space, rounds, rules.cut // len(rules.opening) + 1, tally)
     return all_moments(tally, game.tables.states.nets)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

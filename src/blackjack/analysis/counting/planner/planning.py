@@ -11,8 +11,14 @@ from blackjack.analysis.counting.planner.correlation import correlations
 from blackjack.analysis.counting.planner.indexes import MAX_INDEXES, IndexFinder
 from blackjack.analysis.counting.planner.ramps import best_ramp, figures_of
 from blackjack.analysis.counting.plans import MAX_SPREAD, Plan, Trial
-from blackjack.analysis.counting.system import COUNT_LIMIT, CardCounter, Counting, DeckEstimate
-from blackjack.analysis.counting.tags import checked_tags, imbalance
+from blackjack.analysis.counting.system import (
+    COUNT_LIMIT,
+    CardCounter,
+    Counting,
+    DeckEstimate,
+    counting_by,
+)
+from blackjack.analysis.counting.tags import imbalance
 from blackjack.analysis.counting.true_count import ShoeCount
 from blackjack.analysis.estimate import Estimate
 from blackjack.analysis.simulator import Simulation, simulate
@@ -151,15 +157,9 @@ class _Runs:
 def _way_of_counting(
     rules: Rules, count: object, deck_estimate: DeckEstimate, starting_count: float | None
 ) -> Counting:
-    tags = checked_tags(count)
-    counting = Counting(
-        tags=tags,
-        running_count=imbalance(tags) != 0,
-        starting_count=starting_count,
-        deck_estimate=deck_estimate,
-    )
+    counting = counting_by(count, starting_count=starting_count, deck_estimate=deck_estimate)
     start = ShoeCount(counting, rules).starting_halves / 2
-    end = start + rules.decks * imbalance(tags, rules)
+    end = start + rules.decks * imbalance(counting.tags, rules)
     if counting.running_count and abs(end) > COUNT_LIMIT - _ROOM_FOR_A_RUNNING_COUNT:
         raise InvalidValueError(
             f"this running count ends the shoe at {end:+g}, but counts are told apart only within "

@@ -1,27 +1,20 @@
 """The options that `simulate` and `plan` share, and how a way of counting is read from them."""
 
 import re
-import sys
 from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
-
-import typer
+from typing import Annotated, TypeVar
 
 from blackjack.analysis.counting.index_lists import read_indexes
 from blackjack.analysis.counting.index_plays import NAMED_INDEXES, read_play
+from blackjack.analysis.counting.system import Counting, counting_by
 from blackjack.analysis.counting.tags import NAMED_COUNTS, named_tags
-from blackjack.cli.numbers import read_pairs
+from blackjack.cli.options.common import option
+from blackjack.cli.options.numbers import read_pairs
 from blackjack.errors import InvalidValueError, unknown
-
-INTERRUPTED = 130
 
 _Key = TypeVar("_Key", bound=Hashable)
 _SHORT_NAMES = {"i18": "illustrious18", "fabfour": "fab4"}
-
-
-def option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
 
 
 COUNT_HELP = f"{', '.join(NAMED_COUNTS)}, or tags like 5=1,A=-1."
@@ -31,15 +24,6 @@ DeckEstimateOption = Annotated[
 StartingCountOption = Annotated[float | None, option("N", "The running count after a shuffle.")]
 OthersOption = Annotated[int | None, option("N", "Other players, who play by the chart.")]
 SpotsOption = Annotated[int | None, option("N", "Hands of your own, each with the bet.")]
-WorkersOption = Annotated[int | None, option("N", "Threads; all cores by default.")]
-
-
-def warn(message: str) -> None:
-    print(f"warning: {message}", file=sys.stderr)
-
-
-def given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
 
 
 def is_name(count: str) -> bool:
@@ -85,3 +69,7 @@ def _once(option: str, pairs: Iterable[tuple[_Key, float]]) -> dict[_Key, float]
             raise InvalidValueError(f"{option} gives {key} twice")
         found[key] = value
     return found
+
+
+def read_counting(count: str) -> Counting:
+    return counting_by(read_tags(count))

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from blackjack.analysis.counting import Counting, Plan
-from blackjack.analysis.counting.tags import checked_tags, imbalance
-from blackjack.cli.counting_options import COUNT_HELP, read_tags
+from blackjack.analysis.counting import Plan
+from blackjack.cli.options.counting import COUNT_HELP, read_counting
 from blackjack.cli.progress_file import ProgressFile
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError
@@ -30,12 +29,6 @@ PlanOption = Annotated[
     typer.Option(metavar="FILE.json", help="Judge bets and index plays by this saved plan."),
 ]
 UnitOption = Annotated[int | None, typer.Option(metavar="N", help="The plan's base bet, in chips.")]
-
-
-def read_counting(count: str) -> Counting:
-    """Tags that do not add up to 0 are kept as a running count."""
-    tags = checked_tags(read_tags(count))
-    return Counting(tags=tags, running_count=imbalance(tags) != 0)
 
 
 class CoachOptions:

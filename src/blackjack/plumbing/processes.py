@@ -1,18 +1,19 @@
-"""Keep students' code from outliving the command, and their text from crashing it."""
+"""What the machine offers to a program, and how a program is asked to end."""
 
-import io
+import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @contextmanager
-def running_students_code() -> Iterator[None]:
-    """Being terminated then unwinds like Ctrl-C, which ends the workers and removes their files."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+def unwinding_on_termination() -> Iterator[None]:
+    """Being terminated then unwinds like Ctrl-C, which ends children and removes their files."""
     endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     usual = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]
     for ending in usual:

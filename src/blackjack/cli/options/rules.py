@@ -1,4 +1,4 @@
-"""The options that several commands share, and how rules are read from them."""
+"""The options that choose rules, and how rules are read from them."""
 
 import re
 from fractions import Fraction
@@ -8,10 +8,11 @@ from typing import Annotated, get_args, get_type_hints
 
 import typer
 
+from blackjack.cli.options.common import dashed
 from blackjack.errors import InvalidValueError, quoted, unknown
 from blackjack.plumbing.files import read_text
 from blackjack.plumbing.toml import parse_toml
-from blackjack.rules import PRESETS, Rules, plain_rules
+from blackjack.rules import PRESETS, Rules
 
 RulesOption = Annotated[
     str | None,
@@ -21,18 +22,6 @@ DecksOption = Annotated[int | None, typer.Option("--decks", metavar="N", help="N
 SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="FIELD=VALUE", help="Change one rule. May be repeated."),
-]
-SeedOption = Annotated[
-    int | None, typer.Option("--seed", metavar="N", help="The same seed deals the same cards.")
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
-EngineOption = Annotated[
-    str | None,
-    typer.Option(
-        "--engine",
-        metavar="MODULE:CLASS",
-        help="Play your own engine, of either course. FILE.py will do.",
-    ),
 ]
 
 _DECIMAL = r"(?:\d{0,9}\.\d{1,24}|\d{1,9})"
@@ -51,17 +40,8 @@ def read_rules(
     return Rules.preset(preset, **changes)
 
 
-def refuse_with_engine(**options: object) -> None:
-    for name, value in options.items():
-        if value is not None:
-            raise InvalidValueError(
-                f"--engine cannot be combined with --{name}: "
-                "an engine plays its own rules for one seat, and keeps its own state"
-            )
-
-
-def rules_as_json(rules: Rules) -> dict[str, object]:
-    return {"name": str(rules), **plain_rules(rules)}
+def read_penetration(text: str) -> float:
+    return Rules.preset("casino", penetration=_value("penetration", text)).penetration
 
 
 def _setting(text: str) -> tuple[str, object]:
@@ -74,14 +54,14 @@ def _setting(text: str) -> tuple[str, object]:
 def _read_source(source: str) -> tuple[str, dict[str, object]]:
     """A preset, rules as they are printed ("casino with decks=2"), or a file."""
     name, has_changes, settings = source.partition(" with ")
-    if _preset_name(name) in PRESETS and ("=" in settings or not has_changes):
-        return _preset_name(name), dict(map(_setting, settings.split(",") if settings else ()))
+    if dashed(name) in PRESETS and ("=" in settings or not has_changes):
+        return dashed(name), dict(map(_setting, settings.split(",") if settings else ()))
     path = Path(source)
     if not (path.suffix or path.name != source or source.startswith(".")):
         raise unknown("preset", source, PRESETS)
     document = parse_toml(read_text(path), path, example='decks = 2 and double = "9-11"')
     changes = _changes_in(document, path)
-    return _preset_name(str(changes.pop("preset", "casino"))), changes
+    return dashed(str(changes.pop("preset", "casino"))), changes
 
 
 def _changes_in(document: dict[str, object], path: Path) -> dict[str, object]:
@@ -96,10 +76,6 @@ def _changes_in(document: dict[str, object], path: Path) -> dict[str, object]:
                 raise InvalidValueError(f"{path} sets {name} twice")
             changes[name] = _value(name, value) if isinstance(value, str) else value
     return changes
-
-
-def _preset_name(text: str) -> str:
-    return re.sub(r"[_ ]", "-", text.strip().lower())
 
 
 def _field_name(text: str) -> str:
