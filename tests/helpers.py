@@ -1,15 +1,21 @@
 """What several test folders share: stacked tables, random rules and a way to run the command."""
 
+import io
 import random
 import subprocess
 import sys
+from contextlib import chdir
 from dataclasses import fields
 from fractions import Fraction
 from pathlib import Path
+from unittest import mock
+from warnings import catch_warnings
 
+import pytest
 from hypothesis import strategies as st
 
 from blackjack import Rules, Table, parse_cards
+from blackjack.cli import main
 
 ROOT = Path(__file__).parent.parent
 
@@ -25,6 +31,26 @@ def play(cards, *actions, rules=None, chips=200, bets=(10,), **changes):
 
 
 def run(*arguments, keys="", cwd=None):
+    """Run the command in this process, which spares each test the imports and loading kernels."""
+    if any(str(each).startswith("--engine") for each in arguments):
+        return run_apart(*arguments, keys=keys, cwd=cwd)
+    stdin, stdout, stderr = (
+        io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8") for text in (keys, "", "")
+    )
+    streams = {"stdin": stdin, "stdout": stdout, "stderr": stderr}
+    command = ["blackjack", *map(str, arguments)]
+    with chdir(cwd or "."), mock.patch.multiple(sys, argv=command, **streams), catch_warnings():
+        with pytest.raises(SystemExit) as ending:
+            main()
+        if isinstance(status := ending.value.code or 0, str):
+            status, _ = 1, print(status, file=stderr)
+    for stream in (stdout, stderr):
+        stream.seek(0)
+    return subprocess.CompletedProcess(command, status, stdout.read(), stderr.read())
+
+
+def run_apart(*arguments, keys="", cwd=None):
+    """Run it in a process of its own, as a command that imports a user's engine must be."""
     command = [sys.executable, "-m", "blackjack", *map(str, arguments)]
     return subprocess.run(command, input=keys, cwd=cwd, capture_output=True, encoding="utf-8")
 

@@ -1,13 +1,15 @@
 """The `blackjack` command."""
 
+import io
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable
 from itertools import chain
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from blackjack import __version__
 from blackjack.cli import (
@@ -26,6 +28,7 @@ from blackjack.cli import (
     solve,
     train,
 )
+from blackjack.cli.console import warn
 from blackjack.errors import BlackjackError
 
 __all__ = ["main"]
@@ -66,6 +69,17 @@ class _GroupedByReader(TyperGroup):
                 formatter.write_dl([(f"{c.__name__:<8}", does) for c, does in commands.items()])
 
 
+class _WarningOfRepeats(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, in_order = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(in_order).items():
+            is_plain_flag = getattr(option, "is_flag", False) and not option.secondary_opts
+            if times > 1 and not (option.multiple or is_plain_flag):
+                names = "/".join([*option.opts, *option.secondary_opts])
+                warn(f"{names} is given {times} times, and only the last is used")
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(
     cls=_GroupedByReader,
     add_completion=False,
@@ -75,7 +89,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in chain.from_iterable(_COMMANDS_BY_READER.values()):
-    app.command()(command)
+    app.command(cls=_WarningOfRepeats)(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -95,6 +109,9 @@ def _root(
 
 def main() -> None:
     """Run the command. A refusal becomes one line on standard error and exit status 1."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A console may lack the letters of a user's name.
+            stream.reconfigure(errors="backslashreplace")
     try:
         try:
             app(prog_name="blackjack")

@@ -10,6 +10,7 @@ from blackjack.cli.options.engine import EngineOption, locate_engine, refuse_wit
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.cli.serve import served_engine
 from blackjack.plumbing.extras import MissingExtraError
+from blackjack.plumbing.files import check_folder
 from blackjack.storage.site_folder import write_site
 from blackjack.ui.textbooks import solver_shelf
 from blackjack.ui.web import own_game
@@ -32,6 +33,7 @@ def export(
 ) -> None:
     """Write the browser table as a static site. The first game is umd unless you choose another."""
     chosen = read_rules(rules, decks, settings, default="umd")
+    check_folder(folder)
     pyodide = CDN if runtime is None else copied_from(runtime)
     if engine is None:
         game, games, report = None, rules_on_offer(chosen), [f"Rules: {chosen}"]

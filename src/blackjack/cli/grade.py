@@ -11,7 +11,12 @@ from blackjack.cli.console import progress_bar
 from blackjack.cli.options.common import JsonOption
 from blackjack.cli.options.engine import ConfigOption, CourseOption
 from blackjack.errors import BlackjackError, InvalidValueError, whole_number
-from blackjack.plumbing.files import check_destination, write_atomically
+from blackjack.plumbing.files import (
+    check_destination,
+    check_folder,
+    explaining_failure,
+    write_atomically,
+)
 from blackjack.plumbing.processes import unwinding_on_termination, usable_cores
 
 if TYPE_CHECKING:
@@ -65,6 +70,13 @@ def grade(
         check_destination(csv, ".csv")
     for destination in filter(None, (feedback, gradescope)):
         _make_folder(destination)
+    for name in map(outputs.file_name, found):
+        if feedback:
+            check_destination(feedback / f"{name}.txt")
+        if gradescope:
+            check_folder(results := gradescope if single else gradescope / name)
+            if results.exists():
+                check_destination(results / "results.json")
 
     with unwinding_on_termination():
         marks = _mark_with_progress(found, scheme, workers)
@@ -87,10 +99,8 @@ def grade(
 
 
 def _make_folder(folder: Path) -> Path:
-    try:
+    with explaining_failure("write to", folder):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InvalidValueError(f"cannot write to {folder}: {error.strerror}") from None
     return folder
 
 

@@ -7,6 +7,7 @@ import typer
 
 from blackjack.cli.options.engine import ConfigOption, CourseOption
 from blackjack.errors import InvalidValueError
+from blackjack.plumbing.files import explaining_failure
 
 
 def new(
@@ -21,7 +22,7 @@ def new(
     scheme = read_scheme(config, course)
     texts = exercise_files(scheme.course or "umd", scheme.terms)
     files = {folder / name: text for name, text in texts.items()}
-    try:
+    with explaining_failure("write to", folder):
         for path in files:
             if path.exists() or path.is_symlink():
                 raise InvalidValueError(f"{path} already exists: nothing was written")
@@ -30,8 +31,6 @@ def new(
         for path, text in files.items():
             with path.open("x", encoding="utf-8") as file:
                 file.write(text)
-    except OSError as error:
-        raise InvalidValueError(f"cannot write to {folder}: {error.strerror}") from None
     print(f"Wrote the exercise to {folder}. In that folder:")
     print("  1. fill in my_engine.py, and write your own tests in test_student.py")
     print("  2. blackjack check my_engine:MyEngine --expected expected")

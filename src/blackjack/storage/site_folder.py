@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from blackjack.errors import InvalidValueError
-from blackjack.plumbing.files import read_text, write_atomically
+from blackjack.plumbing.files import explaining_failure, read_text, write_atomically
 from blackjack.storage.formats import EXPORT_LIST
 
 MANIFEST = ".blackjack-export.json"
@@ -20,15 +20,13 @@ def exported_names(folder: Path) -> list[str]:
 
 def write_site(folder: Path, files: dict[str, bytes]) -> None:
     """Write all the files or, if one would replace a file that we did not write, none."""
-    try:
+    with explaining_failure("write to", folder):
         ours = _read_manifest(folder / MANIFEST)
         for name, content in files.items():
             _check_is_free(folder, name, {ours.get(name), _digest(content)})
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             write_atomically(folder / name, content)
-    except OSError as error:
-        raise InvalidValueError(f"cannot write to {folder}: {error.strerror}") from None
     ours |= {name: _digest(content) for name, content in files.items()}
     write_atomically(folder / MANIFEST, EXPORT_LIST.write({"files": ours}))
 

@@ -1,6 +1,8 @@
 """The options that choose rules, and how rules are read from them."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from types import NoneType
@@ -8,6 +10,7 @@ from typing import Annotated, get_args, get_type_hints
 
 import typer
 
+from blackjack.cli.console import warn
 from blackjack.cli.options.common import dashed
 from blackjack.errors import InvalidValueError, quoted, unknown
 from blackjack.plumbing.files import read_text
@@ -34,14 +37,20 @@ def read_rules(
     """Start from a preset or a file, then apply `--decks`, then each `--set` in order."""
     base = default if source is None else source
     preset, changes = ("casino", base.as_dict()) if isinstance(base, Rules) else _read_source(base)
-    if decks is not None:
-        changes["decks"] = decks
-    changes.update(map(_setting, settings or ()))
+    typed = [*([] if decks is None else [("decks", decks)]), *map(_setting, settings or ())]
+    changes.update(_last_of_each(typed))
     return Rules.preset(preset, **changes)
 
 
 def read_penetration(text: str) -> float:
     return Rules.preset("casino", penetration=_value("penetration", text)).penetration
+
+
+def _last_of_each(settings: Sequence[tuple[str, object]]) -> dict[str, object]:
+    for field, times in Counter(field for field, _ in settings).items():
+        if times > 1:
+            warn(f"the rule {field} is given {times} times, and only the last is used")
+    return dict(settings)
 
 
 def _setting(text: str) -> tuple[str, object]:
@@ -55,7 +64,9 @@ def _read_source(source: str) -> tuple[str, dict[str, object]]:
     """A preset, rules as they are printed ("casino with decks=2"), or a file."""
     name, has_changes, settings = source.partition(" with ")
     if dashed(name) in PRESETS and ("=" in settings or not has_changes):
-        return dashed(name), dict(map(_setting, settings.split(",") if settings else ()))
+        return dashed(name), _last_of_each(
+            list(map(_setting, settings.split(",") if settings else ()))
+        )
     path = Path(source)
     if not (path.suffix or path.name != source or source.startswith(".")):
         raise unknown("preset", source, PRESETS)

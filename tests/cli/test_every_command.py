@@ -1,0 +1,74 @@
+"""What holds for every command: repeated options, narrow consoles, and outputs tried first."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer.main
+
+from blackjack.cli import app
+from tests.helpers import assert_refused, run
+
+COMMANDS = typer.main.get_command(app).commands
+UNWRITABLE = Path("/proc/self")  # Even root can make no file here.
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_an_option_that_takes_one_value_warns_when_it_is_given_twice(name, capsys):
+    command = COMMANDS[name]
+    for option in command.params:
+        if option.param_type_name == "option":
+            given = [option.opts[0], *([] if option.is_flag else ["1"])] * 2
+            command.make_context(name, given, resilient_parsing=True)
+            is_lost = not option.multiple and (not option.is_flag or option.secondary_opts)
+            assert ("given 2 times" in capsys.readouterr().err) == bool(is_lost), option.name
+
+
+@pytest.mark.parametrize(
+    ("options", "warning"),
+    [
+        ("--rules umd --rules downtown", "--rules is"),
+        ("downtown --set decks=4 --set Decks=2", "the rule decks is"),
+        ("downtown --decks 4 --set decks=2", "the rule decks is"),
+    ],
+)
+def test_the_last_one_wins(options, warning):
+    result = run("rules", *options.split())
+    assert result.stdout.startswith("Rules: downtown\n")
+    assert result.stderr == f"warning: {warning} given 2 times, and only the last is used\n"
+
+
+def test_a_console_that_lacks_a_letter_gets_it_spelt_out(tmp_path):
+    command = [sys.executable, "-m", "blackjack", "new", "Łódź"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert b"\\u0141\xf3d\\u017a" in result.stdout
+
+
+@pytest.mark.skipif(not UNWRITABLE.is_dir(), reason="needs a folder that nobody can write to")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "grade class --csv {}/marks.csv",
+        "grade class --feedback {}",
+        "grade class --gradescope {}",
+        "plan -o {}/plan.json",
+        "simulate --plot {}/plot.png",
+        "solve -o {}/chart.csv",
+        "export {}/site",
+        "train --progress {}/progress.json",
+    ],
+)
+def test_every_output_is_tried_before_the_work(line, tmp_path, monkeypatch):
+    def work(*arguments, **options):
+        pytest.fail("the work began")
+
+    for place in ("analysis.solve", "analysis.plan", "testing.grading.marking.mark_all"):
+        monkeypatch.setattr(f"blackjack.{place}", work)
+    monkeypatch.setattr("blackjack.cli.export.site_files", work)
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class/ann.py").touch()
+    assert_refused(run(*line.format(UNWRITABLE).split(), cwd=tmp_path), "cannot write")
