@@ -9,25 +9,24 @@ from typing import Annotated
 
 import typer
 
+from blackjack.cli.game_files import GameFiles
 from blackjack.cli.options.coach import (
     CoachOption,
     CoachOptions,
     CountOption,
     HideCountOption,
     PlanOption,
+    ProgressOption,
     UnitOption,
 )
 from blackjack.cli.options.common import SeedOption
 from blackjack.cli.options.engine import EngineOption, load_engine, refuse_with_engine
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
-from blackjack.cli.progress_file import ProgressOption
 from blackjack.core.seat import MAX_SEATS
 from blackjack.engine import BlackjackEngine
-from blackjack.errors import IllegalActionError, InvalidValueError, whole_number
-from blackjack.events import Event, RoundEnded
-from blackjack.plumbing.files import read_text, sole_use_of, write_atomically
+from blackjack.errors import InvalidValueError, whole_number
+from blackjack.plumbing.files import read_text, sole_use_of
 from blackjack.rules import Rules
-from blackjack.storage.round_log import append_to_log, begin_log
 from blackjack.table import Table
 from blackjack.ui.controller import Controller
 from blackjack.ui.games import TableGame, engine_game
@@ -83,7 +82,7 @@ def play(
             table = Table(chosen, rng, [BlackjackEngine.INITIAL_ACCOUNT] * players)
             controller, notice = Controller(TableGame(table), solver_hint), ""
         coaching = wanted.coaching(controller.view)
-        return terminal.play(controller, coaching, _Keeper(controller, save, log).keep, notice)
+        return terminal.play(controller, coaching, GameFiles(controller, save, log).keep, notice)
 
 
 def _refuse_shared_file(**files: Path | None) -> None:
@@ -93,34 +92,6 @@ def _refuse_shared_file(**files: Path | None) -> None:
             raise InvalidValueError(
                 f"--{first} and --{second} need a file each, but both are {path}"
             )
-
-
-class _Keeper:
-    """Saves each move and logs each round. A file that cannot be written is found at the start."""
-
-    def __init__(self, controller: Controller, save: Path | None, log: Path | None) -> None:
-        assert isinstance(controller.game, TableGame)
-        self._controller, self._table = controller, controller.game.table
-        self._save, self._log = save, log
-        self._has_unlogged_round = False
-        self._table.subscribe(self._hear)
-        if log:
-            begin_log(log)
-        self.keep()
-
-    def keep(self) -> str:
-        if self._save:
-            write_atomically(self._save, self._controller.to_json())
-        if self._log and self._has_unlogged_round:
-            self._has_unlogged_round = False
-            try:
-                append_to_log(self._log, self._table.record())
-            except IllegalActionError:
-                return "This round is not logged: it began in a save that kept no moves."
-        return ""
-
-    def _hear(self, event: Event) -> None:
-        self._has_unlogged_round |= isinstance(event, RoundEnded)
 
 
 def _resume(save: Path, rules: Rules | None, seats: int | None) -> Controller:

@@ -2,32 +2,27 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.files import (
     MAX_FILE_BYTES,
     check_destination,
     explaining_failure,
+    sole_use_of,
     write_atomically,
 )
 from blackjack.storage.envelope import NewerVersionError
 from blackjack.storage.formats import PROGRESS, ROUND_RECORD
 from blackjack.ui.coach.progress import Progress
 
-ProgressOption = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE.json", help="Keep progress here, not in your data folder."),
-]
+_WAIT_SECONDS = 30
 
 
 class ProgressFile:
-    """It is read again for every change, so that several terminals can share it."""
+    """Each change reads it again under a lock, so that several terminals can share it."""
 
     def __init__(self, path: Path | None) -> None:
         if path is not None:
@@ -48,33 +43,48 @@ class ProgressFile:
         return news
 
     def read(self) -> Progress:
-        path = self.path
-        with explaining_failure("read", path):
-            if not path.exists():
+        with explaining_failure("read", self.path):
+            if not self.path.exists():
                 return Progress()
-            with path.open("rb") as file:
-                content = file.read(MAX_FILE_BYTES + 1)
+        with suppress(InvalidValueError):
+            return Progress.from_json(self._content())
+        with self._locked():
+            return self._read_or_set_aside()
+
+    @contextmanager
+    def editing(self) -> Iterator[Progress]:
+        with self._locked():
+            progress = self._read_or_set_aside()
+            before = progress.to_json()
+            yield progress
+            if (after := progress.to_json()) != before:
+                write_atomically(self.path, after)
+
+    def reset(self) -> None:
+        if self.read() != Progress():
+            with self._locked():
+                write_atomically(self.path, Progress().to_json())
+
+    def _locked(self) -> AbstractContextManager[None]:
+        with explaining_failure("write", self.path):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        return sole_use_of(self.path, _WAIT_SECONDS)
+
+    def _content(self) -> bytes:
+        with explaining_failure("read", self.path), self.path.open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+
+    def _read_or_set_aside(self) -> Progress:
+        if not self.path.exists():
+            return Progress()
+        content = self._content()
         try:
             return Progress.from_json(content)
         except InvalidValueError as error:
             if isinstance(error, NewerVersionError) or _is_something_else(content):
-                raise InvalidValueError(f"cannot keep progress in {path}: {error}") from None
+                raise InvalidValueError(f"cannot keep progress in {self.path}: {error}") from None
             self._news = f"Your progress was set aside as {self._set_aside()}, because {error}."
         return Progress()
-
-    @contextmanager
-    def editing(self) -> Iterator[Progress]:
-        progress = self.read()
-        before = progress.to_json()
-        yield progress
-        if (after := progress.to_json()) != before:
-            with explaining_failure("write", self.path):
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self.path, after)
-
-    def reset(self) -> None:
-        if self.read() != Progress():
-            write_atomically(self.path, Progress().to_json())
 
     def _set_aside(self) -> Path:
         path = self.path

@@ -9,11 +9,11 @@ from rich.console import Console
 from rich.text import Text
 
 from blackjack.analysis.counting.tags import number_within
-from blackjack.cli.options.coach import CountOption
+from blackjack.cli.options.coach import CountOption, ProgressOption
 from blackjack.cli.options.common import SeedOption, dashed, refuse_unused
 from blackjack.cli.options.counting import read_counting
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
-from blackjack.cli.progress_file import ProgressFile, ProgressOption
+from blackjack.cli.progress_file import ProgressFile
 from blackjack.errors import unknown
 from blackjack.rules import Rules
 from blackjack.ui.coach import wording

@@ -79,6 +79,19 @@ def append_to_log(path: Path, record: RoundRecord) -> None:
         file.write(start + record.to_json().encode() + b"\n")
 
 
+def log_size(path: Path) -> int:
+    with explaining_failure("read", path):
+        return path.stat().st_size if path.exists() else 0
+
+
+def is_logged(path: Path, record: RoundRecord, start: int) -> bool:
+    """Whether the log has this round, from this byte on. Other games may have added theirs."""
+    wanted = record.to_json().encode()
+    with explaining_failure("read", path), path.open("rb") as file:
+        file.seek(min(start, log_size(path)))
+        return any(wanted in line for line in iter(lambda: file.readline(MAX_SIZE + 1), b""))
+
+
 def _opened(path: Path) -> TextIO:
     return path.open(encoding="utf-8-sig", errors="replace")
 

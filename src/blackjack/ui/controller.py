@@ -98,14 +98,13 @@ class Controller:
             legal_actions=(),
         )
 
-    def to_json(self) -> str:
+    def to_json(self, **notes: object) -> str:
         """The table's own save with the bets and history added. `Table.from_json` opens it too."""
         if not isinstance(self._game, TableGame):
             raise InvalidValueError("only a game at a Table can be saved")
         game = read_saved_game(self._game.table.to_json())
-        return SAVED_GAME.write(
-            game | {"bets": self._betting.bets, "history": self._history.stored()}
-        )
+        ours = {"bets": self._betting.bets, "history": self._history.stored()}
+        return SAVED_GAME.write(game | ours | notes)
 
     @classmethod
     def from_json(cls, text: str, adviser: Adviser) -> "Controller":

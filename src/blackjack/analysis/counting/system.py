@@ -95,7 +95,8 @@ class Counting:
 def counting_by(count: object, cls: type[Counting] = Counting, **fields: Any) -> Counting:
     """From a count's name or tags. Tags that do not add up to 0 are kept as a running count."""
     tags = checked_tags(count)
-    return cls(tags=tags, **{"running_count": imbalance(tags) != 0} | fields)
+    fields.setdefault("running_count", imbalance(tags) != 0)
+    return cls(tags=tags, **fields)
 
 
 def is_miscounted(counting: Counting) -> bool:

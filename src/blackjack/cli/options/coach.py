@@ -31,6 +31,12 @@ PlanOption = Annotated[
 UnitOption = Annotated[int | None, typer.Option(metavar="N", help="The plan's base bet, in chips.")]
 
 
+ProgressOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE.json", help="Keep progress here, not in your data folder."),
+]
+
+
 class CoachOptions:
     def __init__(
         self,

@@ -1,0 +1,66 @@
+"""The save and the log of a game in the terminal, kept in step with each other."""
+
+from pathlib import Path
+from typing import Any
+
+from blackjack.errors import IllegalActionError, whole_number
+from blackjack.events import Event, RoundEnded
+from blackjack.plumbing.files import read_text, write_atomically
+from blackjack.storage.migrations import read_saved_game
+from blackjack.storage.round_log import append_to_log, begin_log, is_logged, log_size
+from blackjack.ui.controller import Controller
+from blackjack.ui.games import TableGame
+
+# In a save: its round was about to be added to the log, which then had this many bytes.
+_LOG_SIZE = "unlogged_from"
+
+
+class GameFiles:
+    """Saves each move and logs each round. A file that cannot be written is found at the start.
+
+    No two files can be written in one step. So a finished round is first saved with a note that it
+    is not logged yet, and a game that resumes from such a save makes up for a kill.
+    """
+
+    def __init__(self, controller: Controller, save: Path | None, log: Path | None) -> None:
+        assert isinstance(controller.game, TableGame)
+        self._controller, self._table = controller, controller.game.table
+        self._save, self._log = save, log
+        self._has_unlogged_round = False
+        self._table.subscribe(self._hear)
+        if log:
+            begin_log(log)
+        if log and save and save.exists():
+            self._finish_logging(read_saved_game(read_text(save)), log)
+        self.keep()
+
+    def keep(self) -> str:
+        """Returns what the player must be told, if anything."""
+        notice = ""
+        if self._log and self._has_unlogged_round:
+            self._has_unlogged_round = False
+            notice = self._log_round(self._log)
+        self._write_save()
+        return notice
+
+    def _log_round(self, log: Path) -> str:
+        try:
+            record = self._table.record()
+        except IllegalActionError:
+            return "This round is not logged: it began in a save that kept no moves."
+        self._write_save(**{_LOG_SIZE: log_size(log)})
+        append_to_log(log, record)
+        return ""
+
+    def _finish_logging(self, saved: dict[str, Any], log: Path) -> None:
+        if _LOG_SIZE in saved:
+            size, record = whole_number("the log's size", saved[_LOG_SIZE], 0), self._table.record()
+            if not is_logged(log, record, size):
+                append_to_log(log, record)
+
+    def _write_save(self, **notes: int) -> None:
+        if self._save:
+            write_atomically(self._save, self._controller.to_json(**notes))
+
+    def _hear(self, event: Event) -> None:
+        self._has_unlogged_round |= isinstance(event, RoundEnded)

@@ -1,0 +1,64 @@
+"""Kills and other terminals lose no round and no answer."""
+
+import subprocess
+import sys
+
+import pytest
+
+from blackjack import Table
+from blackjack.ui.coach.progress import Progress
+from tests.helpers import run
+
+KILLED_AT_A_STEP = """
+import os, pathlib, sys
+from blackjack.cli import game_files, main
+
+steps = iter(range(int(sys.argv.pop(1)), -1, -1))
+
+def fatal(step):
+    def take(*arguments):
+        if not next(steps):
+            os._exit(9)
+        return step(*arguments)
+    return take
+
+pathlib.Path.replace = fatal(pathlib.Path.replace)
+game_files.append_to_log = fatal(game_files.append_to_log)
+main()
+"""
+
+
+# The steps are: the first save, the deal's, the stand's, the log, and the save after that.
+@pytest.mark.parametrize(("step", "rounds"), [(2, 0), (3, 1), (4, 1)])
+def test_a_kill_at_any_step_leaves_the_log_equal_to_the_save(tmp_path, step, rounds):
+    options = ["play", "--seed=3", "--save=game", "--log=log"]
+    command = [sys.executable, "-c", KILLED_AT_A_STEP, str(step), *options]
+    assert (
+        subprocess.run(command, input=b"d\ns\n", cwd=tmp_path, capture_output=True).returncode == 9
+    )
+    run(
+        "play", "--seed=4", "--log=log", keys="d\ns\n", cwd=tmp_path
+    )  # Another game shares the log.
+    for _ in range(2):
+        assert run(*options, cwd=tmp_path).returncode == 0
+        assert Table.from_json((tmp_path / "game").read_text()).view().seats[0].wins == rounds
+        assert len((tmp_path / "log").read_text().splitlines()) == rounds + 1
+    assert not list(tmp_path.glob("*.draft"))
+
+
+def test_a_finished_round_that_was_never_meant_for_a_log_stays_out_of_it(tmp_path):
+    run("play", "--seed=3", "--save=game", keys="d\ns\n", cwd=tmp_path)
+    run("play", "--save=game", "--log=log", cwd=tmp_path)
+    assert (tmp_path / "log").read_text() == ""
+
+
+def test_terminals_that_share_a_progress_file_lose_no_answer(tmp_path):
+    (answers := tmp_path / "answers").write_text("0\n" * 100)
+    command = [sys.executable, "-m", "blackjack", "train", "true-count", "--progress=p.json"]
+    with answers.open() as first, answers.open() as second:
+        terminals = [
+            subprocess.Popen(command, cwd=tmp_path, stdin=keys, stdout=subprocess.DEVNULL)
+            for keys in (first, second)
+        ]
+        assert [terminal.wait() for terminal in terminals] == [0, 0]
+    assert Progress.from_json((tmp_path / "p.json").read_text()).skills["true"].asked == 200
