@@ -10,6 +10,7 @@ import threading
 import time
 import traceback
 from collections.abc import Iterable
+from pathlib import Path
 from types import FrameType, ModuleType
 from typing import BinaryIO, NoReturn
 
@@ -74,12 +75,24 @@ def take_over_the_streams() -> tuple[BinaryIO, BinaryIO]:
 
 
 def _preamble(module: ModuleType, name: str, shown_source: str) -> str:
+    importing = f"from {module.__name__} import {name}"
     if not module.__name__.startswith(ALIAS_PREFIX):
-        return f"from {module.__name__} import {name}"
-    return (
-        "from blackjack.plumbing.importing import import_source\n\n"
-        "# A plain import cannot reach a file of this name. Beside it, run this with python -P.\n"
-        f"{name} = import_source({shown_source!r}).{name}"
+        return importing
+    top = module.__name__.partition(".")[0]
+    way_to_top = os.path.relpath(str(sys.modules[top].__file__), Path(str(module.__file__)).parent)
+    top_file = Path(os.path.normpath(Path(shown_source).parent / way_to_top))
+    return "\n".join(
+        [
+            "import importlib.util",
+            "import sys",
+            "",
+            "# A plain import cannot reach a file of this name. Run this with python -P.",
+            f"sys.path += [{Path(shown_source).parent.as_posix()!r}]",
+            f"spec = importlib.util.spec_from_file_location({top!r}, {top_file.as_posix()!r})",
+            "sys.modules[spec.name] = importlib.util.module_from_spec(spec)",
+            "spec.loader.exec_module(sys.modules[spec.name])",
+            importing,
+        ]
     )
 
 
