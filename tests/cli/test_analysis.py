@@ -1,6 +1,7 @@
 """`blackjack solve`, `advise` and `simulate`, and the hint at the table."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ import pytest
 
 from blackjack import Rules, analysis
 from blackjack.cli import main
+from blackjack.plumbing.extras import install_line
 from tests.helpers import assert_refused, run
 
 
@@ -99,5 +101,7 @@ def test_a_missing_extra_gives_the_line_that_installs_it(command, extra):
     )
     arguments = [sys.executable, "-c", code, *command.split()]
     result = subprocess.run(arguments, input="d\n?\n", capture_output=True, encoding="utf-8")
-    assert f'pip install "blackjack-engine[{extra}]"' in result.stdout + result.stderr
+    assert install_line(extra).replace(" ", "") in re.sub(
+        r"[\s│|]", "", result.stdout + result.stderr
+    )
     assert "Traceback" not in result.stderr

@@ -11,6 +11,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 
 from blackjack import Action, InvalidValueError, Rules, parse_cards
+from blackjack.plumbing.extras import install_line
 from tests.envs.playing import DECLINE, DOUBLE, HIT, INSURE, NAMES, SPLIT, STAND, make
 
 
@@ -250,4 +251,4 @@ def test_calls_out_of_order_ask_for_a_reset():
 def test_without_gymnasium_the_import_names_the_extra():
     code = "import sys; sys.modules['gymnasium'] = None; import blackjack.envs"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert 'pip install "blackjack-engine[rl]"' in result.stderr
+    assert install_line("rl") in result.stderr

@@ -3,10 +3,10 @@
 import os
 import shutil
 from dataclasses import replace
+from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from blackjack import Rules
 from blackjack.storage.site_folder import write_site
@@ -20,9 +20,11 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 @pytest.fixture(scope="module")
 def chromium():
-    if not (CHROMIUM and PYODIDE.is_dir() and AXE.is_file()):
-        reason = "needs chromium on the PATH, and `npm install`"
+    if not (find_spec("playwright") and CHROMIUM and PYODIDE.is_dir() and AXE.is_file()):
+        reason = "needs Playwright, chromium on the PATH, and `npm install`"
         (pytest.fail if os.environ.get("BLACKJACK_REQUIRE_BROWSER") else pytest.skip)(reason)
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 

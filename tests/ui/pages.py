@@ -1,14 +1,21 @@
 """Working the page as a visitor does."""
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.helpers import ROOT
+from tests.ui.pages import expect
 
 PYODIDE, AXE = ROOT / "node_modules/pyodide", ROOT / "node_modules/axe-core/axe.min.js"
 IN_A_BROWSER = pytest.mark.xdist_group("browser")
 
 expect.set_options(timeout=90_000)
+
+
+def expect(*arguments):
+    """Playwright's, imported late so that these tests skip where it is not installed."""
+    from playwright import sync_api
+
+    return sync_api.expect(*arguments)
 
 
 def button(page, name):

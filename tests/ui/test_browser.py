@@ -3,7 +3,6 @@
 from random import Random
 
 import pytest
-from playwright.sync_api import expect
 
 from blackjack import Rules, Table, format_chips
 from tests.helpers import run
@@ -13,6 +12,7 @@ from tests.ui.pages import (
     button,
     cards,
     choose,
+    expect,
     game,
     names,
     notice,

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from blackjack import InvalidValueError, Rules
+from blackjack.plumbing.extras import install_line
 from blackjack.storage.site_folder import write_site
 from blackjack.ui.web import runtime, site
 from tests.helpers import ROOT, assert_refused, run
@@ -65,7 +66,7 @@ def test_without_the_solver_the_owner_is_told_how_to_get_hints(tmp_path):
         [sys.executable, "-c", program, "export", tmp_path], capture_output=True, text=True
     )
     assert "no Hint button" in result.stdout
-    assert 'pip install "blackjack-engine[analysis]"' in result.stdout
+    assert install_line("analysis") in result.stdout
 
 
 def test_each_export_names_its_scripts_and_styles_afresh():

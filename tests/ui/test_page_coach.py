@@ -4,13 +4,23 @@ import re
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect
 
 from blackjack import Rules
 from blackjack.analysis import Counting, Plan
 from blackjack.ui.textbooks import solver_shelf
 from tests.helpers import ROOT
-from tests.ui.pages import AXE, IN_A_BROWSER, button, choose, notice, press, reload, settle, text
+from tests.ui.pages import (
+    AXE,
+    IN_A_BROWSER,
+    button,
+    choose,
+    expect,
+    notice,
+    press,
+    reload,
+    settle,
+    text,
+)
 from tests.ui.servers import serve
 from tests.ui.test_page_layout import SIZES, assert_fits
 

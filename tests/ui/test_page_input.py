@@ -1,13 +1,13 @@
 """Clicks and keys: none is dropped for being quick, and none does what was not meant."""
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.ui.pages import (
     IN_A_BROWSER,
     button,
     cards,
     choose,
+    expect,
     game,
     notice,
     press,

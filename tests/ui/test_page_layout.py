@@ -3,12 +3,12 @@
 from itertools import combinations
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.ui.pages import (
     AXE,
     IN_A_BROWSER,
     button,
+    expect,
     notice,
     press,
 )

@@ -3,9 +3,8 @@
 import re
 
 import pytest
-from playwright.sync_api import expect
 
-from tests.ui.pages import IN_A_BROWSER, button, cards, choose, press, reload, text
+from tests.ui.pages import IN_A_BROWSER, button, cards, choose, expect, press, reload, text
 from tests.ui.servers import serve
 
 pytestmark = IN_A_BROWSER

@@ -3,13 +3,13 @@
 import signal
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.testing.faults import edited_source
 from tests.ui.pages import (
     IN_A_BROWSER,
     button,
     cards,
+    expect,
     notice,
     press,
     reload,

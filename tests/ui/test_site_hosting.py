@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import httpx2
 import pytest
-from playwright.sync_api import expect
 
 from blackjack.ui.web.own_game import gather
 from blackjack.ui.web.runtime import CDN, content_security_policy
@@ -17,6 +16,7 @@ from tests.ui.pages import (
     PYODIDE,
     await_table,
     button,
+    expect,
     notice,
     press,
     reload,

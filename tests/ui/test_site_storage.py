@@ -4,8 +4,6 @@ import json
 from pathlib import Path
 from random import Random
 
-from playwright.sync_api import expect
-
 from blackjack import Rules, Table
 from tests.ui.pages import (
     IN_A_BROWSER,
@@ -13,6 +11,7 @@ from tests.ui.pages import (
     button,
     cards,
     choose,
+    expect,
     game,
     names,
     notice,

@@ -46,9 +46,7 @@ def export(
         books = list(map(solver_shelf, games))
     except MissingExtraError as error:
         books = []
-        report.append(
-            f"The site has no Hint button and no coach, because {error}, then export again."
-        )
+        report.append(f"The site has no Hint button and no coach. To export it with them, {error}")
     files = site_files(chosen, seed, pyodide, books, game)
     if game is not None:
         own_game.try_out(files)

@@ -1,16 +1,19 @@
 """The optional parts of the library, and what to say when one is not installed."""
 
+import sys
 from importlib.util import find_spec
 
 from blackjack.errors import BlackjackError
 
-_PACKAGES = {
-    "testing": ("hypothesis", "pytest"),
-    "web": ("starlette", "uvicorn"),
-    "analysis": ("numpy", "numba"),
-    "rl": ("gymnasium", "numpy", "numba"),
-    "workbook": ("openpyxl",),
-    "plot": ("matplotlib",),
+_ANALYSIS = ("numba>=0.61", "numpy>=2")
+# As in pyproject.toml, which a test holds this to.
+REQUIREMENTS = {
+    "testing": ("hypothesis>=6.130", "pytest>=8"),
+    "web": ("h11>=0.14", "starlette>=0.47", "uvicorn>=0.30"),
+    "analysis": _ANALYSIS,
+    "plot": (*_ANALYSIS, "matplotlib>=3.9"),
+    "rl": (*_ANALYSIS, "gymnasium>=1.1"),
+    "workbook": ("openpyxl>=3.1",),
 }
 
 
@@ -19,7 +22,15 @@ class MissingExtraError(BlackjackError, ImportError):
 
 
 def require_extra(extra: str) -> None:
-    if not all(map(find_spec, _PACKAGES[extra])):
-        raise MissingExtraError(
-            f'this needs the {extra} extra: pip install "blackjack-engine[{extra}]"'
-        )
+    if not all(find_spec(each.partition(">=")[0]) for each in REQUIREMENTS[extra]):
+        raise MissingExtraError(f"this needs the {extra} extra: {install_line(extra)}")
+
+
+def install_line(extra: str) -> str:
+    """It names the extra's packages, because this library is on no package index.
+
+    Without --prefer-binary, pip would try to build the newest Numba on an Intel Mac.
+    """
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    packages = " ".join(f'"{each}"' for each in REQUIREMENTS[extra])
+    return f"{python} -m pip install --prefer-binary {packages}"

@@ -38,7 +38,7 @@ def solver_hint(view: TableView) -> Hint:
     try:
         values = analysis.advise(view)
     except MissingExtraError as error:
-        return Hint(f"No hint: {error}".replace(": pip", ":\npip"))
+        return Hint(f"No hint: {error}".replace("extra: ", "extra:\n"))
     except BlackjackError as error:
         return Hint(f"{sentence(str(error))}.")
     best = next(iter(values))
