@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blackjack import BlackjackError, InvalidValueError, Outcome, Rules, Table
-from blackjack.analysis import advise, guards, hand_graph, simulate, solve
-from blackjack.analysis.hand_graph import ACTIONS, EMPTY_HAND
+from blackjack.analysis import advise, simulate, solve
+from blackjack.analysis.kernels import hand_graph, rule_checks
+from blackjack.analysis.kernels.hand_graph import ACTIONS, EMPTY_HAND
 from blackjack.cards import DECK
 from blackjack.core import referee
 from blackjack.core.hand import Hand
@@ -55,7 +56,7 @@ def test_the_graph_answers_for_any_hand_as_the_referee_does(rules, largest_size,
 
 
 def test_every_rule_is_analysed():
-    assert set(RULE_NAMES) == guards.ANALYSED_RULES
+    assert set(RULE_NAMES) == rule_checks.ANALYSED_RULES
 
 
 @pytest.fixture
@@ -70,7 +71,7 @@ def changed_referee(monkeypatch):
 
 
 def test_a_rule_that_the_analysis_does_not_know_is_refused_by_name(changed_referee):
-    changed_referee.setattr(guards, "ANALYSED_RULES", guards.ANALYSED_RULES - {"charlie"})
+    changed_referee.setattr(rule_checks, "ANALYSED_RULES", rule_checks.ANALYSED_RULES - {"charlie"})
     table = Table(Rules(charlie=5), Random(1))
     table.deal(5)
     for analyse in (solve, simulate, lambda _: advise(table.view())):

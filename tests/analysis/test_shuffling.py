@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from blackjack.analysis.compiling import kernel
+from blackjack.analysis.kernels.compiling import kernel
 from blackjack.analysis.simulator import shuffling
 from blackjack.analysis.simulator.layout import GENERATORS, LANES, new_workspace
 from blackjack.analysis.simulator.shuffling import append_discard, refill, shuffle_until

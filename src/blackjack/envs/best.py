@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS, full_shoe
-from blackjack.analysis.compiling import Bytes, Flags, Floats, Ints
-from blackjack.analysis.hand_graph import ACTIONS, DECLINE, INSURE, SPLIT, STAND
-from blackjack.analysis.solver.compositions import compositions
+from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints
+from blackjack.analysis.kernels.compositions import compositions
+from blackjack.analysis.kernels.hand_graph import ACTIONS, DECLINE, INSURE, SPLIT, STAND
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.analysis.solver.openings import Openings
 from blackjack.analysis.solver.tables import kinds_by_composition

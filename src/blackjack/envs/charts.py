@@ -5,8 +5,8 @@ from collections import defaultdict
 from blackjack.analysis.card_points import POINTS, symbol
 from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, UP_CARDS
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.compiling import Bytes
-from blackjack.analysis.hand_graph import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from blackjack.analysis.kernels.compiling import Bytes
+from blackjack.analysis.kernels.hand_graph import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
 from blackjack.envs.observations import Observation
 from blackjack.envs.questions import Questions
 

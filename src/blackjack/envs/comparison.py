@@ -8,8 +8,8 @@ import numpy as np
 from blackjack.analysis.card_points import POINTS, symbol
 from blackjack.analysis.chart.cells import ROWS, UP_CARDS
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.compiling import Bytes
-from blackjack.analysis.hand_graph import ACTIONS
+from blackjack.analysis.kernels.compiling import Bytes
+from blackjack.analysis.kernels.hand_graph import ACTIONS
 from blackjack.core.referee import Action
 from blackjack.envs.best import ROUNDING, best_answers
 from blackjack.envs.charts import chart_of, total_row_of

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from blackjack.analysis.compiling import inlined
-from blackjack.analysis.random_words import Word, next_word
+from blackjack.analysis.kernels.compiling import inlined
+from blackjack.analysis.kernels.random_words import Word, next_word
 from blackjack.envs.layout import ANY_CARD, CARDS, HOLE, Chosen, Record, Tables
 
 _SPAN = Word(2**32)

@@ -1,7 +1,7 @@
 """The exact return of a policy in `Round-v0`."""
 
 from blackjack.analysis.card_points import full_shoe
-from blackjack.analysis.compiling import Bytes
+from blackjack.analysis.kernels.compiling import Bytes
 from blackjack.analysis.solver.openings import Openings, exact_return
 from blackjack.envs.questions import Policy, questions_under
 from blackjack.envs.tables import rules_from

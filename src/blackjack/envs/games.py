@@ -8,7 +8,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from blackjack.analysis.compiling import Ints
+from blackjack.analysis.kernels.compiling import Ints
 from blackjack.envs.kernel import step_all
 from blackjack.envs.layout import CARDS, GAME, OVER, WAIT, Results
 from blackjack.envs.observations import FIRST_BET, SIZES, UNSEEN

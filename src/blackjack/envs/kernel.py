@@ -1,7 +1,7 @@
 """One step of many episodes. It serves both environments, alone and as vectors."""
 
-from blackjack.analysis.compiling import Ints, inlined, kernel
-from blackjack.analysis.hand_graph import STAND
+from blackjack.analysis.kernels.compiling import Ints, inlined, kernel
+from blackjack.analysis.kernels.hand_graph import STAND
 from blackjack.envs.drawing import new_shoe
 from blackjack.envs.layout import (
     BETTING,

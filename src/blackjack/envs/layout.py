@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.compiling import Bytes, Flags, Floats, Ints
+from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints
 from blackjack.envs.observations import SIZES, Mask
 
 Record = Any

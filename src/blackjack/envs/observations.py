@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from blackjack.analysis.hand_graph import ACTIONS
+from blackjack.analysis.kernels.hand_graph import ACTIONS
 from blackjack.core.hand import Hand
 from blackjack.errors import InvalidValueError, quoted
 

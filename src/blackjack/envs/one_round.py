@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from blackjack.analysis.compiling import inlined
-from blackjack.analysis.hand_graph import (
+from blackjack.analysis.kernels.compiling import inlined
+from blackjack.analysis.kernels.hand_graph import (
     DECLINE,
     DOUBLE,
     DOUBLED,

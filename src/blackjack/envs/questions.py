@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.compiling import Bytes, Ints
-from blackjack.analysis.hand_graph import (
+from blackjack.analysis.kernels.compiling import Bytes, Ints
+from blackjack.analysis.kernels.hand_graph import (
     ACTIONS,
     DECLINE,
     EMPTY_HAND,
@@ -18,7 +18,7 @@ from blackjack.analysis.hand_graph import (
     STAND,
     HandGraph,
 )
-from blackjack.analysis.strategy_table import StrategyTable
+from blackjack.analysis.kernels.strategy_table import StrategyTable
 from blackjack.envs.observations import Mask, Observation, action_number, observe
 from blackjack.envs.tables import graph_of
 from blackjack.errors import InvalidValueError, quoted

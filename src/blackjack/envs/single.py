@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from blackjack.analysis.compiling import Ints
+from blackjack.analysis.kernels.compiling import Ints
 from blackjack.envs.games import DEFAULT_BETS, Games, checked_bets, checked_render_mode, seed_words
 from blackjack.envs.observations import Mask, action_number
 from blackjack.envs.starts import Start, checked_options, read_starts

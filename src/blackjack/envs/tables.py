@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS, full_shoe, grown
-from blackjack.analysis.hand_graph import HandGraph, hand_graph
+from blackjack.analysis.kernels.hand_graph import HandGraph, hand_graph
 from blackjack.core import referee
 from blackjack.core.referee import HOLE_CARD, UP_CARD
 from blackjack.envs.layout import DEALER, HOLE, KIND, Records, Tables

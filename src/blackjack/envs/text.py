@@ -1,7 +1,7 @@
 """A game as a few lines of text. Like an observation, it holds only what the player may know."""
 
 from blackjack.analysis.card_points import POINTS, example, symbol
-from blackjack.analysis.hand_graph import ACTIONS, DOUBLED, SURRENDERED
+from blackjack.analysis.kernels.hand_graph import ACTIONS, DOUBLED, SURRENDERED
 from blackjack.envs.games import Games
 from blackjack.envs.layout import BETTING, DEALER, HOLE, OVER, PLAYING, Record
 

@@ -11,7 +11,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from blackjack.analysis.compiling import Flags, Floats, Ints
+from blackjack.analysis.kernels.compiling import Flags, Floats, Ints
 from blackjack.envs.games import DEFAULT_BETS, Games, checked_bets, checked_render_mode, seed_words
 from blackjack.envs.layout import OVER, WAIT, Results
 from blackjack.envs.observations import Mask

@@ -7,9 +7,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS, example, full_shoe
-from blackjack.analysis.hand_graph import ACTIONS
+from blackjack.analysis.kernels.compositions import compositions
+from blackjack.analysis.kernels.hand_graph import ACTIONS
 from blackjack.analysis.solver import solve
-from blackjack.analysis.solver.compositions import compositions
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.core import referee
 from blackjack.core.hand import Hand

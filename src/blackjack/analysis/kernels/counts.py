@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from blackjack.analysis.compiling import Floats, Ints, inlined
 from blackjack.analysis.counting.system import COUNT_LIMIT
 from blackjack.analysis.counting.true_count import ShoeCount
+from blackjack.analysis.kernels.compiling import Floats, Ints, inlined
 from blackjack.core.shoe import shoe_size
 
 # It undoes the rounding of floats where the count is whole: no other count comes that close.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack.analysis.compiling import Floats, Int, Ints, inlined, kernel, merged
+from blackjack.analysis.kernels.compiling import Floats, Int, Ints, inlined, kernel, merged
 from blackjack.analysis.simulator.lane_bits import lanes_below, take_lane
 from blackjack.analysis.simulator.layout import (
     CARD_BITS,

@@ -8,7 +8,7 @@ from numba import types
 from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic
 
-from blackjack.analysis.compiling import inlined
+from blackjack.analysis.kernels.compiling import inlined
 from blackjack.analysis.simulator.layout import LANES
 
 _intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.random import SeedSequence
 from numpy.typing import NDArray
 
-from blackjack.analysis.compiling import Bytes, Flags, Floats, Ints
 from blackjack.analysis.counting.system import COUNTS
-from blackjack.analysis.hand_graph import DECLINE
+from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints
+from blackjack.analysis.kernels.hand_graph import DECLINE
 from blackjack.core.seat import MAX_SEATS
 
 Shorts = NDArray[np.int16]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack.analysis.compiling import Floats, Ints, inlined
+from blackjack.analysis.kernels.compiling import Floats, Ints, inlined
 from blackjack.analysis.simulator.layout import RESULTS
 
 ROUNDS, NET, NET_SQUARED, WINS, LOSSES, MOMENTS = range(6)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from blackjack.analysis.compiling import Floats, Int, inlined, merged
-from blackjack.analysis.hand_graph import (
+from blackjack.analysis.kernels.compiling import Floats, Int, inlined, merged
+from blackjack.analysis.kernels.counts import count_column
+from blackjack.analysis.kernels.hand_graph import (
     DOUBLE,
     DOUBLED,
     EMPTY_HAND,
@@ -14,7 +15,6 @@ from blackjack.analysis.hand_graph import (
     SURRENDER,
     SURRENDERED,
 )
-from blackjack.analysis.kernels.counts import count_column
 from blackjack.analysis.simulator.layout import (
     AWAITS_DEALER,
     CARD_BITS,

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from blackjack.analysis import risk
-from blackjack.analysis.compiling import Floats
 from blackjack.analysis.estimate import CountRow, Estimate
+from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.simulator.moments import LOSSES, NET, NET_SQUARED, ROUNDS, WINS
 from blackjack.rules import Rules
 

@@ -10,8 +10,8 @@ from itertools import islice
 import numpy as np
 
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.compiling import Floats
 from blackjack.analysis.counting.system import COUNTS, CardCounter, Counting
+from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.simulator.kernel import play_batches
 from blackjack.analysis.simulator.layout import new_workspace
 from blackjack.analysis.simulator.moments import MOMENTS, all_moments, new_tally

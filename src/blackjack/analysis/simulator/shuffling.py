@@ -8,8 +8,8 @@ A choice takes 16 bits, and bits that would favour some cards are rejected, by L
 import numpy as np
 from numpy.typing import NDArray
 
-from blackjack.analysis.compiling import called, inlined, merged
-from blackjack.analysis.random_words import Word, next_word
+from blackjack.analysis.kernels.compiling import called, inlined, merged
+from blackjack.analysis.kernels.random_words import Word, next_word
 from blackjack.analysis.simulator.layout import (
     CARDS,
     GENERATORS,

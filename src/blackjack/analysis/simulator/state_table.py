@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blackjack.analysis.counting.system import COUNTS
-from blackjack.analysis.hand_graph import (
+from blackjack.analysis.kernels.hand_graph import (
     DOUBLE,
     DOUBLED,
     EMPTY_HAND,

@@ -6,11 +6,12 @@ import numpy as np
 
 from blackjack.analysis.card_points import POINTS, full_shoe
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.compiling import Bytes, Ints
 from blackjack.analysis.counting.system import COUNT_LIMIT, COUNTS, CardCounter
 from blackjack.analysis.counting.true_count import ShoeCount
-from blackjack.analysis.hand_graph import ACTIONS, HandGraph, hand_graph
+from blackjack.analysis.kernels.compiling import Bytes, Ints
 from blackjack.analysis.kernels.counts import count_table
+from blackjack.analysis.kernels.hand_graph import ACTIONS, HandGraph, hand_graph
+from blackjack.analysis.kernels.strategy_table import StrategyTable, for_each_choice, tabulate_chart
 from blackjack.analysis.simulator.kernel import Tables
 from blackjack.analysis.simulator.layout import (
     FIRST_INDEX,
@@ -22,7 +23,6 @@ from blackjack.analysis.simulator.layout import (
     StrategyTables,
 )
 from blackjack.analysis.simulator.state_table import state_table
-from blackjack.analysis.strategy_table import StrategyTable, for_each_choice, tabulate_chart
 from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from blackjack.analysis.card_points import POINTS, full_shoe, tally, unseen_in
-from blackjack.analysis.solver.compositions import compositions
+from blackjack.analysis.kernels.compositions import compositions
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.analysis.solver.typed_cards import TypedCard, as_cards, read_cards, shoe_without
 from blackjack.cards import Card

@@ -8,8 +8,9 @@ import numpy as np
 
 from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, pair_row, total_row
-from blackjack.analysis.compiling import Floats, Ints
-from blackjack.analysis.hand_graph import (
+from blackjack.analysis.kernels.compiling import Floats, Ints
+from blackjack.analysis.kernels.compositions import compositions
+from blackjack.analysis.kernels.hand_graph import (
     ACTIONS,
     DOUBLE,
     HIT,
@@ -19,7 +20,6 @@ from blackjack.analysis.hand_graph import (
     HandGraph,
 )
 from blackjack.analysis.solver import kernel
-from blackjack.analysis.solver.compositions import compositions
 from blackjack.analysis.solver.openings import Openings
 from blackjack.analysis.solver.tables import kinds_by_composition
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from blackjack.analysis.compiling import Flags, Floats, Ints
-from blackjack.analysis.hand_graph import (
+from blackjack.analysis.kernels.compiling import Flags, Floats, Ints
+from blackjack.analysis.kernels.compositions import compositions
+from blackjack.analysis.kernels.hand_graph import (
     ACTIONS,
     FIRST_HAND,
     LATER_HAND,
@@ -13,11 +14,10 @@ from blackjack.analysis.hand_graph import (
     SURRENDERED,
     hand_graph,
 )
+from blackjack.analysis.kernels.strategy_table import StrategyTable
 from blackjack.analysis.solver import kernel
-from blackjack.analysis.solver.compositions import compositions
 from blackjack.analysis.solver.splits import OTHER_SECOND, PAIR_SECOND, split_weights
 from blackjack.analysis.solver.tables import kinds_by_composition, up_card_tables
-from blackjack.analysis.strategy_table import StrategyTable
 from blackjack.core.referee import Action
 from blackjack.rules import Rules
 

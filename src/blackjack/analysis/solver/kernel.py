@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from blackjack.analysis.compiling import Flags, Floats, Ints, inlined, kernel, merged
-from blackjack.analysis.hand_graph import DOUBLE, DOUBLED, HIT, SINGLE, STAND
-from blackjack.analysis.solver.compositions import BUST
+from blackjack.analysis.kernels.compiling import Flags, Floats, Ints, inlined, kernel, merged
+from blackjack.analysis.kernels.compositions import BUST
+from blackjack.analysis.kernels.hand_graph import DOUBLE, DOUBLED, HIT, SINGLE, STAND
 
 PLAYS = 3  # Hit, stand and double.
 

@@ -5,12 +5,12 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.compiling import Floats
-from blackjack.analysis.hand_graph import SPLIT, SURRENDER
-from blackjack.analysis.solver.compositions import compositions
+from blackjack.analysis.kernels.compiling import Floats
+from blackjack.analysis.kernels.compositions import compositions
+from blackjack.analysis.kernels.hand_graph import SPLIT, SURRENDER
+from blackjack.analysis.kernels.strategy_table import StrategyTable
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.analysis.solver.kernel import PLAYS
-from blackjack.analysis.strategy_table import StrategyTable
 from blackjack.rules import Rules
 
 _TWO_CARDS = np.array(list(combinations_with_replacement(range(len(POINTS)), 2)))

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from blackjack.analysis.card_points import POINTS, full_shoe, symbol
 from blackjack.analysis.chart.cells import ROWS
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.hand_graph import hand_graph
+from blackjack.analysis.kernels.hand_graph import hand_graph
+from blackjack.analysis.kernels.strategy_table import tabulate_chart
 from blackjack.analysis.solver.advice import values_of_hand
 from blackjack.analysis.solver.best_chart import Cells, ChartMaker
 from blackjack.analysis.solver.openings import Openings, exact_return
 from blackjack.analysis.solver.typed_cards import TypedCard, read_cards, shoe_without
-from blackjack.analysis.strategy_table import tabulate_chart
 from blackjack.cards import Card
 from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from blackjack.analysis.compiling import Floats
+from blackjack.analysis.kernels.compiling import Floats
 
 OTHER_SECOND, PAIR_SECOND = range(2)
 

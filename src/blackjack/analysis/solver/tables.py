@@ -5,9 +5,15 @@ from functools import lru_cache
 import numpy as np
 
 from blackjack.analysis.card_points import example
-from blackjack.analysis.compiling import Floats, Ints
-from blackjack.analysis.hand_graph import EMPTY_HAND, FIRST_HAND, LATER_HAND, SINGLE, HandGraph
-from blackjack.analysis.solver.compositions import BUST, compositions
+from blackjack.analysis.kernels.compiling import Floats, Ints
+from blackjack.analysis.kernels.compositions import BUST, compositions
+from blackjack.analysis.kernels.hand_graph import (
+    EMPTY_HAND,
+    FIRST_HAND,
+    LATER_HAND,
+    SINGLE,
+    HandGraph,
+)
 from blackjack.analysis.solver.kernel import DealerDraws, Payoffs
 from blackjack.errors import BlackjackError
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.compiling import Floats
 from blackjack.analysis.counting.planner.indexes import IndexFinder
 from blackjack.analysis.counting.system import COUNTS, CardCounter, Counting
+from blackjack.analysis.kernels.compiling import Floats
 from blackjack.rules import Rules
 
 _CLEAR_LOSS = 8e-6

@@ -9,7 +9,6 @@ import numpy as np
 from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.cells import PLAYS, sized_row
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.compiling import Floats
 from blackjack.analysis.counting.index_plays import INSURANCE, Index, IndexPlay, Play, play_name
 from blackjack.analysis.counting.planner.situations import RoundStarts, Situation
 from blackjack.analysis.counting.planner.tilted import TiltedShoes
@@ -21,6 +20,7 @@ from blackjack.analysis.counting.system import (
     choose_by_index,
 )
 from blackjack.analysis.counting.tags import checked_tags, in_halves
+from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.solver import solve
 from blackjack.core import referee
 from blackjack.core.hand import Hand

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack.analysis.compiling import Floats
+from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.simulator.results import Simulation
 
 _SCALES_TRIED = 4000

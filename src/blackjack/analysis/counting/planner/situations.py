@@ -9,10 +9,10 @@ import numpy as np
 from blackjack.analysis.card_points import example
 from blackjack.analysis.chart.cells import pair_row
 from blackjack.analysis.chart.strategy import Chart, row_by_total
-from blackjack.analysis.compiling import Floats, Ints
 from blackjack.analysis.counting.planner.tilted import Decision, TiltedShoes
 from blackjack.analysis.counting.system import COUNTS, CardCounter
 from blackjack.analysis.counting.true_count import ShoeCount
+from blackjack.analysis.kernels.compiling import Floats, Ints
 from blackjack.analysis.kernels.counts import count_columns, count_table
 from blackjack.core import referee
 from blackjack.core.hand import Hand

@@ -15,7 +15,7 @@ import numpy as np
 
 from blackjack.analysis.card_points import POINTS, example, full_shoe
 from blackjack.analysis.chart.strategy import Chart, choose
-from blackjack.analysis.compiling import Floats, Ints
+from blackjack.analysis.kernels.compiling import Floats, Ints
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.core import referee
 from blackjack.core.hand import Hand

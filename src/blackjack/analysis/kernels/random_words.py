@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from blackjack.analysis.compiling import inlined
+from blackjack.analysis.kernels.compiling import inlined
 
 Word = np.uint64
 Generator = tuple[Word, Word, Word, Word]

@@ -10,7 +10,7 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
-from blackjack.analysis.kernel_cache import keep_on_disk
+from blackjack.analysis.kernels.cache import keep_on_disk
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

@@ -13,8 +13,8 @@ from functools import cache, lru_cache
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS, grown
-from blackjack.analysis.compiling import Flags, Ints
-from blackjack.analysis.guards import check_kinds, refuse_unknown_rules
+from blackjack.analysis.kernels.compiling import Flags, Ints
+from blackjack.analysis.kernels.rule_checks import check_kinds, refuse_unknown_rules
 from blackjack.core import referee
 from blackjack.core.chips import Chips
 from blackjack.core.hand import Hand, Outcome

@@ -8,8 +8,8 @@ import numpy as np
 
 from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.strategy import Chart, choose
-from blackjack.analysis.compiling import Bytes, Flags
-from blackjack.analysis.hand_graph import ACTIONS, HandGraph
+from blackjack.analysis.kernels.compiling import Bytes, Flags
+from blackjack.analysis.kernels.hand_graph import ACTIONS, HandGraph
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
 

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.compiling import Ints
-from blackjack.analysis.hand_graph import HandGraph
+from blackjack.analysis.kernels.compiling import Ints
+from blackjack.analysis.kernels.hand_graph import HandGraph
 
 BUST = -1
 
