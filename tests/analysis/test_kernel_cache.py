@@ -7,14 +7,15 @@ import sys
 import pytest
 
 STEP = """
-from blackjack.analysis.compiling import inlined
+from blackjack.analysis.kernels.compiling import inlined
 
+from constants import TWO
 @inlined
 def factor():
-    return 2
+    return TWO
 """
 KERNEL = """
-from blackjack.analysis.compiling import kernel
+from blackjack.analysis.kernels.compiling import kernel
 from step import factor
 
 @kernel
@@ -26,13 +27,17 @@ PAIR = "import collections; Pair = collections.namedtuple('Pair', 'first second'
 
 @pytest.fixture
 def run(tmp_path):
-    for name, text in {"step": STEP, "scaling": KERNEL, "old_home": PAIR, "home": PAIR}.items():
+    sources = {"constants": "TWO = 2", "step": STEP, "scaling": KERNEL}
+    for name, text in sources.items():
         (tmp_path / f"{name}.py").write_text(text)
+    (homes := tmp_path.with_name(f"{tmp_path.name}-homes")).mkdir()
+    for name in ("old_home", "home"):
+        (homes / f"{name}.py").write_text(PAIR)
 
     def answer_and_cache_hits(home="home", **environment):
         code = f"from {home} import Pair; from scaling import scaled as s;"
         code += "print(s(Pair(1, 21)), len(s.stats.cache_hits))"
-        environment = os.environ | {"NUMBA_CACHE_DIR": ""} | environment
+        environment = os.environ | {"NUMBA_CACHE_DIR": "", "PYTHONPATH": str(homes)} | environment
         command = [sys.executable, "-B", "-c", code]
         return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).split()
 
@@ -41,14 +46,14 @@ def run(tmp_path):
 
 def test_a_cut_or_outdated_cache_is_replaced(run, tmp_path):
     assert run("old_home") == ["42", "0"]
-    (tmp_path / "old_home.py").unlink()
+    (tmp_path.with_name(f"{tmp_path.name}-homes") / "old_home.py").unlink()
     assert run() == ["42", "0"]
     for kind in ("nbi", "nbc"):
         for path in tmp_path.glob(f"__pycache__/*.{kind}"):
             path.write_bytes(path.read_bytes()[:100])
         assert run() == ["42", "0"]
     assert run() == ["42", "1"]
-    (tmp_path / "step.py").write_text(STEP.replace("2", "3"))
+    (tmp_path / "constants.py").write_text("TWO = 3")  # A file with no compiled code in it.
     assert run() == ["63", "0"]
 
 

@@ -1,16 +1,20 @@
 """Numba's cache on disk, made to forgive: whatever goes wrong with it, a kernel compiles again."""
 
 import hashlib
-import inspect
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numba.core.caching import FunctionCache
-from numba.core.dispatcher import Dispatcher
 
 # mypy: allow-untyped-calls
+
+# The import contracts keep every kernel from depending on these.
+_ABOVE_THE_KERNELS = ("cli", "ui", "testing")
 
 
 def keep_on_disk(kernel: Any) -> None:
@@ -19,6 +23,12 @@ def keep_on_disk(kernel: Any) -> None:
 
 
 class _ForgivingCache(FunctionCache):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # Taken on import, so that it is of the code that is running, whatever is edited later.
+        package = sys.modules[function.__module__.partition(".")[0]]
+        self._digest = _digest_of(Path(str(package.__file__)).parent)
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
             return super().load_overload(sig, target_context)
@@ -33,16 +43,14 @@ class _ForgivingCache(FunctionCache):
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         # Numba itself would notice a change only in the kernel's own file.
-        sources = sorted(_source_files(self._py_func, set()))
-        digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-        return *super()._index_key(sig, codegen), digest
+        return *super()._index_key(sig, codegen), self._digest, np.__version__
 
 
-def _source_files(function: Callable[..., Any], found: set[Path]) -> set[Path]:
-    """The function's file, and those of all the compiled functions that it could call."""
-    if (path := Path(inspect.getfile(function))) not in found:
-        found.add(path)
-        for value in function.__globals__.values():
-            if isinstance(value, Dispatcher):
-                _source_files(value.py_func, found)
-    return found
+@cache
+def _digest_of(package: Path) -> str:
+    """Of all the source that a kernel can depend on, since it has any constant compiled in."""
+    digest = hashlib.sha256()
+    for path in sorted(package.rglob("*.py")):
+        if path.relative_to(package).parts[0] not in _ABOVE_THE_KERNELS and path.is_file():
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
