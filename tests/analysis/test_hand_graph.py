@@ -55,6 +55,10 @@ def test_the_graph_answers_for_any_hand_as_the_referee_does(rules, largest_size,
         assert in_units == net * graph.units_per_bet
 
 
+def points_of(hand):
+    return sorted(card.value.points for card in hand.cards)
+
+
 def test_every_rule_is_analysed():
     assert set(RULE_NAMES) == rule_checks.ANALYSED_RULES
 
@@ -86,8 +90,18 @@ def test_a_rule_that_the_analysis_does_not_know_is_refused_by_name(changed_refer
         lambda hand, dealer: len(hand.cards) == 5 and not hand.is_bust,
         lambda hand, dealer: len(dealer.cards) >= 6,
         lambda hand, dealer: hand.total == 22,
+        lambda hand, dealer: points_of(hand) == [7, 7, 7],
+        lambda hand, dealer: points_of(hand) == [2, 3, 4, 5, 6],
+        lambda hand, dealer: points_of(dealer) == [6, 7, 8],
     ],
-    ids=["five cards", "a long dealer's hand", "a player's 22"],
+    ids=[
+        "five cards",
+        "a long dealer's hand",
+        "a player's 22",
+        "7-7-7",
+        "a run",
+        "a dealer's 6-7-8",
+    ],
 )
 def test_a_rule_added_to_settlement_alone_is_noticed(changed_referee, wins):
     def settle(rules, hand, dealer, first_bet, usual=referee.settle):

@@ -37,9 +37,13 @@ def tally(cards: Iterable[Card]) -> list[int]:
     return [points.count(each) for each in POINTS]
 
 
+def cards_worth(points: Iterable[int]) -> list[Card]:
+    return [DECK[each - 1] for each in points]
+
+
 def example(*points: int, is_split: bool = False) -> Hand:
     """A hand of these points, to put to the referee."""
-    return Hand([DECK[each - 1] for each in points], is_split=is_split)
+    return Hand(cards_worth(points), is_split=is_split)
 
 
 def grown(hand: Hand, points: int) -> Hand:

@@ -24,8 +24,8 @@ def added(first: Chips, second: Chips) -> Chips:
 
 
 @lru_cache
-def divided(amount: int, parts: int) -> Chips:
-    """The exact quotient, as an int if it is whole. An account keeps passing the same amounts."""
+def divided(amount: Chips, parts: int) -> Chips:
+    """The exact quotient, as an int if it is whole. It is cached, since Fractions are slow."""
     return simplest(Fraction(amount, parts))
 
 

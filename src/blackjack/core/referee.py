@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from blackjack.core.chips import Chips, simplest
+from blackjack.core.chips import Chips, divided, simplest
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.shoe import shoe_size
 from blackjack.rules import DealOrder, Doubling, Rules
@@ -125,7 +125,7 @@ def offers_insurance(rules: Rules, up_card_points: int) -> bool:
 
 
 def insurance_premium(bet: Chips) -> Chips:
-    return simplest(Fraction(bet, 2))
+    return divided(bet, 2)
 
 
 def is_paid_blackjack(rules: Rules, hand: Hand) -> bool:
@@ -212,14 +212,14 @@ def settle(rules: Rules, hand: Hand, dealer: Hand, first_bet: Chips) -> Settleme
     """What a finished hand wins or loses. `first_bet` is the part of its stake bet at the deal."""
     stake = hand.stake
     if hand.is_surrendered:
-        return Settlement(Outcome.SURRENDER, simplest(Fraction(-stake, 2)), Reason.SURRENDER)
+        return Settlement(Outcome.SURRENDER, divided(-stake, 2), Reason.SURRENDER)
     if is_paid_blackjack(rules, dealer):
         return _against_blackjack(rules, hand, first_bet)
     if hand.is_bust:
         return _even_money(stake, _BUST)
     if hand.is_blackjack and rules.blackjack_payout:
-        winnings = simplest(stake * rules.blackjack_payout)
-        return Settlement(Outcome.BLACKJACK, winnings, Reason.BLACKJACK)
+        pays, for_each = rules.blackjack_payout.as_integer_ratio()
+        return Settlement(Outcome.BLACKJACK, divided(stake * pays, for_each), Reason.BLACKJACK)
     if _is_charlie(rules, hand):
         return _even_money(stake, _CHARLIE)
     if dealer.is_bust:

@@ -71,10 +71,7 @@ class _SolvedSheet(Mapping[str, Mapping[str, float]]):
 @cache
 def _numbers() -> dict[str, int]:
     """The solver's number for each hand, in the order of those numbers."""
-    return {
-        hand_name(np.repeat(POINTS, counts).tolist()): number
-        for number, counts in enumerate(compositions().counts)
-    }
+    return {hand_name(points): number for number, points in enumerate(compositions().points)}
 
 
 def _opening_plays(

@@ -1,13 +1,12 @@
 """Every set of cards that is not bust. The order of a hand's cards changes no chance or value."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.kernels.compiling import Ints
-from blackjack.analysis.kernels.hand_graph import HandGraph
 
 BUST = -1
 
@@ -37,17 +36,25 @@ class Compositions:
     def __len__(self) -> int:
         return len(self.children)
 
+    @cached_property
+    def points(self) -> list[tuple[int, ...]]:
+        """The cards of each, the lowest first."""
+        found: list[tuple[int, ...]] = [()]
+        for parent, card in np.stack([self._parents, self._last_cards], axis=1)[1:].tolist():
+            found.append(tuple(sorted((*found[parent], card + 1))))
+        return found
+
     def find(self, points: Iterable[int]) -> int:
         return self._numbers[sum(map(_UNIT.__getitem__, points))]
 
     def find_all(self, hands: Iterable[tuple[int, ...]]) -> Ints:
         return np.array([self.find(points) for points in hands], np.int64)
 
-    def kinds_after(self, graph: HandGraph, start: int) -> Ints:
-        """What a hand of this kind becomes when it draws each composition."""
+    def kinds_after(self, edges: Ints, start: int) -> Ints:
+        """What a hand of this kind becomes when it draws each composition, by `HandGraph.grown`."""
         kinds = np.full(len(self), start, np.int64)
         for level in self.by_size[1:]:
-            kinds[level] = graph.grown[kinds[self._parents[level]], self._last_cards[level]]
+            kinds[level] = edges[kinds[self._parents[level]], self._last_cards[level]]
         return kinds
 
 

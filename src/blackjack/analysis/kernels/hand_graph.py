@@ -23,11 +23,19 @@ from blackjack.rules import Rules, checked_rules
 
 ACTIONS = tuple(Action)
 HIT, STAND, DOUBLE, SPLIT, SURRENDER, INSURE, DECLINE = range(len(ACTIONS))
+CARDS = len(POINTS)
 EMPTY_HAND = 0
 FIRST_HAND, LATER_HAND = range(2)
 """A seat's first hand holds the bet from the deal, and its later ones come from splits."""
-SINGLE, DOUBLED, SURRENDERED = range(3)
+STAKES = 3
+SINGLE, DOUBLED, SURRENDERED = range(STAKES)
 """What became of a hand's stake."""
+
+
+# Graphs share their example hands, which are slow to make.
+_NO_CARDS = Hand()
+_grown = lru_cache(maxsize=2**15)(grown)
+_half = cache(lambda card: Hand([card], is_split=True))
 
 
 @lru_cache(maxsize=64)
@@ -49,8 +57,7 @@ class HandGraph:
         """The kind after one more card, by kind and card; and that of either half of a split."""
 
         self.choices = [
-            [[self._choices(hand, up, held) for hand in self.hands] for up in POINTS]
-            for held in range(1, rules.max_hands + 1)
+            [self._choices(up, held) for up in POINTS] for held in range(1, rules.max_hands + 1)
         ]
         """By the hands held less one, the up card and the kind. To stand is always a choice."""
         self.legal = _as_flags(self.choices)
@@ -66,7 +73,7 @@ class HandGraph:
         """Kinds that always fare alike share a score for a player, and an ending for the dealer."""
         nets, insurance = self._nets(), self._insurance_nets()
         self.units_per_bet = math.lcm(*{net.denominator for net in [*nets, *insurance]})
-        self.net = self._in_units(nets).reshape(2, 3, self.score.max() + 1, -1)
+        self.net = self._in_units(nets).reshape(2, STAKES, self.score.max() + 1, -1)
         """In units, by first or later hand, what became of the stake, score and ending."""
         self.insurance_net = self._in_units(insurance)
         """In units, by the kind of the dealer's first two cards."""
@@ -91,19 +98,21 @@ class HandGraph:
         return kind
 
     def _walk(self) -> tuple[Ints, Ints]:
-        self._enter(Hand())
+        self._enter(_NO_CARDS)
         children, halves = [], []
         for hand in self.hands:  # The list grows as it is walked.
             is_last = hand.is_bust or len(hand.cards) == self.rules.max_cards
-            children.append([self._enter(hand if is_last else grown(hand, n)) for n in POINTS])
-            half = Hand(hand.cards[:1], is_split=True) if hand.is_pair else Hand()
+            children.append([self._enter(hand if is_last else _grown(hand, n)) for n in POINTS])
+            half = _half(hand.cards[0]) if hand.is_pair else _NO_CARDS
             halves.append(self._enter(half))
         return np.array(children, np.int64), np.array(halves, np.int64)
 
-    def _choices(self, hand: Hand, up: int, held: int) -> tuple[Action, ...]:
-        if len(hand.cards) < 2:
-            return (Action.STAND,)
-        return referee.choices(self.rules, hand, up, held) or (Action.STAND,)
+    def _choices(self, up: int, held: int) -> list[tuple[Action, ...]]:
+        rules, only_stand = self.rules, (Action.STAND,)
+        return [
+            (len(hand.cards) > 1 and referee.choices(rules, hand, up, held)) or only_stand
+            for hand in self.hands
+        ]
 
     def _ask(self, question: Callable[[Rules, Hand], bool]) -> Flags:
         return np.array([question(self.rules, hand) for hand in self.hands])
@@ -144,7 +153,7 @@ class HandGraph:
 @lru_cache(maxsize=32)
 def _graph(rules: Rules, largest_size: int) -> HandGraph:
     graph = HandGraph(rules, largest_size)
-    check_kinds(rules, lambda hand: graph.hands[graph.kind_of(hand)])
+    check_kinds(rules, graph.hands, graph.grown)
     return graph
 
 

@@ -53,10 +53,10 @@ def kinds_by_composition(graph: HandGraph, split_card: int | None) -> Ints:
     """The kind of each composition: unsplit, or as a hand that began with this split card."""
     hands = compositions()
     if split_card is None:
-        return hands.kinds_after(graph, EMPTY_HAND)
+        return hands.kinds_after(graph.grown, EMPTY_HAND)
     kinds = np.zeros(len(hands), np.int64)
     with_card = hands.children[:, split_card - 1]
-    after = hands.kinds_after(graph, graph.kind_of(example(split_card, is_split=True)))
+    after = hands.kinds_after(graph.grown, graph.kind_of(example(split_card, is_split=True)))
     kinds[with_card[with_card != BUST]] = after[with_card != BUST]
     return kinds
 
@@ -74,7 +74,7 @@ def _first_bet(graph: HandGraph) -> Floats:
 def _dealer_draws(graph: HandGraph, up: int) -> tuple[DealerDraws, Ints]:
     """The draws and their endings. The last ending is a plain bust, and no draw to it is listed."""
     hands = compositions()
-    kinds = hands.kinds_after(graph, graph.grown[EMPTY_HAND, up - 1])
+    kinds = hands.kinds_after(graph.grown, graph.grown[EMPTY_HAND, up - 1])
     draws = graph.dealer_draws[kinds] | (hands.sizes == 0)
     # Each array has a last entry to spare, for BUST.
     orderings, parents, cards = np.zeros((3, len(hands) + 1), np.int64)

@@ -77,7 +77,7 @@ class Drill:
         lesson = lessons[cell]
         is_longer = lesson.longer and rng.random() < _SHARE_OF_THREE_CARDS
         points = rng.choice(lesson.longer if is_longer else lesson.shortest)
-        self.up_card, *cards = _cards_worth((cell.up, *points), deck_of(self.book.rules), rng)
+        self.up_card, *cards = _random_cards((cell.up, *points), deck_of(self.book.rules), rng)
         self.spot = _spot(self.book, Hand(cards), cell.up)
 
 
@@ -157,7 +157,7 @@ def _spot(book: Textbook, hand: Hand, up: int) -> Spot:
     return Spot(hand, up, referee.choices(book.rules, hand, up))
 
 
-def _cards_worth(points: Points, deck: Sequence[Card], rng: random.Random) -> list[Card]:
+def _random_cards(points: Points, deck: Sequence[Card], rng: random.Random) -> list[Card]:
     """No card comes twice unless it has to."""
     cards: list[Card] = []
     for each in points:
