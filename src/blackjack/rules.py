@@ -11,6 +11,7 @@ DealOrder = Literal["casino", "hole-first", "dealer-first"]
 Doubling = Literal["any", "9-11", "10-11", "never"]
 
 MAX_DECKS = 1000
+MAX_HANDS = 4
 _MAX_PAYOUT_TERM = 1_000_000
 
 
@@ -174,7 +175,7 @@ def _checked(name: str, value: object) -> object:
         case "dealer_stands_on":
             return whole_number(name, value, 12, 21)
         case "max_hands":
-            return whole_number(name, value, 1, 4)
+            return whole_number(name, value, 1, MAX_HANDS)
         case "max_cards" | "charlie":
             return None if value is None else whole_number(name, value, 3)
         case "blackjack_payout":

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from blackjack.analysis.kernels.compiling import inlined
+from blackjack.analysis.kernels.compiling import Int, Record, inlined
+from blackjack.analysis.kernels.hand_graph import CARDS
 from blackjack.analysis.kernels.random_words import Word, next_word
-from blackjack.envs.layout import ANY_CARD, CARDS, HOLE, Chosen, Record, Tables
+from blackjack.core.referee import HOLE_CARD
+from blackjack.envs.layout import ANY_CARD, Chosen, Tables
 
 _SPAN = Word(2**32)
 
@@ -19,7 +21,7 @@ def new_shoe(tables: Tables, game: Record, chosen: Chosen) -> None:
 
 
 @inlined
-def draw(tables: Tables, game: Record, chosen: Chosen, holder: int) -> int:
+def draw(tables: Tables, game: Record, chosen: Chosen, taker: int) -> int:
     if game.dealt < game.chosen and chosen[game.dealt] != ANY_CARD:
         card = int(np.int64(chosen[game.dealt]))
     else:
@@ -27,10 +29,10 @@ def draw(tables: Tables, game: Record, chosen: Chosen, holder: int) -> int:
             _reshuffle_discards(tables, game)
         card = _pick(game)
         _take(game, card)
-    game.log[game.logged, 0], game.log[game.logged, 1] = card, holder
+    game.log[game.logged, 0], game.log[game.logged, 1] = card, taker
     game.logged += 1
     game.dealt += 1
-    game.unseen[card] -= holder != HOLE
+    game.unseen[card] -= taker != HOLE_CARD
     return card
 
 
@@ -76,6 +78,6 @@ def _reshuffle_discards(tables: Tables, game: Record) -> None:
     """There always are some, since one seat's round cannot use up a whole deck."""
     _fill(tables, game)
     for place in range(game.logged):
-        card, holder = game.log[place, 0], game.log[place, 1]
+        card, taker = Int(game.log[place, 0]), game.log[place, 1]
         _take(game, card)
-        game.unseen[card] -= holder != HOLE
+        game.unseen[card] -= taker != HOLE_CARD

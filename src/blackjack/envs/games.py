@@ -9,8 +9,10 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from blackjack.analysis.kernels.compiling import Ints
+from blackjack.analysis.kernels.hand_graph import CARDS
+from blackjack.analysis.kernels.round import WAIT
 from blackjack.envs.kernel import step_all
-from blackjack.envs.layout import CARDS, GAME, OVER, WAIT, Results
+from blackjack.envs.layout import GAME, OVER, Results
 from blackjack.envs.observations import FIRST_BET, SIZES, UNSEEN
 from blackjack.envs.starts import Start
 from blackjack.envs.tables import tables_of
@@ -29,6 +31,7 @@ class Games:
     def __init__(self, rules: Rules, count: int, bets: tuple[int, ...]) -> None:
         self.rules, self.bets = rules, bets
         self.tables = tables_of(rules, bets)
+        self._plain_tables = tuple(self.tables.rules), self.tables[1:]
         self.states = np.zeros(count, GAME)
         self.action_count = FIRST_BET + len(bets)
         self.has_started = False
@@ -68,7 +71,7 @@ class Games:
             np.empty(count),
             np.empty(count, np.bool_),
         )
-        step_all(self.tables, self.states, self._chosen, actions, results)
+        step_all(*self._plain_tables, self.states, self._chosen, actions, tuple(results))
         return results
 
     def look(self) -> Results:

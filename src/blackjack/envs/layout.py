@@ -1,54 +1,40 @@
 """The records that the kernel works on. A card in them is its points less one."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints
+from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints, Records
+from blackjack.analysis.kernels.hand_graph import CARDS
+from blackjack.analysis.kernels.round import LONGEST_HAND, ROUND
+from blackjack.analysis.kernels.rule_tables import RuleTables
 from blackjack.envs.observations import SIZES, Mask
+from blackjack.rules import MAX_HANDS
 
-Record = Any
-Records = NDArray[np.void]
+OVER, BETTING, IN_ROUND, UNPAID = range(4)
+"""The phases of an episode. It is OVER before the first, too.
 
-CARDS = len(POINTS)
-MOST_HANDS = 4
-LONGEST_ROUND = (MOST_HANDS + 1) * SIZES.cards
+A reset has no reward to give, so a round without a choice is UNPAID until the next step.
+"""
 
-OVER, BETTING, INSURING, PLAYING, SETTLING = range(5)
-"""The phases of a game. It is OVER before its first episode, too."""
-DEALER, HOLE = MOST_HANDS, MOST_HANDS + 1
-"""Who holds a card, other than the player's hands, which are numbered from 0."""
 ANY_CARD = CARDS
 """Among chosen cards, one that is left to chance."""
-WAIT = -1
-"""In place of an action: the game is only looked at."""
 
-KIND = np.dtype(
+
+SIGHT = np.dtype(
     [
-        ("insurance_net", np.int64),
-        ("grown", np.uint16, CARDS),
-        ("half", np.uint16),
-        ("score", np.uint16),
-        ("ending", np.uint16),
-        ("peek_ends_round", np.bool_),
-        ("dealer_draws", np.bool_),
-        ("awaits_dealer", np.bool_),
-        ("shows_hole", np.bool_),
         # By the hands held less one and the up card: a bit for each action, or none for no turn.
-        ("legal", np.uint8, (MOST_HANDS, CARDS)),
+        ("legal", np.uint8, (MAX_HANDS, CARDS)),
         # By the next card, because the graph of hands does not tell one bust from another.
         ("observed", np.uint8, (CARDS, len(SIZES))),
-    ],
-    align=True,
+    ]
 )
-"""What the graph of hands says of one kind of hand."""
+"""What an agent is shown of one kind of hand."""
 
 GAME = np.dtype(
     [
         ("generator", np.uint64, 4),
-        ("net", np.int64),  # Of the round so far, in units.
+        ("round", ROUND),
         ("bet", np.int32),
         # The shoe. Chosen cards are kept out of the pool, from which the others are drawn.
         ("pool", np.int16, CARDS),
@@ -61,18 +47,12 @@ GAME = np.dtype(
         ("phase", np.uint8),
         ("legal", np.uint8),
         ("is_insured", np.bool_),
-        ("up", np.uint8),
-        ("hole", np.uint8),
-        ("held", np.uint8),
-        ("turn", np.uint8),
-        ("hand", np.uint16),  # The kind of the hand in turn,
-        ("hand_before", np.uint16),  # what it was before its last card,
+        ("action", np.int16),  # The agent's, until the round takes it.
+        ("hand_before", np.uint16),  # The kind of the hand in turn before its last card,
         ("last_place", np.uint8),  # and where that card is in the log.
-        ("half", np.uint16),
-        ("finished", np.uint16, MOST_HANDS),
-        ("stakes", np.uint8, MOST_HANDS),
         ("logged", np.uint8),
-        ("log", np.uint8, (LONGEST_ROUND, 2)),  # Each card of the round, and who holds it.
+        # Each card of the round, and its taker.
+        ("log", np.int8, ((MAX_HANDS + 1) * LONGEST_HAND, 2)),
     ],
     align=True,
 )
@@ -80,16 +60,10 @@ GAME = np.dtype(
 
 
 class Tables(NamedTuple):
-    kinds: Records
-    net: Ints
-    units_per_bet: int
+    rules: RuleTables
+    sights: Records
     premium: int
-    insured_ups: int
-    """A bit for each up card against which insurance is offered."""
-    opening: Ints
-    """Who gets each of the first four cards."""
     shoe: Ints
-    cut: int
     bets: Ints
     """Empty where an episode is one round."""
 

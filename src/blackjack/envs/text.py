@@ -1,9 +1,12 @@
 """A game as a few lines of text. Like an observation, it holds only what the player may know."""
 
 from blackjack.analysis.card_points import POINTS, example, symbol
-from blackjack.analysis.kernels.hand_graph import ACTIONS, DOUBLED, SURRENDERED
+from blackjack.analysis.kernels.compiling import Record
+from blackjack.analysis.kernels.hand_graph import ACTIONS, DOUBLED, STAKES, SURRENDERED
+from blackjack.analysis.kernels.round import DEALER, PLAYING
+from blackjack.core.referee import HOLE_CARD, UP_CARD
 from blackjack.envs.games import Games
-from blackjack.envs.layout import BETTING, DEALER, HOLE, OVER, PLAYING, Record
+from blackjack.envs.layout import BETTING, OVER
 
 _STAKES = {DOUBLED: ", doubled", SURRENDERED: ", surrendered"}
 
@@ -24,20 +27,21 @@ def as_text(games: Games, number: int) -> str:
 
 
 def _round(games: Games, game: Record) -> list[str]:
-    log, held = game["log"][: game["logged"]].tolist(), int(game["held"])
+    log, held = game["log"][: game["logged"]].tolist(), int(game["round"]["held"])
+    round = game["round"]
     is_settled = game["phase"] in (BETTING, OVER)
-    up, *drawn = [card + 1 for card, holder in log if holder == DEALER]
-    if is_settled and games.tables.kinds["shows_hole"][game["finished"][:held]].any():
-        hole = [card + 1 for card, holder in log if holder == HOLE]
+    up, *drawn = [card + 1 for card, taker in log if taker in (UP_CARD, DEALER)]
+    if is_settled and round["shows_hole"]:
+        hole = [card + 1 for card, taker in log if taker == HOLE_CARD]
         lines = [f"Dealer: {_hand([up, *hole, *drawn])}"]
     else:
         lines = [f"Dealer: {symbol(up)} ?"]
 
     for turn in range(held):
-        line = f"Player: {_hand([card + 1 for card, holder in log if holder == turn])}"
-        if turn < game["turn"]:
-            line += _STAKES.get(game["stakes"][turn], "")
-        elif turn == game["turn"] and held > 1 and game["phase"] == PLAYING:
+        line = f"Player: {_hand([card + 1 for card, taker in log if taker == turn])}"
+        if turn < round["turn"]:
+            line += _STAKES.get(round["payoff_rows"][turn] % STAKES, "")
+        elif turn == round["turn"] and held > 1 and round["phase"] == PLAYING:
             line += ", to play"
         lines.append(line)
     if games.bets:
@@ -45,7 +49,7 @@ def _round(games: Games, game: Record) -> list[str]:
     if game["is_insured"]:
         lines.append("Insured")
     if is_settled:
-        lines.append(f"Net: {game['net'] * game['bet'] / games.tables.units_per_bet:+.10g}")
+        lines.append(f"Net: {round['net'] * game['bet'] / games.tables.rules.units_per_bet:+.10g}")
     return lines
 
 

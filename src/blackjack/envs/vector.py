@@ -12,8 +12,9 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from blackjack.analysis.kernels.compiling import Flags, Floats, Ints
+from blackjack.analysis.kernels.round import WAIT
 from blackjack.envs.games import DEFAULT_BETS, Games, checked_bets, checked_render_mode, seed_words
-from blackjack.envs.layout import OVER, WAIT, Results
+from blackjack.envs.layout import OVER, Results
 from blackjack.envs.observations import Mask
 from blackjack.envs.starts import checked_options, read_starts
 from blackjack.envs.tables import rules_from

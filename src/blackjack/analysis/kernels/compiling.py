@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
+Records = NDArray[np.void]
+Record = Any
 
 Int = cast(Callable[[Any], int], np.int64)
 """For a kernel's literals and narrow numbers, which would each have a step compiled anew."""

@@ -10,10 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from blackjack.analysis.kernels.compiling import Floats, Int, Ints, inlined, kernel, merged
+from blackjack.analysis.kernels.hand_graph import CARDS
+from blackjack.analysis.kernels.rule_tables import RuleTables
 from blackjack.analysis.simulator.lane_bits import lanes_below, take_lane
+from blackjack.analysis.simulator.lane_rounds import count_in_play, note_next_round, play_round
 from blackjack.analysis.simulator.layout import (
     CARD_BITS,
-    CARDS,
     HAND_OVER,
     IDLE,
     LANES,
@@ -23,14 +25,12 @@ from blackjack.analysis.simulator.layout import (
     ROW,
     START,
     WAITING,
-    RuleTables,
     Shorts,
     StateTable,
     StrategyTables,
     Workspace,
 )
 from blackjack.analysis.simulator.moments import Tally
-from blackjack.analysis.simulator.one_round import begin_round, count_in_play, play_round
 from blackjack.analysis.simulator.shuffling import refill, shuffle_until
 
 _NO_LIMIT = 2**62
@@ -101,6 +101,12 @@ def _play_shoes(
 @inlined
 def _step(table: StateTable, space: Workspace, place: int, size: int) -> int:
     """Deal one card in every lane, and return the next place."""
+    if place < size and not len(table.nets):
+        # Every round is handed over, so the lanes only count cards off, which needs no lookup.
+        for lane in range(len(space.states)):
+            state = space.states[lane]
+            space.states[lane] = HAND_OVER if state == WAITING else state - (state > WAITING)
+        return place + 1
     if place < size:
         states, cards = space.states, space.shoes.cards[np.uint64(place)]
         for lane in range(LANES):
@@ -125,7 +131,7 @@ def _follow_forks(
     state = space.states[lane]
     while state < HAND_OVER:
         fork = np.uint64(HAND_OVER - 1 - state)
-        count = count_in_play(rules, strategy, space, lane, place, Int(forks[fork, -1]))
+        count = count_in_play(rules.size, strategy, space, lane, place, Int(forks[fork, -1]))
         space.states[lane] = state = forks[fork, count]
     return int(state)
 
@@ -146,7 +152,7 @@ def _end_rounds(
         lane, lanes = take_lane(lanes)
         results.flat[np.uint64(space.lanes[ROW + lane] * RESULTS + space.states[lane])] += 1
         rounds += 1
-        if place >= rules.cut or not begin_round(rules, strategy, space, lane, place):
+        if place >= rules.cut or not note_next_round(rules, strategy, space, lane, place):
             space.states[lane] = IDLE
             shoes += 1
     return rounds, shoes

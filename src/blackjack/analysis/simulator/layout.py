@@ -9,25 +9,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import SeedSequence
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from blackjack.analysis.counting.system import COUNTS
-from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints
-from blackjack.analysis.kernels.hand_graph import DECLINE
+from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints, Records
+from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE
+from blackjack.analysis.kernels.round import LONGEST_HAND, ROUND
 from blackjack.core.seat import MAX_SEATS
+from blackjack.rules import MAX_HANDS
 
 Shorts = NDArray[np.int16]
 
 LANES = 64
 GENERATORS = LANES // 4
-CARDS = 10
 CARD_BITS, TAG_SHIFT = 0xFF, 8
 WATCHING, LEAVING = len(COUNTS), len(COUNTS) + 1
 """The rows of results are the counts, and then one for the rounds watched before entering."""
 FIRST_INDEX = DECLINE + 1
 
-# The columns of `RuleTables.facts`.
-HALF, SCORE, ENDING, INSURANCE, IS_PEEKED, DEALER_DRAWS, AWAITS_DEALER, SHOWS_HOLE = range(8)
 # Where each list begins in `Workspace.lanes`. They describe each shoe before its next round.
 START, ROW, NEVER_SHOWN, NEVER_COUNTED = range(0, 4 * LANES, LANES)
 
@@ -36,26 +35,11 @@ START, ROW, NEVER_SHOWN, NEVER_COUNTED = range(0, 4 * LANES, LANES)
 HAND_OVER, RESULTS = -1, 32
 IDLE, WAITING = RESULTS, RESULTS + 1
 
-_MOST_HANDS = 4
-LONGEST_ROUND = 22 * (MAX_SEATS * _MOST_HANDS + 1)
+LONGEST_ROUND = LONGEST_HAND * (MAX_SEATS * MAX_HANDS + 1)
 _CACHE_LINE = 128
 
 
-class RuleTables(NamedTuple):
-    size: int
-    cut: int
-    seats: int
-    opening: Ints
-    """Who gets each opening card, as `referee.dealing_order` has it."""
-    grown: NDArray[np.uint16]
-    facts: Ints
-    net: Ints
-    units_per_bet: int
-
-
 class StrategyTables(NamedTuple):
-    others: int
-    """These seats play first. The rest are ours."""
     is_counting: bool
     decisions: NDArray[np.uint16]
     """By whether the seat is ours, hands held less one, up card and hand.
@@ -64,7 +48,8 @@ class StrategyTables(NamedTuple):
     """
     index_plays: Bytes
     insures: Flags
-    """By up card and count."""
+    """By count."""
+    half_tags: Ints
     starting_halves: int
     per_half_point: Floats
     """What each half point adds to the count, by the number of unseen cards."""
@@ -108,10 +93,8 @@ class Workspace(NamedTuple):
     shoes: Shoes
     lanes: Ints
     states: Shorts
-    openings: Ints
-    """Each seat's first two cards."""
-    finished: Ints
-    """For each hand of ours: whether it is a later one, what became of its stake, and its kind."""
+    round: Records
+    """Just one: the round that has been handed over."""
 
 
 def new_workspace(faces: Shorts, copies: list[int], seed: SeedSequence) -> Workspace:
@@ -132,12 +115,11 @@ def new_workspace(faces: Shorts, copies: list[int], seed: SeedSequence) -> Works
         shoes=shoes,
         lanes=_zeros(np.int64, 4 * LANES),
         states=_zeros(np.int16, LANES),
-        openings=_zeros(np.int64, MAX_SEATS),
-        finished=_zeros(np.int64, MAX_SEATS * _MOST_HANDS, 3),
+        round=_zeros(ROUND, 1),
     )
 
 
-def _zeros(kind: type, *shape: int) -> NDArray[Any]:
+def _zeros(kind: DTypeLike, *shape: int) -> NDArray[Any]:
     """On cache lines of its own, so that no vector straddles two and no two threads share one."""
     size = math.prod(shape) * np.dtype(kind).itemsize
     room = np.zeros(size + 3 * _CACHE_LINE, np.uint8)

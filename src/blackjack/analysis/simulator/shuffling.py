@@ -9,14 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blackjack.analysis.kernels.compiling import called, inlined, merged
+from blackjack.analysis.kernels.hand_graph import CARDS
 from blackjack.analysis.kernels.random_words import Word, next_word
-from blackjack.analysis.simulator.layout import (
-    CARDS,
-    GENERATORS,
-    LANES,
-    TAG_SHIFT,
-    Shoes,
-)
+from blackjack.analysis.simulator.layout import GENERATORS, LANES, TAG_SHIFT, Shoes
 
 Short = np.uint16
 

@@ -1,65 +1,63 @@
-"""Flatten a round with one hand into a state table: the next state for each state and card."""
+"""A short cut for a lone seat: its round as a table, with the next state for each state and card.
 
-from collections.abc import Callable, Sequence
+The table is derived from the compiled round. That is played one card at a time from every moment
+that it can reach, and moments with the same future then share a state.
+"""
+
 from functools import cache
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from blackjack.analysis.counting.system import COUNTS
-from blackjack.analysis.kernels.hand_graph import (
-    DOUBLE,
-    DOUBLED,
-    EMPTY_HAND,
-    FIRST_HAND,
-    HIT,
-    SINGLE,
-    STAND,
-    SURRENDER,
-    SURRENDERED,
+from blackjack.analysis.kernels.compiling import Int, Ints, Record, Records, inlined, kernel
+from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE, INSURE, STAKES
+from blackjack.analysis.kernels.round import (
+    DEALERS_TURN,
+    DEALING,
+    INSURING,
+    PLAYING,
+    ROUND,
+    SETTLED,
+    WAIT,
+    compile_round,
 )
+from blackjack.analysis.kernels.rule_tables import RuleTables
 from blackjack.analysis.simulator.layout import (
-    AWAITS_DEALER,
-    CARDS,
-    DEALER_DRAWS,
-    ENDING,
     FIRST_INDEX,
     HAND_OVER,
     IDLE,
-    INSURANCE,
-    IS_PEEKED,
     LONGEST_ROUND,
     RESULTS,
-    SCORE,
-    SHOWS_HOLE,
     WAITING,
-    RuleTables,
     StateTable,
     StrategyTables,
 )
-from blackjack.core.referee import HOLE_CARD, UP_CARD
 
 Row = tuple[int, ...]
+Source = tuple[Ints, NDArray[np.uint16]]
+"""The one card or answer that a round is given, and a lone hand's decisions."""
 
-_CARDS = range(CARDS)
 _FIRST_IN_ROUND = WAITING + LONGEST_ROUND + 1
 _MOST_STATES = np.iinfo(np.int16).max - _FIRST_IN_ROUND
+_MOST_KINDS = 2**13
 
 
-def state_table(rules: RuleTables, strategy: StrategyTables, half_tags: list[int]) -> StateTable:
+def state_table(rules: RuleTables, strategy: StrategyTables) -> StateTable:
     """With several seats, or if there would be too many states, it hands every round over."""
     if rules.seats == 1:
-        builder = _Builder(rules, strategy, half_tags)
-        start, rows = builder.deal(0, EMPTY_HAND, 0, 0), list(builder.rows)
+        builder = _Builder(strategy, *_every_moment(rules, strategy))
+        start, rows = builder.state_of(0), list(builder.rows)
         if max(len(rows), len(builder.forks)) < _MOST_STATES and len(builder.results) <= RESULTS:
             nets = [net / rules.units_per_bet for net in builder.results]
             return _as_arrays(rows[start - _FIRST_IN_ROUND], rows, list(builder.forks), nets)
-    return _as_arrays((HAND_OVER,) * len(_CARDS), [], [], [])
+    return _as_arrays((HAND_OVER,) * CARDS, [], [], [])
 
 
 def _as_arrays(first: Row, in_round: list[Row], forks: list[Row], nets: list[float]) -> StateTable:
-    waiting = [(WAITING + cards,) * len(_CARDS) for cards in range(LONGEST_ROUND)]
-    rows = [*[first] * RESULTS, (IDLE,) * len(_CARDS), first, *waiting, *in_round]
+    waiting = [(WAITING + cards,) * CARDS for cards in range(LONGEST_ROUND)]
+    rows = [*[first] * RESULTS, (IDLE,) * CARDS, first, *waiting, *in_round]
     return StateTable(
         next_states=np.array(rows, np.int16),
         forks=np.array(forks, np.int16).reshape(-1, len(COUNTS) + 1),
@@ -67,94 +65,105 @@ def _as_arrays(first: Row, in_round: list[Row], forks: list[Row], nets: list[flo
     )
 
 
-class _Dealer(NamedTuple):
-    up: int
-    hole_tag: int
-    hand: int
-
-
 class _Builder:
-    """Each method returns the state that a moment of the round is.
+    """Few states keep the table in the processor's nearest caches, so equal rows are merged."""
 
-    `insured` is what insurance adds to the net. Moments with the same future share a state, which
-    keeps the table small enough for the processor's nearest caches.
-    """
-
-    def __init__(self, rules: RuleTables, strategy: StrategyTables, half_tags: list[int]) -> None:
+    def __init__(self, strategy: StrategyTables, moments: Records, after: Ints) -> None:
         self.rows: dict[Row, int] = {}
         self.forks: dict[Row, int] = {}
         self.results: dict[int, int] = {}
-        self.deal, self._play = cache(self._opening), cache(self._players_turn)
-        self._finish, self._settle = cache(self._after_play), cache(self._dealers_turn)
-        self._half_tags, self._is_counting = half_tags, strategy.is_counting
-        self._takers: list[int] = rules.opening.tolist()
-        self._grown: list[list[int]] = rules.grown.tolist()
-        self._facts: list[list[int]] = rules.facts.tolist()
-        self._net: list[list[list[int]]] = rules.net[FIRST_HAND].tolist()
-        self._decisions: list[list[int]] = strategy.decisions[-1, 0].tolist()
-        self._index_plays: list[list[int]] = strategy.index_plays.tolist()
-        self._insures: list[list[int]] = strategy.insures.tolist()
+        self.state_of = cache(self._state_of)
+        self._strategy, self._after = strategy, after.tolist()
+        names = ["phase", "held", "needs_card", "shows_hole", "net", "up", "hole", "hand"]
+        self._moments = moments[names].tolist()
 
-    def _state(self, by_card: list[int]) -> int:
-        return self.rows.setdefault(tuple(by_card), _FIRST_IN_ROUND + len(self.rows))
+    def _state_of(self, moment: int) -> int:
+        phase, held, needs_card, shows_hole, net, up, hole, hand = self._moments[moment]
+        strategy, after = self._strategy, self._after[moment]
+        hides_a_counted_card = strategy.is_counting and phase >= DEALERS_TURN and not shows_hole
+        if held > 1 or hides_a_counted_card:
+            return HAND_OVER
+        if phase == SETTLED:
+            return self.results.setdefault(net, len(self.results))
+        if phase == INSURING:
+            return self._by_count(np.where(strategy.insures, INSURE, DECLINE), after, hole)
+        if phase == PLAYING and not needs_card:
+            index_play = strategy.decisions[-1, 0, up, hand] - FIRST_INDEX
+            return self._by_count(strategy.index_plays[index_play], after, hole)
+        row = tuple(map(self.state_of, after))
+        return self.rows.setdefault(row, _FIRST_IN_ROUND + len(self.rows))
 
-    def _by_count(self, choices: Sequence[int], then: Callable[[int], int], dealer: _Dealer) -> int:
-        states = {choice: then(choice) for choice in sorted(set(choices))}
+    def _by_count(self, by_count: NDArray[Any], after: list[int], hole: int) -> int:
+        actions = by_count.tolist()
+        states = {action: self.state_of(after[action]) for action in set(actions)}
         if len(states) == 1:
-            return states[choices[0]]
-        fork = (*map(states.__getitem__, choices), dealer.hole_tag)
+            return states[actions[0]]
+        fork = (*map(states.__getitem__, actions), int(self._strategy.half_tags[hole]))
         return self.forks.setdefault(fork, HAND_OVER - 1 - len(self.forks))
 
-    def _opening(self, dealt: int, hand: int, up: int, hole: int) -> int:
-        if dealt == len(self._takers):
-            both = self._grown[self._grown[EMPTY_HAND][up]][hole]
-            dealer = _Dealer(up, self._half_tags[hole], both)
-            return self._by_count(
-                self._insures[up], lambda yes: self._peek(hand, dealer, yes), dealer
-            )
-        if self._takers[dealt] == UP_CARD:
-            return self._state([self.deal(dealt + 1, hand, card, hole) for card in _CARDS])
-        if self._takers[dealt] == HOLE_CARD:
-            return self._state([self.deal(dealt + 1, hand, up, card) for card in _CARDS])
-        return self._state([self.deal(dealt + 1, each, up, hole) for each in self._grown[hand]])
 
-    def _peek(self, hand: int, dealer: _Dealer, is_insured: int) -> int:
-        insured = self._facts[dealer.hand][INSURANCE] if is_insured else 0
-        if self._facts[dealer.hand][IS_PEEKED]:
-            return self._finish(hand, SINGLE, dealer.hand, insured)
-        return self._play(hand, dealer, insured)
+def _every_moment(rules: RuleTables, strategy: StrategyTables) -> tuple[Records, Ints]:
+    """Each round that waits or is over, and which of them follows from each card or answer."""
+    levels, after = [np.zeros(1, ROUND)], []  # A record of zeros is a round about to be dealt.
+    numbers = {int(_futures(levels[0])[0]): 0}
+    while len(levels[-1]):
+        rounds, known = np.repeat(levels[-1], CARDS), len(numbers)
+        given = np.tile(np.arange(CARDS, dtype=np.int64), len(levels[-1]))
+        _give_each(rules, rounds, given, strategy.decisions[-1, 0])
+        futures, examples, places = np.unique(_futures(rounds), True, True)
+        found = np.array([numbers.setdefault(each, len(numbers)) for each in futures.tolist()])
+        after.append(found[places].reshape(-1, CARDS))
+        levels.append(rounds[examples[found >= known]])
+    return np.concatenate(levels), np.concatenate(after)
 
-    def _players_turn(self, hand: int, dealer: _Dealer, insured: int) -> int:
-        decision = self._decisions[dealer.up][hand]
-        if decision < FIRST_INDEX:
-            return self._act(decision, hand, dealer, insured)
-        actions = self._index_plays[decision - FIRST_INDEX]
-        return self._by_count(actions, lambda each: self._act(each, hand, dealer, insured), dealer)
 
-    def _act(self, action: int, hand: int, dealer: _Dealer, insured: int) -> int:
-        grown = self._grown[hand]
-        if action == HIT:
-            return self._state([self._play(each, dealer, insured) for each in grown])
-        if action == DOUBLE:
-            return self._state(
-                [self._finish(each, DOUBLED, dealer.hand, insured) for each in grown]
-            )
-        if action in (STAND, SURRENDER):
-            return self._finish(
-                hand, SINGLE if action == STAND else SURRENDERED, dealer.hand, insured
-            )
-        return HAND_OVER
+def _futures(rounds: Records) -> Ints:
+    """A number that two rounds share only if the same cards and answers take them the same way."""
+    phase, net = rounds["phase"], rounds["net"]
+    is_dealing, is_open = phase == DEALING, phase < DEALERS_TURN
+    parts = [
+        (phase, SETTLED + 1),
+        (np.sign(net) + 1, 3),  # Until the end, the net is just that of any insurance.
+        (rounds["drawn"] * is_dealing, 4),
+        (np.where(is_dealing, rounds["openings"][:, 0], rounds["hand"]) * is_open, _MOST_KINDS),
+        (rounds["up"] * is_open, CARDS),
+        (rounds["hole"] * is_open, CARDS),
+        (rounds["dealer"], _MOST_KINDS),
+        (rounds["stake"], STAKES),
+        (rounds["payoff_rows"][:, 0], _MOST_KINDS),
+        *((rounds[flag], 2) for flag in ("needs_card", "awaits_dealer", "shows_hole")),
+    ]
+    values, sizes = zip(*parts, strict=True)
+    waiting = np.ravel_multi_index(values, sizes)
+    result = -2 - (4 * np.abs(net) + 2 * (net < 0) + rounds["shows_hole"])
+    return np.where(rounds["held"] > 1, -1, np.where(phase == SETTLED, result, waiting))
 
-    def _after_play(self, hand: int, stake: int, dealer: int, insured: int) -> int:
-        facts = self._facts[hand]
-        if self._is_counting and not facts[SHOWS_HOLE]:
-            return HAND_OVER
-        awaits_dealer = bool(facts[AWAITS_DEALER]) and stake != SURRENDERED
-        return self._settle(facts[SCORE], stake, awaits_dealer, dealer, insured)
 
-    def _dealers_turn(self, score: int, stake: int, awaits: bool, dealer: int, insured: int) -> int:
-        if awaits and self._facts[dealer][DEALER_DRAWS]:
-            grown = self._grown[dealer]
-            return self._state([self._settle(score, stake, True, each, insured) for each in grown])
-        net = insured + self._net[stake][score][self._facts[dealer][ENDING]]
-        return self.results.setdefault(net, len(self.results))
+@kernel
+def _give_each(rules: RuleTables, rounds: Records, given: Ints, decisions: NDArray[Any]) -> None:
+    for number in range(len(rounds)):
+        if rounds[number].held <= 1:  # A split is handed over, so it is not followed.
+            _play_on(rules, rounds[number], (given[number:], decisions))
+
+
+@inlined
+def _take(source: Source, round: Record) -> int:
+    given, _ = source
+    taken, given[0] = given[0], WAIT
+    return Int(taken)
+
+
+@inlined
+def _draw(source: Source, round: Record, taker: int) -> int:
+    return _take(source, round)
+
+
+@inlined
+def _choose(source: Source, round: Record) -> int:
+    """It waits only where the count decides."""
+    _, decisions = source
+    decision = Int(decisions[round.up, round.hand])
+    return decision if decision < FIRST_INDEX else _take(source, round)
+
+
+_play_on = compile_round(_draw, _take, _choose)

@@ -1,16 +1,17 @@
-"""The tables of the rules and those of a strategy, laid out for the simulator's kernels."""
+"""A strategy, laid out for the simulator's kernels, and all else that a worker needs."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from blackjack.analysis.card_points import POINTS, full_shoe
+from blackjack.analysis.card_points import full_shoe
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.counting.system import COUNT_LIMIT, COUNTS, CardCounter
 from blackjack.analysis.counting.true_count import ShoeCount
 from blackjack.analysis.kernels.compiling import Bytes, Ints
 from blackjack.analysis.kernels.counts import count_table
-from blackjack.analysis.kernels.hand_graph import ACTIONS, HandGraph, hand_graph
+from blackjack.analysis.kernels.hand_graph import ACTIONS, CARDS, HandGraph, hand_graph
+from blackjack.analysis.kernels.rule_tables import rule_tables
 from blackjack.analysis.kernels.strategy_table import StrategyTable, for_each_choice, tabulate_chart
 from blackjack.analysis.simulator.kernel import Tables
 from blackjack.analysis.simulator.layout import (
@@ -18,15 +19,12 @@ from blackjack.analysis.simulator.layout import (
     LEAVING,
     TAG_SHIFT,
     WATCHING,
-    RuleTables,
     Shorts,
     StrategyTables,
 )
 from blackjack.analysis.simulator.state_table import state_table
-from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
-from blackjack.core.shoe import shoe_size
 from blackjack.rules import Rules
 
 
@@ -43,47 +41,22 @@ def compile_game(
     rules: Rules, chart: Chart, counter: CardCounter | None, others: int = 0, spots: int = 1
 ) -> Game:
     graph = hand_graph(rules, max(chart.largest_size, counter.largest_size if counter else 2))
-    rule_tables = _rule_tables(rules, graph, others + spots)
-    strategy = _by_chart(tabulate_chart(graph, chart), others)
-    cards = np.arange(len(POINTS))
+    by_rules = rule_tables(rules, graph, others, spots)
+    strategy = _by_chart(tabulate_chart(graph, chart))
     if counter:
         strategy = _with_counting(strategy, rules, graph, chart, counter)
-        cards += np.array(counter.half_tags) << TAG_SHIFT
-    states = state_table(rule_tables, strategy, counter.half_tags if counter else [0] * len(POINTS))
-    tables, rows = Tables(rule_tables, strategy, states), WATCHING + 1 if counter else 1
-    return Game(tables, cards.astype(np.int16), full_shoe(rules), rows)
+    tables = Tables(by_rules, strategy, state_table(by_rules, strategy))
+    faces = np.arange(CARDS) + (strategy.half_tags << TAG_SHIFT)
+    return Game(tables, faces.astype(np.int16), full_shoe(rules), WATCHING + 1 if counter else 1)
 
 
-def _rule_tables(rules: Rules, graph: HandGraph, seats: int) -> RuleTables:
-    facts = [
-        graph.half,
-        graph.score,
-        graph.ending,
-        graph.insurance_net,
-        graph.peek_ends_round,
-        graph.dealer_draws,
-        graph.awaits_dealer,
-        graph.shows_hole,
-    ]
-    return RuleTables(
-        size=shoe_size(rules),
-        cut=referee.cut_card(rules, seats),
-        seats=seats,
-        opening=np.array(referee.dealing_order(rules.deal_order, seats), np.int64),
-        grown=graph.grown.astype(np.uint16),
-        facts=np.stack(facts, axis=1),
-        net=graph.net,
-        units_per_bet=graph.units_per_bet,
-    )
-
-
-def _by_chart(chart: StrategyTable, others: int) -> StrategyTables:
+def _by_chart(chart: StrategyTable) -> StrategyTables:
     return StrategyTables(
-        others=others,
         is_counting=False,
         decisions=np.array([chart.plays, chart.plays], np.uint16),
         index_plays=np.zeros((0, len(COUNTS)), np.uint8),
-        insures=np.zeros((len(POINTS), len(COUNTS)), np.bool_),
+        insures=np.zeros(len(COUNTS), np.bool_),
+        half_tags=np.zeros(CARDS, np.int64),
         starting_halves=0,
         per_half_point=np.zeros(0),
         first_row=0,
@@ -101,7 +74,8 @@ def _with_counting(
         is_counting=True,
         decisions=np.array([theirs, np.where(decisions < 0, theirs, decisions)], np.uint16),
         index_plays=index_plays,
-        insures=np.outer(graph.offers_insurance, [counter.insures(count) for count in COUNTS]),
+        insures=np.array([counter.insures(count) for count in COUNTS]),
+        half_tags=np.array(counter.half_tags, np.int64),
         starting_halves=shoe_count.starting_halves,
         per_half_point=count_table(shoe_count),
         first_row=int(rows[1, shoe_count.first_count + COUNT_LIMIT]),

@@ -15,11 +15,10 @@ from numpy.typing import NDArray
 
 from blackjack.analysis.kernels.compiling import Flags, Floats, Ints, inlined, kernel, merged
 from blackjack.analysis.kernels.compositions import BUST
-from blackjack.analysis.kernels.hand_graph import DOUBLE, DOUBLED, HIT, SINGLE, STAND
+from blackjack.analysis.kernels.hand_graph import CARDS, DOUBLE, DOUBLED, HIT, SINGLE, STAND
 
 PLAYS = 3  # Hit, stand and double.
 
-_CARDS = 10
 _LANES = 96  # Hands that go through the dealer's draws together, in the lanes of vector registers.
 _STRIDE = 16  # The lanes in use are rounded up to this, which leaves no odd ones over.
 _MOST_DRAWS = 22
@@ -94,7 +93,7 @@ def new_workspace(game: Game, most_out: int, endings: int) -> Workspace:
         best=np.empty(hands),
         doubled=np.empty(hands),
         waiting=np.empty((_LANES, 2), np.int64),
-        copies=np.zeros((_CARDS, _LANES)),
+        copies=np.zeros((CARDS, _LANES)),
         per_card=np.zeros((_MOST_DRAWS + 1, _LANES)),
         one_order=np.empty((game.dealer.unfinished + 1, _LANES)),
         lane_endings=np.empty((endings - 1, _LANES)),
@@ -120,14 +119,14 @@ def value_hands(game: Game, player: Player, space: Workspace, pair: int, most_ou
 def spread_chances(children: Ints, counts: Ints, shoe: Ints, hits: Flags, chances: Floats) -> None:
     """From the chance of starting with each hand, to that of holding it at some point."""
     size = 0
-    for card in range(_CARDS):
+    for card in range(CARDS):
         size += shoe[card]
     for hand in range(len(chances)):
         if hits[hand] and chances[hand] > 0:
             left = size
-            for card in range(_CARDS):
+            for card in range(CARDS):
                 left -= counts[hand, card]
-            for card in range(_CARDS):
+            for card in range(CARDS):
                 if children[hand, card] != BUST:
                     copies = shoe[card] - counts[hand, card]
                     chances[children[hand, card]] += chances[hand] * copies / left
@@ -154,7 +153,7 @@ def _reach(game: Game, player: Player, space: Workspace, pair: int, out: int) ->
             _choose_plays(player, space, hand, out > 0)
             marks[hand] |= _STANDS * plays[hand, STAND]
             mark = _CHOOSES * plays[hand, HIT] | _IS_DOUBLED * plays[hand, DOUBLE]
-            for card in range(_CARDS if mark else 0):
+            for card in range(CARDS if mark else 0):
                 child = game.children[hand, card]
                 if child != BUST and _copies(game, hand, card, pair, out) > 0:
                     marks[child] |= mark
@@ -208,7 +207,7 @@ def _find_dealer_chances(
 def _load_lane(game: Game, space: Workspace, lane: int, hand: int, pair: int, out: int) -> None:
     space.waiting[lane, 0], space.waiting[lane, 1] = out, hand
     left = 0
-    for card in range(_CARDS):
+    for card in range(CARDS):
         space.copies[card, lane] = copies = _copies(game, hand, card, pair, out)
         left += copies
     space.per_card[0, lane] = left
@@ -296,10 +295,10 @@ def _after_one_card(
 ) -> float:
     stake, values = (DOUBLED, space.doubled) if action == DOUBLE else (SINGLE, space.best)
     # A ten busts whichever hand can bust, and a player's busts all fare alike.
-    bust = player.payoffs.by_hole[stake, game.grown[player.kinds[hand], _CARDS - 1]]
+    bust = player.payoffs.by_hole[stake, game.grown[player.kinds[hand], CARDS - 1]]
     over_holes, left = _sum_over_holes(game, bust, hand, pair, out)
     total = 0.0
-    for card in range(_CARDS):
+    for card in range(CARDS):
         copies, child = _copies(game, hand, card, pair, out), game.children[hand, card]
         if copies > 0:
             total += copies * (
@@ -314,7 +313,7 @@ def _sum_over_holes(
 ) -> tuple[float, int]:
     """The payoffs added up over every card that could be the hole card, and their number."""
     total, left = 0.0, 0
-    for card in range(_CARDS):
+    for card in range(CARDS):
         copies = _copies(game, hand, card, pair, out)
         total, left = total + copies * payoffs[card], left + copies
     return total, left

@@ -1,0 +1,123 @@
+"""The compiled round, with its cards from one lane and its choices from a strategy."""
+
+import numpy as np
+
+from blackjack.analysis.kernels.compiling import Floats, Int, Record, inlined, merged
+from blackjack.analysis.kernels.counts import count_column
+from blackjack.analysis.kernels.hand_graph import (
+    DECLINE,
+    INSURE,
+)
+from blackjack.analysis.kernels.round import begin_round, compile_round
+from blackjack.analysis.kernels.rule_tables import RuleTables
+from blackjack.analysis.simulator.layout import (
+    CARD_BITS,
+    FIRST_INDEX,
+    LEAVING,
+    NEVER_COUNTED,
+    NEVER_SHOWN,
+    ROW,
+    START,
+    WATCHING,
+    StrategyTables,
+    Workspace,
+)
+from blackjack.analysis.simulator.moments import record
+from blackjack.analysis.simulator.shuffling import append_discard, shuffle_until
+
+Source = tuple[StrategyTables, Workspace, int, int, int, int]
+"""With the lane, the round's first place, how many others play, and the shoe's size."""
+
+
+@merged
+def play_round(
+    rules: RuleTables, strategy: StrategyTables, space: Workspace, lane: int, moments: Floats
+) -> bool:
+    """Play and record the lane's next round, and say whether its shoe goes on.
+
+    So that no draw need check for the end of the shuffled cards, a round that went past it is
+    played again with more of them. The cards before that point stay, so this favours nothing.
+    """
+    start, available = space.lanes[START + lane], space.shoes.shuffled[0]
+    round: Record = space.round[0]
+    while True:
+        begin_round(rules, round, Int(0))
+        _play_on(rules, round, (strategy, space, lane, start, rules.others, rules.size))
+        end, net = start + round.drawn, round.net
+        if end <= available:
+            break
+        if available < rules.size:
+            shuffle_until(space.shoes, end, rules.size, strategy.is_counting)
+            available = space.shoes.shuffled[0]
+        elif available < rules.size + start:
+            append_discard(space.shoes, lane, start, available, rules.size)
+            available += 1
+        else:
+            net = 0  # With no card left, every stake returns.
+            break
+    record(moments[space.lanes[ROW + lane]], net / rules.units_per_bet)
+    if not round.shows_hole:
+        space.lanes[NEVER_SHOWN + lane] += 1
+        space.lanes[NEVER_COUNTED + lane] += strategy.half_tags[round.hole]
+    return end < rules.cut and note_next_round(rules, strategy, space, lane, end)
+
+
+@inlined
+def note_next_round(
+    rules: RuleTables, strategy: StrategyTables, space: Workspace, lane: int, place: int
+) -> bool:
+    """Note where the lane's next round starts and at what count, and say whether we stay."""
+    space.lanes[START + lane] = place
+    if not strategy.is_counting:
+        return True
+    running = space.shoes.running[np.uint64(place), lane] - space.lanes[NEVER_COUNTED + lane]
+    unseen = rules.size - place + space.lanes[NEVER_SHOWN + lane]
+    is_watching = np.uint64(space.lanes[ROW + lane] == WATCHING)
+    row = strategy.rows[is_watching, count_column(strategy.per_half_point, running, unseen)]
+    space.lanes[ROW + lane] = row
+    return bool(row != LEAVING)
+
+
+@inlined
+def count_in_play(
+    size: int, strategy: StrategyTables, space: Workspace, lane: int, place: int, hole: int
+) -> int:
+    """The count's column in mid-round. `hole` is the hole card's tag."""
+    never_shown, never_counted = space.lanes[NEVER_SHOWN + lane], space.lanes[NEVER_COUNTED + lane]
+    if place > size:  # The discards are back in the shoe, and so are unseen again.
+        never_shown = space.lanes[START + lane]
+        never_counted = space.shoes.running[never_shown, lane] - strategy.starting_halves
+    running = space.shoes.running[np.uint64(place), lane] - never_counted - hole
+    return count_column(strategy.per_half_point, running, max(1, size - place + never_shown + 1))
+
+
+@inlined
+def _draw(source: Source, round: Record, taker: int) -> int:
+    _, space, lane, start, _, _ = source
+    return Int(space.shoes.cards[np.uint64(start + round.drawn), lane] & CARD_BITS)
+
+
+@inlined
+def _count(source: Source, round: Record) -> int:
+    strategy, space, lane, start, _, size = source
+    hole = strategy.half_tags[round.hole]
+    return count_in_play(size, strategy, space, lane, start + round.drawn, hole)
+
+
+@inlined
+def _insure(source: Source, round: Record) -> int:
+    strategy, _, _, _, _, _ = source
+    return INSURE if strategy.is_counting and strategy.insures[_count(source, round)] else DECLINE
+
+
+@inlined
+def _choose(source: Source, round: Record) -> int:
+    strategy, _, _, _, others, _ = source
+    is_ours, splits = np.uint64(round.seat >= others), np.uint64(round.held - 1)
+    decision = Int(strategy.decisions[is_ours, splits, round.up, round.hand])
+    if decision < FIRST_INDEX:
+        return decision
+    return Int(strategy.index_plays[decision - FIRST_INDEX, _count(source, round)])
+
+
+_play_on = compile_round(_draw, _insure, _choose)
