@@ -12,7 +12,7 @@ from blackjack.analysis.chart.cells import UP_CARDS
 from blackjack.analysis.counting.system import CardCounter
 from blackjack.analysis.counting.tags import name_of
 from blackjack.analysis.counting.true_count import ShoeCount
-from blackjack.core import referee
+from blackjack.analysis.decision import Decision
 
 RULES = Rules(surrender=True)
 
@@ -25,10 +25,10 @@ def chart():
 def choice(chart, indexes, points, up, count):
     hand = example(*points)
     counter = CardCounter(Counting(indexes=indexes))
-    assert counter.has_index(up, hand)
-    action = counter.choose(chart, RULES, up, hand, referee.choices(RULES, hand, up), count)
+    assert counter.has_index(Decision.under(RULES, hand, up))
+    action = counter.choose(chart, RULES, Decision.under(RULES, hand, up), count)
     step = counter.step_of(count)
-    assert action == counter.choose(chart, RULES, up, hand, referee.choices(RULES, hand, up), step)
+    assert action == counter.choose(chart, RULES, Decision.under(RULES, hand, up), step)
     return action
 
 

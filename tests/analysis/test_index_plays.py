@@ -13,7 +13,7 @@ from blackjack.analysis import (
     simulate,
     solve,
 )
-from blackjack.analysis.card_points import example
+from blackjack.analysis.chart.cells import Cell
 from blackjack.analysis.counting.index_plays import Index, Play
 from blackjack.analysis.counting.planner.doubts import doubts_about
 from blackjack.analysis.counting.planner.indexes import IndexFinder
@@ -39,10 +39,8 @@ def test_the_illustrious_18_come_out(six_decks):
 
 def decision(rules, points, up):
     shoes = TiltedShoes(rules, in_halves(HI_LO))
-    [found] = shoes.decisions(
-        solve(rules).chart, up, lambda _, hand: hand.cards == example(*points).cards
-    )
-    return dict(zip(found.legal, found.values.T, strict=True))
+    [found] = shoes.values(solve(rules).chart, up, lambda each: each.points == tuple(points))
+    return dict(zip(found.decision.legal, found.values.T, strict=True))
 
 
 def test_tens_are_valued_as_split_only_once():
@@ -63,7 +61,7 @@ def test_the_count_takes_in_the_hand_and_the_up_card():
     # Off the top of one deck, T,T against a ten is at -3 * 52 / 49, which rounds down to -4.
     rules = Rules(decks=1, penetration=0)
     appraiser = IndexFinder(rules, solve(rules).chart, HI_LO).appraiser(Counting())
-    split = Play(Action.SPLIT, "pair T", 10)
+    split = Play(Action.SPLIT, Cell("pair T", 10))
     assert appraiser.worth_among(split, {split: Index(-3)}) == 0
     assert appraiser.worth_among(split, {split: Index(-4)}) < 0
 

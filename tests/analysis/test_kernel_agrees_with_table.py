@@ -18,11 +18,11 @@ from blackjack import Rules, Table
 from blackjack.analysis import ILLUSTRIOUS_18, Chart, Counting
 from blackjack.analysis.chart.cells import PLAYS, ROWS
 from blackjack.analysis.counting.system import CardCounter
+from blackjack.analysis.decision import Decision
 from blackjack.analysis.simulator.kernel import play_batches
 from blackjack.analysis.simulator.layout import CARD_BITS, LANES, WATCHING, new_workspace
 from blackjack.analysis.simulator.moments import all_moments, new_tally
 from blackjack.analysis.simulator.tables import compile_game
-from blackjack.core.view import hand_in_turn
 from tests.helpers import any_rules
 
 HALVES = {"2": 0.5, "3": 1, "4": 1, "5": 1.5, "6": 1, "7": 0.5, "9": -0.5, "T": -1, "A": -1}
@@ -81,7 +81,7 @@ def counters_play(view, chart, count):
     legal = list(view.legal_actions)
     if "insure" in legal:
         return "insure" if count >= 3 else "decline"
-    hand, up = hand_in_turn(view)
+    hand, up, *_ = Decision.at(view)
     against = f" v {'A23456789T'[up - 1]}"
 
     def by_chart():

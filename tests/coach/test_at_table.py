@@ -6,11 +6,11 @@ import pytest
 
 from blackjack import IllegalActionError, InvalidValueError, Rules, parse_cards
 from blackjack.analysis import ILLUSTRIOUS_18, Counting, Plan
+from blackjack.analysis.decision import Decision
 from blackjack.events import CardDealt, HoleCardShown, Shuffled
 from blackjack.ui.coach.chart_panel import chart_panel
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.plan_judge import PlanJudge
-from blackjack.ui.coach.spots import Spot
 from blackjack.ui.textbooks import solver_shelf
 from tests.coach.coaching import Lesson
 from tests.helpers import ROOT
@@ -81,7 +81,7 @@ def test_the_chart_marks_the_hand_in_turn_and_nothing_else():
     lesson = Lesson()
     lesson.play("AS 4D 2H TC 5S", "hit")
     game = lesson.progress.seen_in(Rules())
-    panel = chart_panel(lesson.coach.book, game, Spot.of(lesson.table.view()))
+    panel = chart_panel(lesson.coach.book, game, Decision.at(lesson.table.view()))
     cells = {
         (section.title, row.label, up): cell
         for section in panel.sections

@@ -9,6 +9,8 @@ from hypothesis import given, settings
 
 from blackjack import Action, IllegalActionError, InvalidValueError, Rules, parse_cards
 from blackjack.analysis import Counting
+from blackjack.analysis.chart.cells import Cell
+from blackjack.analysis.chart.strategy import cell_of
 from blackjack.analysis.counting.tags import NAMED_COUNTS
 from blackjack.storage.formats import PROGRESS
 from blackjack.ui.coach.chart_panel import chart_panel, mastered
@@ -16,9 +18,9 @@ from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
 from blackjack.ui.coach.counts import Count, read_count
 from blackjack.ui.coach.drills import Drill
 from blackjack.ui.coach.progress import MAX_GAMES, CellRecord, GameProgress, Progress
-from blackjack.ui.coach.spots import Cell
 from blackjack.ui.textbooks import solver_shelf
 from tests.helpers import ROOT, any_rules
+from tests.ui.pages import choose
 
 STORED = (ROOT / "tests/coach/progress-v1.json").read_text()
 
@@ -28,14 +30,14 @@ def new_drill(topic="all", rules=None, game=None):
 
 
 def right_play(drill):
-    return drill.spot.play_by(drill.book.chart, drill.book.rules)
+    return choose(drill.book.chart, drill.book.rules, drill.decision)
 
 
 def cells_dealt(drill, game, hands):
     """With the player's progress held as it is."""
     dealt = Counter()
     for _ in range(hands):
-        dealt[drill.spot.cell_of(drill.book.chart)] += 1
+        dealt[cell_of(drill.book.chart, drill.decision)] += 1
         copied = {cell: CellRecord(**vars(record)) for cell, record in game.cells.items()}
         drill.answer(right_play(drill), GameProgress(copied))
     return dealt
@@ -54,9 +56,9 @@ def test_a_drill_keeps_to_its_topic(topic, kinds):
 def test_any_rules_can_be_drilled(rules):
     drill, game = new_drill(rules=rules), GameProgress()
     for _ in range(60):
-        assert len(drill.spot.legal) > 1
-        assert max(Counter([*drill.spot.hand.cards, drill.up_card]).values()) <= rules.decks
-        drill.answer(drill.spot.legal[0], game)
+        assert len(drill.decision.legal) > 1
+        assert max(Counter([*drill.decision.hand.cards, drill.up_card]).values()) <= rules.decks
+        drill.answer(drill.decision.legal[0], game)
     assert chart_panel(drill.book, game).sections
 
 
@@ -83,10 +85,10 @@ def test_a_hand_is_mastered_by_three_in_a_row_and_lost_by_one_mistake():
 
 def test_an_illegal_answer_changes_nothing():
     drill, game = new_drill("hard"), GameProgress()
-    spot = drill.spot
+    decision = drill.decision
     with pytest.raises(IllegalActionError, match="legal: hit, stand"):
         drill.answer("split", game)
-    assert (drill.spot, game) == (spot, GameProgress())
+    assert (drill.decision, game) == (decision, GameProgress())
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,11 @@ from hypothesis import given, settings
 
 from blackjack import Action, CardValue, InvalidValueError, Rules, Table, parse_cards
 from blackjack.analysis import advise
+from blackjack.analysis.decision import Decision
 from blackjack.core.hand import Hand
-from blackjack.core.view import hand_in_turn
 from blackjack.rules import PRESETS
 from blackjack.ui.coach.packing import packed, unpacked
 from blackjack.ui.coach.remarks import remark_on
-from blackjack.ui.coach.spots import Spot
 from blackjack.ui.coach.verdicts import judge
 from blackjack.ui.textbooks import solver_shelf
 from tests.helpers import any_rules, play
@@ -40,7 +39,7 @@ AWKWARD = Rules.preset(
 def verdict_on(cards, *actions, **changes):
     """The last action is the one judged."""
     table = play(cards, *actions[:-1], **changes)
-    return judge(solver_shelf(table.rules), Spot.of(table.view()), Action(actions[-1]))
+    return judge(solver_shelf(table.rules), Decision.at(table.view()), Action(actions[-1]))
 
 
 def said_of(cards, *actions, **changes):
@@ -66,7 +65,7 @@ def decisions(rules, rounds):
 
 
 def off_a_fresh_shoe(view):
-    hand, _ = hand_in_turn(view)
+    hand = Decision.at(view).hand
     gone = Counter(card.value for card in [*hand.cards, *filter(None, view.dealer.cards)])
     return view._replace(unseen={each: 4 * view.rules.decks - gone[each] for each in CardValue})
 
@@ -156,15 +155,15 @@ def test_surrender_is_weighed_against_half_the_bet():
 def assert_values_are_the_solvers(rules, rounds):
     book = solver_shelf(rules)
     for view in decisions(rules, rounds):
-        spot = Spot.of(view)
-        values, expected = book.values(spot), advise(off_a_fresh_shoe(view))
-        if spot.is_insurance:
+        decision = Decision.at(view)
+        values, expected = book.values(decision), advise(off_a_fresh_shoe(view))
+        if decision.is_insurance:
             expected = {
                 action: each - expected[Action.DECLINE] for action, each in expected.items()
             }
         assert values == pytest.approx(expected, abs=1e-12)
-        for action in spot.legal:
-            verdict = judge(book, spot, action)
+        for action in decision.legal:
+            verdict = judge(book, decision, action)
             assert verdict.best is book.chart.action(view)
             said = remark_on(book, verdict)
             assert said.is_right or re.fullmatch(r"[A-Z\d].{20,160}\.", said.why)
@@ -186,9 +185,9 @@ def test_an_exported_textbook_says_exactly_what_the_solver_says(rules):
     exported = unpacked(zipped(packed(book)))
     assert (exported.rules, exported.chart_return) == (rules, book.chart_return)
     for view in decisions(rules, 300):
-        spot = Spot.of(view)
-        for action in spot.legal:
-            ours, theirs = judge(book, spot, action), judge(exported, spot, action)
+        decision = Decision.at(view)
+        for action in decision.legal:
+            ours, theirs = judge(book, decision, action), judge(exported, decision, action)
             assert ours == theirs
             assert remark_on(book, ours, 5) == remark_on(exported, theirs, 5)
 
@@ -201,11 +200,13 @@ def test_a_damaged_export_is_refused():
 def test_a_hand_that_the_rules_cannot_deal_gets_no_verdict():
     book, legal = solver_shelf(Rules.preset("umd")), (Action.HIT, Action.STAND)
     for cards, up in [("2S 2S 2S 2S 2S", 5), ("TS TD 5H", 5), ("TS 5H", 0), ("TS 5H", 14), ("", 5)]:
-        assert judge(book, Spot(Hand(parse_cards(cards)), up, legal), Action.HIT) is None
+        assert judge(book, Decision(Hand(parse_cards(cards)), up, legal), Action.HIT) is None
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_dealer_busts_as_often_as_standing_on_a_low_total_shows(preset):
     book = solver_shelf(Rules.preset(preset))
-    spot = Spot(Hand(parse_cards("TS 2D")), 6, (Action.STAND,))
-    assert 2 * book.dealer_busts[6] - 1 == pytest.approx(book.values(spot)[Action.STAND], abs=0.03)
+    decision = Decision(Hand(parse_cards("TS 2D")), 6, (Action.STAND,))
+    assert 2 * book.dealer_busts[6] - 1 == pytest.approx(
+        book.values(decision)[Action.STAND], abs=0.03
+    )

@@ -20,7 +20,6 @@ from blackjack import (
 )
 from blackjack.core import referee
 from blackjack.core.hand import Hand
-from blackjack.core.view import hand_in_turn
 from blackjack.testing import StackedRandom
 from tests.helpers import play
 from tests.student.tables import called_off
@@ -170,18 +169,6 @@ def test_the_tally_counts_each_split_hand():
 def test_a_bust_loses_even_to_a_dealer_who_busts():
     hand, dealer = Hand(parse_cards("TS 6S 6H"), 10), Hand(parse_cards("TD 6D KD"))
     assert referee.settle(Rules(), hand, dealer, 10) == ("bust", -10, "bust")
-
-
-def test_the_hand_in_turn_is_read_from_a_view_alone():
-    table = play("9S 7D 9H TC KS 8S", "split", "stand", deal_order="hole-first")
-    hand, up_card_points = hand_in_turn(table.view())
-    assert (hand.cards, hand.is_split, up_card_points) == (parse_cards("9H 8S"), True, 10)
-    assert not hand_in_turn(play("9S 7D 9H TC").view())[0].is_split
-    with pytest.raises(InvalidValueError, match="view"):
-        hand_in_turn(table)
-    table.act("stand")
-    with pytest.raises(IllegalActionError, match="deal first"):
-        hand_in_turn(table.view())
 
 
 def test_a_hole_card_that_is_never_shown_stays_unseen():

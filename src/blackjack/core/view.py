@@ -9,7 +9,6 @@ from blackjack.core.hand import Hand, Outcome
 from blackjack.core.referee import Action
 from blackjack.core.round import Round
 from blackjack.core.seat import Seat
-from blackjack.errors import IllegalActionError, InvalidValueError, quoted
 from blackjack.events import plain
 from blackjack.rules import Rules, plain_rules
 
@@ -92,17 +91,6 @@ class CardCounts(Mapping[CardValue, int]):
 
     def __repr__(self) -> str:
         return "{" + ", ".join(f"{value.symbol}: {count}" for value, count in self.items()) + "}"
-
-
-def hand_in_turn(view: TableView) -> tuple[Hand, int]:
-    """The hand whose turn it is, and the points of the dealer's up card."""
-    if not isinstance(view, TableView):
-        raise InvalidValueError(f"expected a table's view(), not {quoted(view)}")
-    if view.turn is None:
-        raise IllegalActionError("no hand is in turn: deal first")
-    hands = view.seats[view.turn[0]].hands
-    hand = Hand(filter(None, hands[view.turn[1]].cards), is_split=len(hands) > 1)
-    return hand, Hand(filter(None, view.dealer.cards)).hard_total
 
 
 # A bot takes a view before every move. This fills a named tuple in half its constructor's time.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS, symbol
-from blackjack.analysis.chart.cells import ROWS, UP_CARDS
+from blackjack.analysis.chart.cells import ROWS, UP_CARDS, row_of_pair, row_with_size
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.kernels.compiling import Bytes
 from blackjack.analysis.kernels.hand_graph import ACTIONS
@@ -35,9 +35,9 @@ class Mistake:
 
     def __str__(self) -> str:
         seen = self.observation
-        hand = f"pair {symbol(seen.pair)}" if seen.pair else total_row_of(seen)
+        hand = row_of_pair(seen.pair) if seen.pair else total_row_of(seen)
         if seen.cards > 2:
-            hand += f" with {seen.cards} cards"
+            hand = row_with_size(hand, seen.cards)
         if seen.is_split:
             hand += " after a split"
         return f"{self.cost:.4%}  {hand} against {symbol(seen.up)}: {self.played}, not {self.best}"

@@ -1,17 +1,32 @@
 """The rows, columns and codes of a strategy chart."""
 
+from typing import NamedTuple
+
 from blackjack.analysis.card_points import symbol
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
 
+
+def row_of_total(total: int, is_soft: bool) -> str:
+    return f"{'soft' if is_soft else 'hard'} {total}"
+
+
+def row_of_pair(points: int) -> str:
+    return f"pair {symbol(points)}"
+
+
+def row_with_size(row: str, size: int) -> str:
+    return f"{row} with {size} cards"
+
+
 UP_CARDS = (*range(2, 11), 1)
 ROWS = (
-    *(f"hard {total}" for total in range(4, 22)),
-    *(f"soft {total}" for total in range(12, 22)),
-    *(f"pair {symbol(points)}" for points in UP_CARDS),
+    *(row_of_total(total, is_soft=False) for total in range(4, 22)),
+    *(row_of_total(total, is_soft=True) for total in range(12, 22)),
+    *map(row_of_pair, UP_CARDS),
 )
 SIZED_ROWS = {
-    f"{row} with {size} cards": (row, size)
+    row_with_size(row, size): (row, size)
     for size in range(3, 22)
     for row in ROWS
     if not row.startswith("pair")
@@ -37,14 +52,39 @@ NEEDS_DOUBLE_AFTER_SPLIT = ("Ph", "Ps", "Pd")
 """As on printed charts, these split only where the rules allow doubling afterwards."""
 
 
+INSURANCE_ROW = "insurance"
+
+_CODES = {actions: code for code, actions in PLAYS.items()}
+
+
+class Cell(NamedTuple):
+    """A place on a chart: a row, and the points of an up card. Insurance counts as one more."""
+
+    row: str
+    up: int
+
+    def __str__(self) -> str:
+        return f"{self.row} v {symbol(self.up)}"
+
+
+Cells = dict[Cell, str]
+"""A code from `PLAYS` for each cell."""
+
+INSURANCE_CELL = Cell(INSURANCE_ROW, 1)
+
+
+def code_of(*actions: Action) -> str:
+    """The code that plays the first legal one of these."""
+    return _CODES[tuple(dict.fromkeys(actions))]
+
+
 def total_row(hand: Hand) -> str:
-    return f"{'soft' if hand.is_soft else 'hard'} {hand.total}"
+    return row_of_total(hand.total, hand.is_soft)
 
 
 def sized_row(hand: Hand) -> str:
-    return f"{total_row(hand)} with {len(hand.cards)} cards"
+    return row_with_size(total_row(hand), len(hand.cards))
 
 
 def pair_row(hand: Hand) -> str | None:
-    points = [card.value.points for card in hand.cards]
-    return f"pair {symbol(points[0])}" if points == points[:1] * 2 else None
+    return row_of_pair(hand.cards[0].value.points) if hand.is_pair else None

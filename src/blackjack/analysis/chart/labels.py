@@ -5,7 +5,14 @@ from numbers import Real
 from typing import NamedTuple
 
 from blackjack.analysis.card_points import example, symbol
-from blackjack.analysis.chart.cells import ROWS, SIZED_ROWS, UP_CARDS, pair_row, total_row
+from blackjack.analysis.chart.cells import (
+    ROWS,
+    SIZED_ROWS,
+    UP_CARDS,
+    pair_row,
+    row_of_pair,
+    total_row,
+)
 from blackjack.cards import VALUE_BY_SYMBOL, CardValue
 
 NO_SPLIT, SPLIT_IF_DOUBLING, BARE_SURRENDER = "N", "Y/N", "R"
@@ -187,7 +194,7 @@ def _one_row(text: str, section: str) -> str | None:
     if section == "pair" and (
         points := _UP_CARDS.get(text) or _CARDS.get(re.sub("'?s$", "", text))
     ):
-        return f"pair {symbol(points)}"
+        return row_of_pair(points)
     if text in ("bj", "blackjack"):
         return "soft 21"
     if f"{section} {text}" in ROWS or f"{section} {text}" in NEVER_HELD:

@@ -4,14 +4,11 @@ from pathlib import Path
 
 from blackjack.analysis.card_points import example, symbol
 from blackjack.analysis.chart import labels, layouts, sheets
-from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, UP_CARDS, total_row
+from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, UP_CARDS, Cell, Cells, total_row
 from blackjack.analysis.chart.layouts import A_LAYOUT, Entry
 from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, errors_at, quoted
 from blackjack.plumbing.files import read_text
-
-Cell = tuple[str, int]
-Cells = dict[Cell, str]
 
 _HIT_UNLESS_SURRENDERED = {f"hard {total}" for total in range(4, 17)}
 _OBVIOUS = {"hard 4": "H", "soft 12": "H", "soft 21": "S"}
@@ -31,7 +28,7 @@ def read_cell_name(hand: object, up: object) -> Cell:
         raise InvalidValueError(
             f"no cell is {quoted(hand)} against {quoted(up)}: write one like 'hard 16' and 'T'"
         )
-    return rows[0], points
+    return Cell(rows[0], points)
 
 
 def read_file(path: Path) -> Cells:
@@ -71,9 +68,9 @@ def _enter(written: Cells, entry: Entry, rows: list[str], is_surrender: bool) ->
         return
     for row in rows:
         code = _surrender_code(entry.code, where) if is_surrender else _code(entry.code, row, where)
-        if written.setdefault((row, up), code) != code:
+        if written.setdefault(Cell(row, up), code) != code:
             raise InvalidValueError(
-                f"{where} says {code}, which contradicts the {written[row, up]} for {row}"
+                f"{where} says {code}, which contradicts the {written[Cell(row, up)]} for {row}"
             )
 
 
@@ -110,36 +107,40 @@ def _completed(written: Cells, surrenders: Cells) -> Cells:
                 break
             obvious[row] = code
     cells = {
-        (row, up): code for row, code in obvious.items() if row not in named for up in UP_CARDS
+        Cell(row, up): code for row, code in obvious.items() if row not in named for up in UP_CARDS
     }
-    cells |= {cell: code for cell, code in written.items() if cell[0] not in labels.NEVER_HELD}
+    cells |= {cell: code for cell, code in written.items() if cell.row not in labels.NEVER_HELD}
     if missing := [row for row in ROWS if row not in named and row not in obvious]:
         raise InvalidValueError(f"the chart has no row for {', '.join(missing)} (every column)")
     for row in (*ROWS, *(named | {row for row, _ in surrenders}) & SIZED_ROWS.keys()):
-        for up in UP_CARDS:
-            if (row, up) not in cells:
-                raise InvalidValueError(f"the chart has nothing for {row} against {symbol(up)}")
+        for cell in (Cell(row, up) for up in UP_CARDS):
+            if cell not in cells:
+                raise InvalidValueError(f"the chart has nothing for {_in_words(cell)}")
             if row.startswith("pair"):
-                cells[row, up] = _pair_code(cells, row, up)
-            if (row, up) in surrenders:
-                cells[row, up] = _with_surrender(cells[row, up], surrenders[row, up], row, up)
+                cells[cell] = _pair_code(cells, cell)
+            if cell in surrenders:
+                cells[cell] = _with_surrender(cells[cell], surrenders[cell], cell)
     return cells
 
 
-def _pair_code(cells: Cells, row: str, up: int) -> str:
-    points = labels.read_up_card(row.removeprefix("pair ")) or 0
-    code, unsplit = cells[row, up], cells[total_row(example(points, points)), up]
+def _pair_code(cells: Cells, cell: Cell) -> str:
+    points = labels.read_up_card(cell.row.removeprefix("pair ")) or 0
+    code, unsplit = cells[cell], cells[Cell(total_row(example(points, points)), cell.up)]
     if code == labels.SPLIT_IF_DOUBLING:
         return "Pd" if unsplit == "D" else f"P{unsplit[-1].lower()}"
     return unsplit if code == labels.NO_SPLIT else code
 
 
-def _with_surrender(code: str, surrender: str, row: str, up: int) -> str:
+def _with_surrender(code: str, surrender: str, cell: Cell) -> str:
     if surrender == labels.NO_SPLIT and code[0] != "R":
         return code
     if code in _SURRENDER_OR and surrender in (labels.BARE_SURRENDER, _SURRENDER_OR[code]):
         return _SURRENDER_OR[code]
     raise InvalidValueError(
-        f"{row} against {symbol(up)} is {code}, which does not go with "
+        f"{_in_words(cell)} is {code}, which does not go with "
         f"the {surrender} in the table of surrenders"
     )
+
+
+def _in_words(cell: Cell) -> str:
+    return f"{cell.row} against {symbol(cell.up)}"

@@ -3,22 +3,27 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart import reading
 from blackjack.analysis.chart.cells import (
+    INSURANCE_CELL,
     NEEDS_DOUBLE_AFTER_SPLIT,
     PLAYS,
     ROWS,
     SIZED_ROWS,
     UP_CARDS,
+    Cell,
+    Cells,
     pair_row,
     sized_row,
     total_row,
 )
+from blackjack.analysis.decision import Decision
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
-from blackjack.core.view import TableView, hand_in_turn
+from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.rules import Rules
 
@@ -30,7 +35,7 @@ class Chart:
     the number of cards changes the play, there are further rows such as `"hard 12 with 4 cards"`.
     """
 
-    def __init__(self, cells: Mapping[tuple[str, int], str]) -> None:
+    def __init__(self, cells: Mapping[Any, str]) -> None:
         self._cells = _checked(cells)
         self._rows = tuple(dict.fromkeys(row for row, _ in self._cells))
 
@@ -54,21 +59,19 @@ class Chart:
     def to_csv(self) -> str:
         """The chart in a form that `read` loads again."""
         lines = [["hand", *map(symbol, UP_CARDS)]]
-        lines += [[row, *(self._cells[row, up] for up in UP_CARDS)] for row in self._rows]
+        lines += [[row, *(self._cells[Cell(row, up)] for up in UP_CARDS)] for row in self._rows]
         return "".join(",".join(line) + "\n" for line in lines)
 
     def action(self, view: TableView) -> Action:
         """What the chart does with the hand whose turn it is."""
-        hand, up = hand_in_turn(view)
-        if Action.DECLINE in view.legal_actions:
-            return Action.DECLINE
-        return choose(self, view.rules, up, hand, view.legal_actions)
+        decision = Decision.at(view)  # This comes first, since it checks the view.
+        return choose(self, view.rules, decision)
 
     def __getitem__(self, cell: tuple[str, str | int]) -> str:
         if not isinstance(cell, tuple) or len(cell) != 2:
             raise InvalidValueError(f"a cell is a hand and an up card, not {quoted(cell)}")
-        row, up = reading.read_cell_name(*cell)
-        return self._cells.get((row, up)) or self._cells[SIZED_ROWS[row][0], up]
+        named = reading.read_cell_name(*cell)
+        return self._cells.get(named) or self._cells[Cell(SIZED_ROWS[named.row][0], named.up)]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Chart) and self._cells == other._cells
@@ -87,17 +90,37 @@ class Chart:
         return "<Chart: print it to see its cells>"
 
 
-def choose(chart: Chart, rules: Rules, up: int, hand: Hand, legal: tuple[Action, ...]) -> Action:
-    """`Chart.action` for the solver and the simulator, which have a hand but no table."""
-    for row in filter(None, (pair_row(hand), row_by_total(chart, hand))):
-        code = chart._cells[row, up]
+def choose(chart: Chart, rules: Rules, decision: Decision) -> Action:
+    """`Chart.action`, for those who have a decision but no table."""
+    if decision.is_insurance:
+        return Action.DECLINE
+    for row in rows_of(chart, decision.hand):
+        code = chart._cells[Cell(row, decision.up)]
         actions = PLAYS[code]
         if code in NEEDS_DOUBLE_AFTER_SPLIT and not rules.double_after_split:
             actions = actions[1:]
         for action in actions:
-            if action in legal:
+            if action in decision.legal:
                 return action
     return Action.STAND
+
+
+def cell_of(chart: Chart, decision: Decision) -> Cell:
+    """A pair whose own row has no legal play is looked up by its total."""
+    if decision.is_insurance:
+        return INSURANCE_CELL
+    first, *others = (Cell(row, decision.up) for row in rows_of(chart, decision.hand))
+    return (
+        others[0]
+        if others and set(PLAYS[chart._cells[first]]).isdisjoint(decision.legal)
+        else first
+    )
+
+
+def rows_of(chart: Chart, hand: Hand) -> tuple[str, ...]:
+    """The rows by which a hand is played: its pair's if it is one, and then its total's."""
+    by_total = row_by_total(chart, hand)
+    return (by_pair, by_total) if (by_pair := pair_row(hand)) else (by_total,)
 
 
 def row_by_total(chart: Chart, hand: Hand) -> str:
@@ -105,7 +128,7 @@ def row_by_total(chart: Chart, hand: Hand) -> str:
     return row if ((row := sized_row(hand)), 1) in chart._cells else total_row(hand)
 
 
-def _checked(cells: Mapping[tuple[str, int], str]) -> dict[tuple[str, int], str]:
+def _checked(cells: Mapping[Any, str]) -> Cells:
     """The cells in the order of the chart's rows."""
     if not isinstance(cells, Mapping):
         raise InvalidValueError(
@@ -126,6 +149,6 @@ def _checked(cells: Mapping[tuple[str, int], str]) -> dict[tuple[str, int], str]
     named = {row for row, _ in cells}
     rows = [*ROWS, *(row for row in SIZED_ROWS if row in named)]
     try:
-        return {(row, up): cells[row, up] for row in rows for up in UP_CARDS}
+        return {Cell(row, up): cells[row, up] for row in rows for up in UP_CARDS}
     except KeyError as missing:
         raise InvalidValueError(f"the chart has no code for the cell {missing}") from None

@@ -87,20 +87,20 @@ def _plays(fields: dict[str, str]) -> Iterator[tuple[Play, Index]]:
     ups = [*against, *filter(None, [fields.get("up")])] or [""]
     if len(cells := {read_cell_name(hand, up) for up in ups}) > 1:
         raise InvalidValueError(f"{quoted(fields['hand'])} has two different up cards")
-    [(row, up)] = cells
+    [cell] = cells
     action = _action(fields["play"])
     usual = _action(fields["usual"]) if fields.get("usual") else None
-    given_up = _given_up(action, usual, row)
+    given_up = _given_up(action, usual, cell.row)
     if is_below is None:
         if given_up in (Action.SPLIT, Action.SURRENDER) and count > 0:
             raise InvalidValueError(f"say on which side of {count}: write >={count} or <{count}")
         is_below = bool(given_up) or (usual is not None and count < 0)
     if given_up:
-        yield Play(given_up, row, up), Index(count, not is_below)
+        yield Play(given_up, cell), Index(count, not is_below)
     if not given_up or (given_up is Action.SPLIT and action is not Action.HIT):
-        yield Play(action, row, up), Index(count, is_below)
+        yield Play(action, cell), Index(count, is_below)
     elif given_up is Action.SPLIT:
-        yield Play(Action.STAND, row, up), Index(count, not is_below)
+        yield Play(Action.STAND, cell), Index(count, not is_below)
 
 
 def _given_up(action: Action, usual: Action | None, row: str) -> Action | None:

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from blackjack.analysis.card_points import symbol
+from blackjack.analysis.chart.cells import INSURANCE_CELL, Cell
 from blackjack.analysis.chart.reading import read_cell_name
 from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted
@@ -41,17 +42,16 @@ NAMED_INDEXES = {"illustrious-18": ILLUSTRIOUS_18, "fab-4": FAB_4}
 
 class Play(NamedTuple):
     action: Action
-    row: str
-    up: int
+    cell: Cell
 
     def __str__(self) -> str:
         if self.action is Action.INSURE:
             return "insure"
-        hand = re.sub(r"pair (.)", r"\1\1", self.row).removeprefix("hard ")
-        return f"{self.action} {hand} v {symbol(self.up)}"
+        hand = re.sub(r"pair (.)", r"\1\1", self.cell.row).removeprefix("hard ")
+        return f"{self.action} {hand} v {symbol(self.cell.up)}"
 
 
-INSURANCE = Play(Action.INSURE, "", 1)
+INSURANCE = Play(Action.INSURE, INSURANCE_CELL)
 
 
 class Index(NamedTuple):
@@ -91,7 +91,7 @@ def read_play(text: object) -> tuple[Play, bool]:
             f"{quoted(text)} is no index play: write 'insure', or stand, double, split or "
             "surrender with a hand and an up card, as in 'stand 16 v T'"
         )
-    action, (row, up) = Action(parts[1]), read_cell_name(parts[2], parts[3])
-    if action is Action.SPLIT and not row.startswith("pair"):
-        raise InvalidValueError(f"{quoted(text)} splits {row}, which is not a pair")
-    return Play(action, row, up), is_below
+    action, cell = Action(parts[1]), read_cell_name(parts[2], parts[3])
+    if action is Action.SPLIT and not cell.row.startswith("pair"):
+        raise InvalidValueError(f"{quoted(text)} splits {cell.row}, which is not a pair")
+    return Play(action, cell), is_below

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from blackjack.analysis.chart.cells import SIZED_ROWS, pair_row, sized_row, total_row
+from blackjack.analysis.chart.cells import SIZED_ROWS, Cell, pair_row, sized_row, total_row
 from blackjack.analysis.chart.strategy import Chart, choose, row_by_total
 from blackjack.analysis.counting.index_plays import INSURANCE, Index, Play, read_play
 from blackjack.analysis.counting.tags import (
@@ -16,7 +16,7 @@ from blackjack.analysis.counting.tags import (
     in_halves,
     number_within,
 )
-from blackjack.core.hand import Hand
+from blackjack.analysis.decision import Decision
 from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
 from blackjack.plumbing.frozen import FrozenDict
@@ -118,7 +118,7 @@ class CardCounter:
             (_count("a ramp's true count", count), number_within("a ramp's bet", bet, 0, MAX_BET))
             for count, bet in counting.ramp.items()
         )
-        self._cells = {(play.row, play.up) for play in self.indexes}
+        self._cells = {play.cell for play in self.indexes}
         sizes = [SIZED_ROWS[row][1] for row, _ in self._cells if row in SIZED_ROWS]
         self.largest_size = max(sizes, default=2)
         """The most cards that any index play names."""
@@ -139,45 +139,38 @@ class CardCounter:
         reached = (index.count for index in self.indexes.values() if index.count <= count)
         return max(reached, default=-COUNT_LIMIT)
 
-    def has_index(self, up: int, hand: Hand) -> bool:
-        rows = total_row(hand), pair_row(hand), sized_row(hand)
-        return any((row, up) in self._cells for row in rows)
+    def has_index(self, decision: Decision) -> bool:
+        rows = (row_of(decision.hand) for row_of in (total_row, pair_row, sized_row))
+        return any((row, decision.up) in self._cells for row in rows)
 
-    def choose(
-        self, chart: Chart, rules: Rules, up: int, hand: Hand, legal: tuple[Action, ...], count: int
-    ) -> Action:
-        return choose_by_index(self.indexes, chart, rules, up, hand, legal, count)
+    def choose(self, chart: Chart, rules: Rules, decision: Decision, count: int) -> Action:
+        return choose_by_index(self.indexes, chart, rules, decision, count)
 
 
 def choose_by_index(
-    indexes: Mapping[Play, Index],
-    chart: Chart,
-    rules: Rules,
-    up: int,
-    hand: Hand,
-    legal: tuple[Action, ...],
-    count: int,
+    indexes: Mapping[Play, Index], chart: Chart, rules: Rules, decision: Decision, count: int
 ) -> Action:
     """Surrender, split and double are considered in turn, each by its index or by the chart."""
-
-    def chart_choice(without: Action | None = None) -> Action:
-        return choose(chart, rules, up, hand, tuple(each for each in legal if each is not without))
+    if decision.is_insurance:
+        index = indexes.get(INSURANCE) if Action.INSURE in decision.legal else None
+        return Action.INSURE if index and index.holds_at(count) else Action.DECLINE
 
     def index_of(action: Action) -> Index | None:
-        rows = [pair_row(hand) or sized_row(hand)]
-        if chart_choice(without=Action.SURRENDER) is not Action.SPLIT:
-            rows.append(row_by_total(chart, hand))
-        return next(filter(None, (indexes.get(Play(action, r, up)) for r in rows)), None)
+        rows = [pair_row(decision.hand) or sized_row(decision.hand)]
+        if choose(chart, rules, decision.without(Action.SURRENDER)) is not Action.SPLIT:
+            rows.append(row_by_total(chart, decision.hand))
+        plays = (Play(action, Cell(row, decision.up)) for row in rows)
+        return next(filter(None, map(indexes.get, plays)), None)
 
     for action in (Action.SURRENDER, Action.SPLIT, Action.DOUBLE):
-        if action in legal:
+        if action in decision.legal:
             index = index_of(action)
-            if index.holds_at(count) if index else chart_choice() is action:
+            if index.holds_at(count) if index else choose(chart, rules, decision) is action:
                 return action
-            legal = tuple(each for each in legal if each is not action)
-    if Action.HIT in legal and (index := index_of(Action.STAND)):
+            decision = decision.without(action)
+    if Action.HIT in decision.legal and (index := index_of(Action.STAND)):
         return Action.STAND if index.holds_at(count) else Action.HIT
-    return chart_choice()
+    return choose(chart, rules, decision)
 
 
 def _check_kind_of_count(counting: Counting) -> None:

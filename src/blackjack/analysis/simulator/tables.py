@@ -8,6 +8,7 @@ from blackjack.analysis.card_points import full_shoe
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.counting.system import COUNT_LIMIT, COUNTS, CardCounter
 from blackjack.analysis.counting.true_count import ShoeCount
+from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compiling import Bytes, Ints
 from blackjack.analysis.kernels.counts import count_table
 from blackjack.analysis.kernels.hand_graph import ACTIONS, CARDS, HandGraph, hand_graph
@@ -23,8 +24,6 @@ from blackjack.analysis.simulator.layout import (
     StrategyTables,
 )
 from blackjack.analysis.simulator.state_table import state_table
-from blackjack.core.hand import Hand
-from blackjack.core.referee import Action
 from blackjack.rules import Rules
 
 
@@ -88,16 +87,16 @@ def _index_plays(graph: HandGraph, chart: Chart, counter: CardCounter) -> tuple[
     plays: dict[tuple[int, ...], int] = {}
     steps = [counter.step_of(count) for count in COUNTS]
 
-    def decide(up: int, hand: Hand, legal: tuple[Action, ...]) -> int:
-        if len(legal) == 1 or not counter.has_index(up, hand):
+    def decide(decision: Decision) -> int:
+        if not counter.has_index(decision):
             return -1
-        chosen = {n: counter.choose(chart, graph.rules, up, hand, legal, n) for n in set(steps)}
+        chosen = {n: counter.choose(chart, graph.rules, decision, n) for n in set(steps)}
         by_count = tuple(ACTIONS.index(chosen[step]) for step in steps)
         if len(set(by_count)) == 1:
             return by_count[0]
         return FIRST_INDEX + plays.setdefault(by_count, len(plays))
 
-    decisions = np.array(for_each_choice(graph, decide), np.int64)
+    decisions = np.array(for_each_choice(graph, decide, -1), np.int64)
     return decisions, np.array(list(plays), np.uint8).reshape(-1, len(COUNTS))
 
 

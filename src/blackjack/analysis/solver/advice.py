@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from blackjack.analysis.card_points import POINTS, full_shoe, tally, unseen_in
+from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compositions import compositions
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.analysis.solver.typed_cards import TypedCard, as_cards, read_cards, shoe_without
@@ -11,7 +12,7 @@ from blackjack.cards import Card
 from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
-from blackjack.core.view import TableView, hand_in_turn
+from blackjack.core.view import TableView
 from blackjack.errors import IllegalActionError, InvalidValueError, quoted
 from blackjack.rules import Rules
 
@@ -21,18 +22,14 @@ def advise(view: TableView) -> dict[Action, float]:
 
     Values are per unit of the hand's stake. `INSURE` and `DECLINE` are valued for the whole round.
     """
-    hand, up = hand_in_turn(view)
+    decision = Decision.at(view)
     unseen = unseen_in(view)
     showing = [view.dealer, *(each for seat in view.seats for each in seat.hands)]
     on_table = tally(card for each in showing for card in each.cards if card)
-    if min(unseen) < 0 or hand.is_bust:
+    if min(unseen) < 0 or decision.hand.is_bust:
         raise IllegalActionError("there is no advice for cards that these rules cannot deal")
-    assert view.turn is not None
-    seat, place = view.turn
-    question = _Question(view.rules, hand, up, unseen, on_table, is_first_hand=place == 0)
-    if Action.DECLINE in view.legal_actions:
-        return _ranked(question.insurance_values(view.legal_actions))
-    return _ranked(question.values(view.legal_actions, len(view.seats[seat].hands)))
+    advice = _Advice(view.rules, decision, unseen, on_table)
+    return _ranked(advice.insurance_values() if decision.is_insurance else advice.values())
 
 
 def values_of_hand(
@@ -52,51 +49,47 @@ def values_of_hand(
     _check_hand(rules, player)
     if not sum(unseen):
         raise InvalidValueError("every card of the shoe is seen, so the dealer has no hole card")
-    question = _Question(rules, player, as_cards(showing)[0].value.points, unseen, on_table)
-    return _ranked(question.values(question.choices)), question.is_exact
+    decision = _with_a_choice(rules, player, as_cards(showing)[0].value.points)
+    advice = _Advice(rules, decision, unseen, on_table)
+    return _ranked(advice.values()), advice.is_exact
 
 
-class _Question:
+def _with_a_choice(rules: Rules, hand: Hand, up: int) -> Decision:
+    """A hand that stands by itself is valued as if it chose to."""
+    return Decision(hand, up, referee.choices(rules, hand, up) or (Action.STAND,))
+
+
+class _Advice:
     def __init__(
-        self,
-        rules: Rules,
-        hand: Hand,
-        up: int,
-        unseen: list[int],
-        on_table: list[int],
-        is_first_hand: bool = True,
+        self, rules: Rules, decision: Decision, unseen: list[int], on_table: list[int]
     ) -> None:
-        self._rules, self._hand, self._up, self._unseen = rules, hand, up, unseen
-        self._is_first_hand = is_first_hand
-        self._points = tuple(card.value.points for card in hand.cards)
+        self._rules, self._decision, self._unseen = rules, decision, unseen
+        self._points, self._up = decision.points, decision.up
         self._off_table = [a - b for a, b in zip(full_shoe(rules), on_table, strict=True)]
         self.is_exact = True
-        self.choices = referee.choices(rules, hand, up) or (Action.STAND,)
-        """A hand that stands by itself is valued as if it chose to."""
 
-    def values(self, legal: Iterable[Action], hands_held: int = 1) -> dict[Action, float]:
+    def values(self) -> dict[Action, float]:
         values = {}
-        for solved, value, action in self._before_peek(legal, hands_held):
+        for solved, value, action in self._before_peek(self._decision):
             if not (chance := solved.chance_of_play(self._points)):
                 raise InvalidValueError("every unseen card would have given the dealer a blackjack")
             values[action] = value / chance
         return values
 
-    def insurance_values(self, legal: Iterable[Action]) -> dict[Action, float]:
-        hand, plays = compositions().find(self._points), self._before_peek(self.choices, 1)
+    def insurance_values(self) -> dict[Action, float]:
+        hand, legal = compositions().find(self._points), self._decision.legal
+        plays = self._before_peek(_with_a_choice(self._rules, self._decision.hand, self._up))
         base = max(value + float(solved.peek_values(hand)) for solved, value, _ in plays)
         side_bet = float(self._solve(self._unseen, starts=[]).insurance_values(hand))
         return {action: base + side_bet if action is Action.INSURE else base for action in legal}
 
-    def _before_peek(
-        self, legal: Iterable[Action], hands_held: int
-    ) -> Iterable[tuple[HandValues, float, Action]]:
+    def _before_peek(self, decision: Decision) -> Iterable[tuple[HandValues, float, Action]]:
         solve_for = cache(self._solve_for)
-        for action in legal:
+        for action in decision.legal:
             may_run_out = self._may_run_out(action)
             self.is_exact &= not may_run_out
             solved = solve_for(action is Action.SPLIT, may_run_out)
-            [value] = solved.action_values(self._points, [action], hands_held).values()
+            [value] = solved.action_values(self._points, [action], decision.hands_held).values()
             yield solved, value, action
 
     def _solve_for(self, a_split: bool, with_discards: bool) -> HandValues:
@@ -105,9 +98,9 @@ class _Question:
 
     def _solve(self, unseen: list[int], starts: Iterable[tuple[int, ...]]) -> HandValues:
         shoe = [count + self._points.count(points) for points, count in enumerate(unseen, 1)]
-        split_card = self._points[0] if self._hand.is_split else None
+        split_card = self._points[0] if self._decision.hand.is_split else None
         return HandValues(
-            self._rules, self._up, shoe, starts, None, split_card, self._is_first_hand
+            self._rules, self._up, shoe, starts, None, split_card, self._decision.is_first_hand
         )
 
     def _may_run_out(self, action: Action) -> bool:

@@ -7,7 +7,17 @@ from functools import lru_cache
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, pair_row, total_row
+from blackjack.analysis.chart.cells import (
+    PLAYS,
+    ROWS,
+    SIZED_ROWS,
+    Cell,
+    Cells,
+    code_of,
+    pair_row,
+    row_with_size,
+    total_row,
+)
 from blackjack.analysis.kernels.compiling import Floats, Ints
 from blackjack.analysis.kernels.compositions import compositions
 from blackjack.analysis.kernels.hand_graph import (
@@ -22,11 +32,8 @@ from blackjack.analysis.kernels.hand_graph import (
 from blackjack.analysis.solver import kernel
 from blackjack.analysis.solver.openings import Openings
 from blackjack.analysis.solver.tables import kinds_by_composition
+from blackjack.core.referee import Action
 
-Cells = dict[tuple[str, int], str]
-
-_CODES = {tuple(map(ACTIONS.index, actions)): code for code, actions in PLAYS.items()}
-_SIZED_ROW_NAMES = {row_and_size: name for name, row_and_size in SIZED_ROWS.items()}
 _UNREACHED = 1e-15  # The weight that decides a total which best play never reaches, like soft 12.
 _WORTH_A_ROW = 1e-7  # In bets a round. A row for a number of cards that gains less is left out.
 
@@ -43,10 +50,10 @@ class ChartMaker:
         graph, up, chances = openings.solved.graph, openings.solved.up, _chances(openings)
         plain = _hit_or_stand(openings, chances, _size_changes_play(graph))
         column = dict(_pair_codes(openings)) | dict(_total_codes(openings, plain))
-        self._cells |= {(row, up): code for row, code in column.items()}
+        self._cells |= {Cell(row, up): code for row, code in column.items()}
         if _size_changes_play(graph):
             for row, code, gain in _sized_codes(openings, chances, column):
-                self._sized[row, up] = code
+                self._sized[Cell(row, up)] = code
                 self._gains[row] += gain
 
     @property
@@ -57,7 +64,8 @@ class ChartMaker:
         cells = otherwise | self._cells
         for row in (row for row, gain in self._gains.items() if gain > _WORTH_A_ROW):
             for up in POINTS:
-                cells[row, up] = self._sized.get((row, up), cells[SIZED_ROWS[row][0], up])
+                cell, of_total = Cell(row, up), Cell(SIZED_ROWS[row][0], up)
+                cells[cell] = self._sized.get(cell, cells[of_total])
         return cells
 
 
@@ -97,12 +105,16 @@ def _pair_codes(openings: Openings) -> Iterator[tuple[str, str]]:
     hands = openings.solved.graph.hands
     for at, kind in enumerate(openings.kinds.tolist()):
         if hands[kind].is_pair:
-            best, *others = np.argsort(-openings.values[at], kind="stable").tolist()
-            if best in (DOUBLE, SURRENDER):
-                code = next(_CODES[best, then] for then in others if (best, then) in _CODES)
-            else:
-                code = _CODES[best,]
+            best, *others = (ACTIONS[n] for n in np.argsort(-openings.values[at], kind="stable"))
+            code = code_of(best, *_fallback(best, others))
             yield str(pair_row(hands[kind])), code
+
+
+def _fallback(best: Action, others: list[Action]) -> list[Action]:
+    """What a cell names for when a double or a surrender is not legal."""
+    if best not in (Action.DOUBLE, Action.SURRENDER):
+        return []
+    return [next(then for then in others if (best, then) in PLAYS.values())]
 
 
 def _total_codes(openings: Openings, plain: dict[str, int]) -> Iterator[tuple[str, str]]:
@@ -121,7 +133,7 @@ def _total_codes(openings: Openings, plain: dict[str, int]) -> Iterator[tuple[st
     by_row = dict(zip(ROWS, np.where(is_open, sums, -np.inf).tolist(), strict=True))
     for row, fallback in plain.items():
         best = max((fallback, DOUBLE, SURRENDER), key=by_row[row].__getitem__)
-        yield row, _code(best, fallback)
+        yield row, code_of(ACTIONS[best], ACTIONS[fallback])
 
 
 def _sized_codes(
@@ -139,11 +151,11 @@ def _sized_codes(
         legal = [action for action in range(kernel.PLAYS) if value[action] > -np.inf]
         usual = next(a for a in map(ACTIONS.index, PLAYS[column[row]]) if a in legal)
         best, fallback = max(legal, key=value.__getitem__), max(HIT, STAND, key=value.__getitem__)
-        yield _SIZED_ROW_NAMES[row, size], _code(best, fallback), value[best] - value[usual]
-
-
-def _code(best: int, fallback: int) -> str:
-    return _CODES[(best,) if best == fallback else (best, fallback)]
+        yield (
+            row_with_size(row, size),
+            code_of(ACTIONS[best], ACTIONS[fallback]),
+            value[best] - value[usual],
+        )
 
 
 @lru_cache

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from blackjack.analysis.card_points import POINTS, full_shoe, symbol
-from blackjack.analysis.chart.cells import ROWS
+from blackjack.analysis.chart.cells import ROWS, Cells
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.kernels.hand_graph import hand_graph
 from blackjack.analysis.kernels.strategy_table import tabulate_chart
 from blackjack.analysis.solver.advice import values_of_hand
-from blackjack.analysis.solver.best_chart import Cells, ChartMaker
+from blackjack.analysis.solver.best_chart import ChartMaker
 from blackjack.analysis.solver.openings import Openings, exact_return
 from blackjack.analysis.solver.typed_cards import TypedCard, read_cards, shoe_without
 from blackjack.cards import Card
@@ -86,7 +86,7 @@ def _solved(rules: Rules, shoe: list[int]) -> tuple[float, Cells]:
         return total, maker.cells({})
     # The shoe cannot deal some hands, and for those the chart keeps the full shoe's plays.
     _, fresh = _solved(rules, full_shoe(rules))
-    return total, maker.cells({cell: code for cell, code in fresh.items() if cell[0] in ROWS})
+    return total, maker.cells({cell: code for cell, code in fresh.items() if cell.row in ROWS})
 
 
 def _check_lasts_a_round(rules: Rules, shoe: list[int]) -> None:

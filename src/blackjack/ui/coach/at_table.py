@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 
+from blackjack.analysis.decision import Decision
 from blackjack.core.referee import Action
 from blackjack.core.view import TableView
 from blackjack.errors import IllegalActionError
@@ -13,7 +14,6 @@ from blackjack.ui.coach.moves import Move
 from blackjack.ui.coach.plan_judge import PlanJudge
 from blackjack.ui.coach.progress import SKILLS, Ledger, Progress
 from blackjack.ui.coach.remarks import Remark, remark_on
-from blackjack.ui.coach.spots import Spot
 from blackjack.ui.coach.textbook import Textbook
 from blackjack.ui.coach.verdicts import judge
 from blackjack.ui.games import has_betting
@@ -59,7 +59,7 @@ class TableCoach:
         if move.after.turn is None:
             self._end_round(move, progress)
         elif self.book:  # The next verdict's sheet is fetched while the player thinks.
-            self.book.values(Spot.of(move.after))
+            self.book.values(Decision.at(move.after))
 
     def answer(self, typed: str, view: TableView, progress: Progress) -> None:
         """Take the player's running count."""
@@ -117,7 +117,7 @@ class TableCoach:
     def _judge_play(
         self, book: Textbook, before: TableView, action: Action, progress: Progress
     ) -> None:
-        if (verdict := judge(book, Spot.of(before), action)) is None:
+        if (verdict := judge(book, Decision.at(before), action)) is None:
             return
         game = progress.kept_for(book.rules)
         if self.plan and (remark := self.plan.on_play(before, verdict)):

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from blackjack.analysis.card_points import symbol
-from blackjack.analysis.chart.cells import PLAYS, SIZED_ROWS, UP_CARDS
+from blackjack.analysis.chart.cells import PLAYS, SIZED_ROWS, UP_CARDS, Cell
+from blackjack.analysis.chart.strategy import cell_of, choose
+from blackjack.analysis.decision import Decision
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.drills import drilled_cells
 from blackjack.ui.coach.progress import GameProgress, Mastery
-from blackjack.ui.coach.spots import Cell, Spot
 from blackjack.ui.coach.textbook import Textbook
 from blackjack.ui.words import sentence
 
@@ -45,11 +46,11 @@ class ChartPanel:
     edge: str
 
 
-def chart_panel(book: Textbook, game: GameProgress, spot: Spot | None = None) -> ChartPanel:
+def chart_panel(book: Textbook, game: GameProgress, decision: Decision | None = None) -> ChartPanel:
     """Rows that hold no decision, such as 21 in most games, are left out."""
-    if spot and book.values(spot) is None:
-        spot = None
-    current = spot.cell_of(book.chart) if spot else None
+    if decision and book.values(decision) is None:
+        decision = None
+    current = cell_of(book.chart, decision) if decision else None
     wanted = {cell.row for cell in [*drilled_cells(book), current] if cell}
     rows = [row for row in book.chart.rows if row in wanted]
 
@@ -68,7 +69,7 @@ def chart_panel(book: Textbook, game: GameProgress, spot: Spot | None = None) ->
         up_cards=tuple(_rank(symbol(up)) for up in UP_CARDS),
         sections=sections,
         legend={code: ", else ".join(plays) for code, plays in PLAYS.items() if code in used},
-        current=_advice(book, spot) if spot else "",
+        current=_advice(book, decision) if decision else "",
         mastered=mastered(book, game),
         edge=wording.house_edge(book),
     )
@@ -80,10 +81,13 @@ def mastered(book: Textbook, game: GameProgress, topic: str = "all") -> str:
     return f"{done} of {len(cells)} hands mastered"
 
 
-def _advice(book: Textbook, spot: Spot) -> str:
-    if spot.is_insurance:
+def _advice(book: Textbook, decision: Decision) -> str:
+    if decision.is_insurance:
         return "The chart never takes insurance."
-    hands, play = wording.hands_of(spot.cell_of(book.chart)), spot.play_by(book.chart, book.rules)
+    hands, play = (
+        wording.hands_of(cell_of(book.chart, decision)),
+        choose(book.chart, book.rules, decision),
+    )
     return f"{sentence(hands)}: {play}."
 
 

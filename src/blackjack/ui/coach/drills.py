@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from blackjack.analysis.card_points import POINTS, example, full_shoe, symbol
-from blackjack.analysis.chart.cells import SIZED_ROWS, UP_CARDS
+from blackjack.analysis.chart.cells import SIZED_ROWS, UP_CARDS, Cell
+from blackjack.analysis.chart.strategy import cell_of
+from blackjack.analysis.decision import Decision
 from blackjack.cards import Card
-from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
 from blackjack.core.shoe import deck_of
@@ -16,7 +17,6 @@ from blackjack.errors import IllegalActionError, unknown
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.progress import CellRecord, GameProgress, Score
 from blackjack.ui.coach.remarks import Remark, remark_on
-from blackjack.ui.coach.spots import Cell, Spot
 from blackjack.ui.coach.textbook import Textbook
 from blackjack.ui.coach.verdicts import judge
 from blackjack.ui.words import sentence
@@ -53,13 +53,15 @@ class Drill:
 
     @property
     def question(self) -> str:
-        return f"{sentence(wording.hands_of(self.spot.cell_of(self.book.chart)))}: your move."
+        return f"{sentence(wording.hands_of(cell_of(self.book.chart, self.decision)))}: your move."
 
     def answer(self, action: str, game: GameProgress) -> None:
         """Judge the play, note it, and put down the next hand."""
-        if action not in self.spot.legal:
-            raise IllegalActionError(f"cannot {action} now; legal: {', '.join(self.spot.legal)}")
-        verdict = judge(self.book, self.spot, Action(action))
+        if action not in self.decision.legal:
+            raise IllegalActionError(
+                f"cannot {action} now; legal: {', '.join(self.decision.legal)}"
+            )
+        verdict = judge(self.book, self.decision, Action(action))
         assert verdict is not None
         game.note(verdict)
         self.score.add(not verdict.is_mistake)
@@ -78,7 +80,7 @@ class Drill:
         is_longer = lesson.longer and rng.random() < _SHARE_OF_THREE_CARDS
         points = rng.choice(lesson.longer if is_longer else lesson.shortest)
         self.up_card, *cards = _random_cards((cell.up, *points), deck_of(self.book.rules), rng)
-        self.spot = _spot(self.book, Hand(cards), cell.up)
+        self.decision = Decision.under(self.book.rules, Hand(cards), cell.up)
 
 
 def weight(importance: float, record: CellRecord) -> float:
@@ -106,7 +108,7 @@ def _lessons(book: Textbook) -> dict[Cell, _Lesson]:
             dealt = [points for points in hands if (*points, up).count(up) <= shoe[up - 1]]
             if dealt:
                 shortest = [points for points in dealt if len(points) == len(dealt[0])]
-                importance = _importance(book, _spot(book, example(*dealt[0]), up))
+                importance = _importance(book, Decision.under(book.rules, example(*dealt[0]), up))
                 lessons[Cell(row, up)] = _Lesson(
                     shortest,
                     dealt[len(shortest) :],
@@ -115,9 +117,9 @@ def _lessons(book: Textbook) -> dict[Cell, _Lesson]:
     return lessons
 
 
-def _importance(book: Textbook, spot: Spot) -> float:
+def _importance(book: Textbook, decision: Decision) -> float:
     """From 1 to 3, by what the next best play costs."""
-    values = book.values(spot)
+    values = book.values(decision)
     assert values is not None
     best, second, *_ = sorted(values.values(), reverse=True)
     return 1 + 4 * min(best - second, 0.5)
@@ -129,10 +131,10 @@ def _belongs(book: Textbook, points: Points, row: str) -> bool:
     if any(points.count(each) > shoe[each - 1] for each in points):
         return False
     for size in range(2, len(points) + 1):
-        spot = _spot(book, example(*points[:size]), UP_CARDS[0])
-        if Action.HIT not in spot.legal:
+        decision = Decision.under(book.rules, example(*points[:size]), UP_CARDS[0])
+        if Action.HIT not in decision.legal:
             return False
-    return spot.cell_of(book.chart).row == row
+    return cell_of(book.chart, decision).row == row
 
 
 def _hands_of(row: str) -> list[Points]:
@@ -151,10 +153,6 @@ def _sums(total: int, size: int, highest: int) -> Iterator[Points]:
         return
     for first in range(min(highest, total - size + 1), 0, -1):
         yield from ((first, *rest) for rest in _sums(total - first, size - 1, first))
-
-
-def _spot(book: Textbook, hand: Hand, up: int) -> Spot:
-    return Spot(hand, up, referee.choices(book.rules, hand, up))
 
 
 def _random_cards(points: Points, deck: Sequence[Card], rng: random.Random) -> list[Card]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from blackjack.analysis.counting import Plan
 from blackjack.analysis.counting.system import COUNT_LIMIT, CardCounter
+from blackjack.analysis.decision import Decision
 from blackjack.core.referee import Action
 from blackjack.core.view import TableView
 from blackjack.engine import BlackjackEngine
@@ -12,7 +13,6 @@ from blackjack.rules import Rules
 from blackjack.ui.coach import wording
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.remarks import Remark
-from blackjack.ui.coach.spots import Spot
 from blackjack.ui.coach.verdicts import Verdict
 from blackjack.ui.words import sentence
 
@@ -52,8 +52,8 @@ class PlanJudge:
 
     def on_play(self, before: TableView, verdict: Verdict) -> Remark | None:
         """Nothing, if the count has no say in this play. Then the chart's verdict stands."""
-        spot, played, count = verdict.spot, verdict.played, self.count.at(before)
-        plays = {each: self._play(spot, each) for each in self._turning_points(count)}
+        decision, played, count = verdict.decision, verdict.played, self.count.at(before)
+        plays = {each: self._play(decision, each) for each in self._turning_points(count)}
         wanted, options = plays[count], set(plays.values())
         if wanted is verdict.best and (len(options) == 1 or played not in options):
             return None
@@ -71,12 +71,9 @@ class PlanJudge:
             self._has_entered = True
         return self._counter.bet(count) if self._has_entered else 0
 
-    def _play(self, spot: Spot, count: int) -> Action:
-        if spot.is_insurance:
-            takes = self._counter.insures(count) and Action.INSURE in spot.legal
-            return Action.INSURE if takes else Action.DECLINE
+    def _play(self, decision: Decision, count: int) -> Action:
         plan = self._plan
-        return self._counter.choose(plan.chart, plan.rules, spot.up, spot.hand, spot.legal, count)
+        return self._counter.choose(plan.chart, plan.rules, decision, count)
 
     def _turning_points(self, count: int) -> list[int]:
         indexes = (index.count for index in self._counter.indexes.values())

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.chart.cells import ROWS, SIZED_ROWS
+from blackjack.analysis.chart.cells import INSURANCE_ROW, ROWS, SIZED_ROWS, Cell
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.rules import Rules
 from blackjack.storage.envelope import require
 from blackjack.storage.formats import PROGRESS
 from blackjack.storage.values import changed_rules_to_store, stored_rules
-from blackjack.ui.coach.spots import INSURANCE_ROW, Cell
 from blackjack.ui.coach.verdicts import Verdict
 
 MASTERED_AFTER = 3

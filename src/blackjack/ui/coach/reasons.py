@@ -20,10 +20,14 @@ def reason(book: Textbook, mistake: Verdict) -> str:
 
 class _Reasons:
     def __init__(self, book: Textbook, mistake: Verdict) -> None:
-        self._rules, self._spot, self._hand = book.rules, mistake.spot, mistake.spot.hand
+        self._rules, self._decision, self._hand = (
+            book.rules,
+            mistake.decision,
+            mistake.decision.hand,
+        )
         self._best, self._played, self._values = mistake.best, mistake.played, mistake.values
-        self._total, self._up = wording.total(self._spot), wording.a_card(self._spot.up)
-        self._book, self._dealer_busts = book, book.dealer_busts[self._spot.up]
+        self._total, self._up = wording.total(self._decision), wording.a_card(self._decision.up)
+        self._book, self._dealer_busts = book, book.dealer_busts[self._decision.up]
 
     def chosen(self) -> str:
         match self._best, self._played:
@@ -56,7 +60,7 @@ class _Reasons:
         return f"surrender gives up half, while {self._result_of(self._best)}"
 
     def _for_splitting(self) -> str:
-        two_hands = f"two hands that start with {wording.a_card(self._spot.points[0])}"
+        two_hands = f"two hands that start with {wording.a_card(self._decision.points[0])}"
         if self._values[Action.SPLIT] < 0:
             return f"against {self._up}, {two_hands} lose less than one {self._total} does"
         if self._values[self._played] < 0:
@@ -65,7 +69,7 @@ class _Reasons:
         return f"against {self._up}, {two_hands} win more than one {self._total} does"
 
     def _against_splitting(self) -> str:
-        two_hands = f"two hands that start with {wording.a_card(self._spot.points[0])}"
+        two_hands = f"two hands that start with {wording.a_card(self._decision.points[0])}"
         if self._values[self._best] < 0:
             return f"against {self._up}, {two_hands} lose more than one {self._total} does"
         return f"one {self._total} wins more against {self._up} than {two_hands} do"
@@ -132,7 +136,7 @@ class _Reasons:
         return self._share_of_cards(lambda hand: hand.is_bust)
 
     def _share_of_cards(self, makes: Callable[[Hand], bool]) -> float:
-        gone, shoe = [*self._spot.points, self._spot.up], full_shoe(self._rules)
+        gone, shoe = [*self._decision.points, self._decision.up], full_shoe(self._rules)
         left = {points: shoe[points - 1] - gone.count(points) for points in POINTS}
         chosen = (copies for points, copies in left.items() if makes(grown(self._hand, points)))
         return sum(chosen) / sum(left.values())

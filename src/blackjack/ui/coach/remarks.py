@@ -29,7 +29,7 @@ def remark_on(book: Textbook, verdict: Verdict, stake: Chips | None = None) -> R
         cost = wording.share_of_bet(verdict.cost, book)
     else:
         cost = wording.amount(verdict.cost * stake, "chips")
-    if verdict.spot.is_insurance:
+    if verdict.decision.is_insurance:
         advice = "Decline insurance"
     else:
         advice = f"{sentence(wording.hands_of(verdict.cell))}: {best}"

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from blackjack.analysis.chart.cells import Cell
+from blackjack.analysis.decision import Decision
 from blackjack.cards import format_cards
 from blackjack.core.referee import Action
 from blackjack.events import BetPlaced, Settled
 from blackjack.rules import Rules
 from blackjack.storage.round_record import RoundRecord
 from blackjack.ui.coach.reasons import reason
-from blackjack.ui.coach.spots import Cell, Spot
 from blackjack.ui.coach.textbook import Shelf, Textbook
 from blackjack.ui.coach.verdicts import Verdict, judge
 
@@ -87,12 +88,12 @@ class Review:
             assert view.turn is not None
             if (seat := view.turn[0]) in bets:
                 self.decisions += 1
-                verdict = judge(book, Spot.of(view), action)
+                verdict = judge(book, Decision.at(view), action)
                 if verdict and verdict.is_mistake:
                     mistake = Mistake(
                         round=number,
                         seat=seat + 1,
-                        hand=format_cards(verdict.spot.hand.cards),
+                        hand=format_cards(verdict.decision.hand.cards),
                         up=format_cards(filter(None, view.dealer.cards)),
                         played=action,
                         best=verdict.best,

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from blackjack.analysis.card_points import POINTS, symbol
 from blackjack.analysis.chart import Chart
+from blackjack.analysis.decision import Decision
 from blackjack.core.referee import Action
 from blackjack.rules import Rules
-from blackjack.ui.coach.spots import Spot
 
 Sheet = Mapping[str, Mapping[str, float]]
 """By `hand_name` and `play_name`: the return in first bets, given that no peek ended the round."""
@@ -36,19 +36,21 @@ class Textbook:
     """By the up card: how often the dealer pays a standing hand by busting."""
     sheet: Callable[[SheetName], Sheet]
 
-    def values(self, spot: Spot) -> dict[Action, float] | None:
+    def values(self, decision: Decision) -> dict[Action, float] | None:
         """Of each legal play, when only this hand and the up card have left the shoe.
 
         There are none for a hand that these rules cannot deal, which a faulty engine may.
         """
-        if spot.up not in POINTS:
+        if decision.up not in POINTS:
             return None
-        split_card = spot.points[0] if spot.hand.is_split else 0
-        lacks_first_bet = self.rules.original_bets_only and not spot.is_first_hand
-        sheet = self.sheet(SheetName(spot.up, split_card, lacks_first_bet))
+        split_card = decision.points[0] if decision.hand.is_split else 0
+        lacks_first_bet = self.rules.original_bets_only and not decision.is_first_hand
+        sheet = self.sheet(SheetName(decision.up, split_card, lacks_first_bet))
         try:
-            plays = sheet[hand_name(spot.points)]
-            return {action: plays[play_name(action, spot.hands_held)] for action in spot.legal}
+            plays = sheet[hand_name(decision.points)]
+            return {
+                action: plays[play_name(action, decision.hands_held)] for action in decision.legal
+            }
         except KeyError:
             return None
 

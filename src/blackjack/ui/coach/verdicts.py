@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from blackjack.analysis.chart.cells import Cell
+from blackjack.analysis.chart.strategy import cell_of, choose
+from blackjack.analysis.decision import Decision
 from blackjack.core.referee import Action
-from blackjack.ui.coach.spots import Cell, Spot
 from blackjack.ui.coach.textbook import Textbook
 
 _ROUNDING = 1e-12
@@ -13,7 +15,7 @@ _ROUNDING = 1e-12
 class Verdict:
     """A mistake differs from the chart's play, and is worth less for these very cards."""
 
-    spot: Spot
+    decision: Decision
     cell: Cell
     played: Action
     best: Action
@@ -31,11 +33,15 @@ class Verdict:
         return self.cost > 0
 
 
-def judge(book: Textbook, spot: Spot, played: Action) -> Verdict | None:
+def judge(book: Textbook, decision: Decision, played: Action) -> Verdict | None:
     """There is no verdict on a hand that the rules cannot deal."""
-    if (values := book.values(spot)) is None:
+    if (values := book.values(decision)) is None:
         return None
-    best = spot.play_by(book.chart, book.rules)
+    best = choose(book.chart, book.rules, decision)
     return Verdict(
-        spot=spot, cell=spot.cell_of(book.chart), played=played, best=best, values=values
+        decision=decision,
+        cell=cell_of(book.chart, decision),
+        played=played,
+        best=best,
+        values=values,
     )

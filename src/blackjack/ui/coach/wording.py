@@ -1,9 +1,9 @@
 """The coach's names for plays, hands and amounts."""
 
 from blackjack.analysis.card_points import symbol
-from blackjack.analysis.chart.cells import total_row
+from blackjack.analysis.chart.cells import INSURANCE_ROW, Cell, total_row
+from blackjack.analysis.decision import Decision
 from blackjack.core.referee import Action
-from blackjack.ui.coach.spots import INSURANCE_ROW, Cell, Spot
 from blackjack.ui.coach.textbook import Textbook
 from blackjack.ui.games import has_betting
 
@@ -27,8 +27,8 @@ def a_card(points: int) -> str:
     return {1: "an ace", 8: "an 8"}.get(points, f"a {points}")
 
 
-def total(spot: Spot) -> str:
-    return total_row(spot.hand).removeprefix("hard ")
+def total(decision: Decision) -> str:
+    return total_row(decision.hand).removeprefix("hard ")
 
 
 def hands_of(cell: Cell) -> str:

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from blackjack.analysis import Chart
 from blackjack.analysis.card_points import symbol
-from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, UP_CARDS
+from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, UP_CARDS, Cell
 from blackjack.rules import Rules
 from blackjack.ui.rule_words import explain
 
@@ -30,7 +30,7 @@ span { white-space: nowrap; margin-right: .8rem }
 """
 _SIDE_BY_SIDE = "main { display: flex; flex-wrap: wrap; gap: 1rem 1.5rem; align-items: start }\n"
 
-Marks = Mapping[tuple[str, int], list[str]]
+Marks = Mapping[Cell, list[str]]
 
 
 def for_terminal(chart: Chart) -> RenderableType:
@@ -114,6 +114,6 @@ def _swatch(code: str) -> Text:
 def _html_row(chart: Chart, row: str, marks: Marks) -> str:
     html = f"<tr><th scope=row>{_place(row)[1]}"
     for up in UP_CARDS:
-        notes = "".join(f"<small>{escape(mark)}</small>" for mark in marks.get((row, up), ()))
+        notes = "".join(f"<small>{escape(mark)}</small>" for mark in marks.get(Cell(row, up), ()))
         html += f"<td class={chart[row, up][0]}>{chart[row, up]}{notes}"
     return html + "\n"

@@ -5,6 +5,7 @@ from collections import defaultdict
 from html import escape
 
 from blackjack.analysis import Plan
+from blackjack.analysis.chart.cells import Cell
 from blackjack.analysis.counting.system import CardCounter
 from blackjack.core.referee import Action
 from blackjack.ui.reports import chart as chart_report
@@ -66,12 +67,12 @@ def as_page(plan: Plan) -> str:
     return chart_report.html_page("A card counter's plan", body, _STYLE)
 
 
-def _marks(plan: Plan) -> dict[tuple[str, int], list[str]]:
+def _marks(plan: Plan) -> dict[Cell, list[str]]:
     marks = defaultdict(list)
     for play, index in CardCounter(plan.counting).indexes.items():
         if play.action in _LETTERS:
             side = "<" if index.is_below else "≥"
-            marks[play.row, play.up].append(f"{_LETTERS[play.action]}{side}{index.count}")
+            marks[play.cell].append(f"{_LETTERS[play.action]}{side}{index.count}")
     return marks
 
 

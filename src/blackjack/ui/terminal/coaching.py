@@ -6,6 +6,7 @@ from typing import Protocol
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
+from blackjack.analysis.decision import Decision
 from blackjack.core.view import TableView
 from blackjack.errors import BlackjackError, IllegalActionError
 from blackjack.rules import Rules
@@ -13,7 +14,6 @@ from blackjack.ui.coach.at_table import TableCoach
 from blackjack.ui.coach.chart_panel import chart_panel
 from blackjack.ui.coach.moves import Move
 from blackjack.ui.coach.progress import SKILLS, GameProgress, Progress
-from blackjack.ui.coach.spots import Spot
 from blackjack.ui.coach.textbook import Shelf, Textbook
 from blackjack.ui.terminal import coach_views
 from blackjack.ui.words import sentence
@@ -86,8 +86,8 @@ class Coaching:
         return [command for command, is_shown in shown.items() if is_shown]
 
     def chart(self, view: TableView) -> RenderableType:
-        spot = Spot.of(view) if view.turn else None
-        panel = chart_panel(self._book(view), GameProgress(), spot)
+        decision = Decision.at(view) if view.turn else None
+        panel = chart_panel(self._book(view), GameProgress(), decision)
         return coach_views.chart(panel, with_mastery=False)
 
     def draw(self, view: TableView, ascii_only: bool) -> list[RenderableType]:

@@ -67,7 +67,7 @@ def drill_hands(drill: Drill, notebook: Notebook) -> None:
                 continue
             try:
                 if command not in list(Action):
-                    raise unknown("play", typed, drill.spot.legal)
+                    raise unknown("play", typed, drill.decision.legal)
                 with notebook.editing() as progress:
                     drill.answer(command, progress.kept_for(rules))
             except BlackjackError as refusal:
@@ -78,7 +78,7 @@ def drill_hands(drill: Drill, notebook: Notebook) -> None:
 
 
 def _drill_screen(drill: Drill, standing: str, ascii_only: bool, is_brief: bool) -> RenderableType:
-    keys = table.legend(table.KEYS[each] for each in (*drill.spot.legal, "chart", "quit"))
+    keys = table.legend(table.KEYS[each] for each in (*drill.decision.legal, "chart", "quit"))
     question = Text(drill.question, "bold")
     if is_brief:
         return Group(question, keys)
@@ -86,7 +86,7 @@ def _drill_screen(drill: Drill, standing: str, ascii_only: bool, is_brief: bool)
         "Dealer",
         table.cards(map(card_face, [drill.up_card]), ascii_only),
         "You",
-        table.cards(map(card_face, drill.spot.hand.cards), ascii_only),
+        table.cards(map(card_face, drill.decision.hand.cards), ascii_only),
         question,
     )
     feedback = []

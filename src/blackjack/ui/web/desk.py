@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from blackjack.analysis.counting import Counting, Plan
+from blackjack.analysis.decision import Decision
 from blackjack.errors import IllegalActionError, InvalidValueError, unknown
 from blackjack.rules import Rules
 from blackjack.storage.envelope import NewerVersionError
@@ -22,7 +23,6 @@ from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.drills import Drill
 from blackjack.ui.coach.plan_judge import PlanJudge
 from blackjack.ui.coach.progress import Progress
-from blackjack.ui.coach.spots import Spot
 from blackjack.ui.coach.textbook import Shelf
 from blackjack.ui.controller import Controller
 from blackjack.ui.games import side_actions
@@ -105,8 +105,8 @@ class Desk:
             case "tell":
                 self._coach.answer(request.value, view, progress)
             case "chart" | "mastery":
-                spot = Spot.of(view) if view.turn and request.ask == "chart" else None
-                return {"chart": chart_panel(book, progress.seen_in(view.rules), spot)}
+                decision = Decision.at(view) if view.turn and request.ask == "chart" else None
+                return {"chart": chart_panel(book, progress.seen_in(view.rules), decision)}
             case "drill":
                 drill = Drill(book, request.value, self._rng, progress.seen_in(view.rules))
                 return self._put(drill, _hand(drill, progress))
@@ -191,9 +191,9 @@ def _hand(drill: Drill, progress: Progress) -> Answer:
     book = drill.book
     return {
         "dealer": [card_face(drill.up_card)],
-        "hand": list(map(card_face, drill.spot.hand.cards)),
+        "hand": list(map(card_face, drill.decision.hand.cards)),
         "offered": ["hit", "stand", *side_actions(book.rules)],
-        "legal": drill.spot.legal,
+        "legal": drill.decision.legal,
         "remark": drill.remark,
         "score": wording.accuracy(drill.score.right, drill.score.asked),
         "mastered": mastered(book, progress.seen_in(book.rules), drill.topic),

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.chart.cells import PLAYS, sized_row
+from blackjack.analysis.chart.cells import PLAYS, Cell, sized_row
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.counting.index_plays import INSURANCE, Index, IndexPlay, Play, play_name
 from blackjack.analysis.counting.planner.situations import RoundStarts, Situation
@@ -20,10 +20,10 @@ from blackjack.analysis.counting.system import (
     choose_by_index,
 )
 from blackjack.analysis.counting.tags import checked_tags, in_halves
+from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.solver import solve
 from blackjack.core import referee
-from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.rules import Rules, checked_rules
@@ -61,11 +61,11 @@ class IndexFinder:
         rules: Rules,
         chart: Chart,
         tags: Mapping[str, float],
-        is_wanted: Callable[[int, Hand], bool] = lambda up, hand: True,
+        is_wanted: Callable[[Decision], bool] = lambda decision: True,
     ) -> None:
         self.rules, self.chart = rules, chart
         self.shoes = TiltedShoes(rules, in_halves(checked_tags(tags)))
-        self.decisions = cache(lambda up: self.shoes.decisions(chart, up, is_wanted))
+        self.values = cache(lambda up: self.shoes.values(chart, up, is_wanted))
 
     def appraiser(self, counting: Counting) -> "Appraiser":
         return Appraiser(self, RoundStarts(self.shoes, CardCounter(counting)))
@@ -76,10 +76,10 @@ class Appraiser:
 
     def __init__(self, finder: IndexFinder, starts: RoundStarts) -> None:
         self._rules, self._chart = finder.rules, finder.chart
-        self._against = cache(lambda up: starts.situations(finder.chart, up, finder.decisions(up)))
+        self._against = cache(lambda up: starts.situations(finder.chart, finder.values(up)))
         insurable = finder.shoes.insurance() if referee.offers_insurance(finder.rules, 1) else ()
         self._touched_by = cache(self._situations_of)
-        self._insurance = starts.situations(finder.chart, 1, insurable)
+        self._insurance = starts.situations(finder.chart, insurable)
 
     def best(self, keep: int) -> tuple[IndexPlay, ...]:
         """Take the play that adds most to those already taken, again and again."""
@@ -95,7 +95,7 @@ class Appraiser:
             ranked.append(IndexPlay(play=play_name(play, index), index=index.count, worth=worth))
             rows = {row for situation in self._touched_by(play) for row in situation.rows}
             for other in offers:
-                if other.up == play.up and other.row in rows:
+                if other.cell.up == play.cell.up and other.cell.row in rows:
                     offers[other] = self._best_index(other, taken)
         return tuple(ranked)
 
@@ -109,7 +109,7 @@ class Appraiser:
             taken[play] = index = indexes[play]
             name = play_name(play, index)
             ranked.append(IndexPlay(play=name, index=index.count, worth=worths.pop(play)))
-            for other in (other for other in worths if other.up == play.up):
+            for other in (other for other in worths if other.cell.up == play.cell.up):
                 worths[other] = self.worth_among(other, taken | {other: indexes[other]})
         return tuple(ranked)
 
@@ -126,7 +126,7 @@ class Appraiser:
         situations = self._touched_by(play)
         if not situations:
             return play != INSURANCE
-        return any(play.action in situation.legal for situation in situations)
+        return any(play.action in situation.decision.legal for situation in situations)
 
     def _candidates(self) -> Iterable[Play]:
         """A pair has an index of its own to split, and to surrender where it would be split."""
@@ -134,11 +134,11 @@ class Appraiser:
         for up in POINTS:
             for situation in self._against(up):
                 is_split = Action.SPLIT in PLAYS[self._chart[situation.rows[0], up]]
-                for action in situation.legal:
+                for action in situation.decision.legal:
                     if action is Action.SPLIT or (action is Action.SURRENDER and is_split):
-                        plays.append(Play(action, situation.rows[0], up))
+                        plays.append(Play(action, Cell(situation.rows[0], up)))
                     elif action is not Action.HIT:
-                        plays.append(Play(action, situation.rows[-1], up))
+                        plays.append(Play(action, Cell(situation.rows[-1], up)))
         return dict.fromkeys(plays)
 
     def _best_index(self, play: Play, taken: Indexes) -> tuple[float, Index]:
@@ -159,28 +159,27 @@ class Appraiser:
     def _situations_of(self, play: Play) -> list[Situation]:
         if play == INSURANCE:
             return self._insurance
-        situations = self._against(play.up)
-        return [each for each in situations if play.row in (*each.rows, sized_row(each.hand))]
+        situations = self._against(play.cell.up)
+        return [
+            each
+            for each in situations
+            if play.cell.row in (*each.rows, sized_row(each.decision.hand))
+        ]
 
     def _earnings(self, play: Play, indexes: Indexes) -> Floats:
         """By count, in the situations where this play may matter."""
         total = np.zeros(len(COUNTS))
         for situation in self._touched_by(play):
-            for span, action in self._choices(situation, play.up, indexes):
-                total[span] += situation.earnings[situation.legal.index(action), span]
+            for span, action in self._choices(situation, play.cell.up, indexes):
+                total[span] += situation.earnings[situation.decision.legal.index(action), span]
         return total
 
     def _choices(
         self, situation: Situation, up: int, indexes: Indexes
     ) -> Iterator[tuple[slice, Action]]:
         """Each span of `COUNTS` in which no index turns, with what is done there."""
-        hand, legal = situation.hand, situation.legal
-        turns = {index.count + COUNT_LIMIT for play, index in indexes.items() if play.up == up}
+        turns = {index.count + COUNT_LIMIT for play, index in indexes.items() if play.cell.up == up}
         for start, end in pairwise(sorted({0, len(COUNTS), *turns})):
-            count = COUNTS[start]
-            if Action.INSURE in legal:
-                insures = indexes.get(INSURANCE, _NEVER).holds_at(count)
-                action = Action.INSURE if insures else Action.DECLINE
-            else:
-                action = choose_by_index(indexes, self._chart, self._rules, up, hand, legal, count)
+            decision, count = situation.decision, COUNTS[start]
+            action = choose_by_index(indexes, self._chart, self._rules, decision, count)
             yield slice(start, end), action

@@ -6,17 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack.analysis.card_points import example
-from blackjack.analysis.chart.cells import pair_row
-from blackjack.analysis.chart.strategy import Chart, row_by_total
-from blackjack.analysis.counting.planner.tilted import Decision, TiltedShoes
+from blackjack.analysis.chart.strategy import Chart, rows_of
+from blackjack.analysis.counting.planner.tilted import TiltedShoes, TiltedValues
 from blackjack.analysis.counting.system import COUNTS, CardCounter
 from blackjack.analysis.counting.true_count import ShoeCount
+from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compiling import Floats, Ints
 from blackjack.analysis.kernels.counts import count_columns, count_table
 from blackjack.core import referee
-from blackjack.core.hand import Hand
-from blackjack.core.referee import Action
 
 _DEPTHS, _DEVIATIONS, _MOST_RUNNING_COUNTS = 24, 5, 150
 _CARDS_IN_A_ROUND = 5.4
@@ -26,10 +23,9 @@ _LEAST_BET = 1e-4
 
 
 class Situation(NamedTuple):
-    hand: Hand
-    """One of the hands, which all have the same rows and the same choices."""
+    decision: Decision
+    """One of the decisions, which all have the same rows and the same choices."""
     rows: tuple[str, ...]
-    legal: tuple[Action, ...]
     earnings: Floats
     """By legal action and the count when choosing, in base bets per round."""
 
@@ -59,34 +55,32 @@ class RoundStarts:
         tilt = self._tilt(self._running, self._seen)
         self._card_odds = np.maximum(1 - np.outer(shoes.tags, tilt), 0)
 
-    def situations(self, chart: Chart, up: int, decisions: Iterable[Decision]) -> list[Situation]:
+    def situations(self, chart: Chart, valued: Iterable[TiltedValues]) -> list[Situation]:
         found: dict[object, Situation] = {}
-        for decision in decisions:
-            hand = example(*decision.points)
-            rows = tuple(filter(None, (pair_row(hand), row_by_total(chart, hand))))
-            size = min(len(hand.cards), self._counter.largest_size + 1)
-            empty = Situation(
-                hand, rows, decision.legal, np.zeros((len(decision.legal), len(COUNTS)))
-            )
+        for each in valued:
+            decision = each.decision
+            rows = rows_of(chart, decision.hand)
+            size = min(len(decision.points), self._counter.largest_size + 1)
+            empty = Situation(decision, rows, np.zeros((len(decision.legal), len(COUNTS))))
             situation = found.setdefault((rows, size, decision.legal), empty)
-            situation.earnings[...] += self._earnings(up, decision)
+            situation.earnings[...] += self._earnings(*each)
         return list(found.values())
 
-    def _earnings(self, up: int, decision: Decision) -> Floats:
+    def _earnings(self, decision: Decision, chance: float, by_tilt: Floats) -> Floats:
         """The count takes in the hand and the up card, but the bet was made before them."""
-        cards = [points - 1 for points in (up, *decision.points)]
+        cards = [points - 1 for points in (decision.up, *decision.points)]
         running = self._running + sum(self._counter.half_tags[card] for card in cards)
         seen = np.minimum(self._seen + len(cards), self._size - 1)
-        weights = decision.chance * self._stakes * self._card_odds[cards].prod(axis=0)
+        weights = chance * self._stakes * self._card_odds[cards].prod(axis=0)
         # The whole shoe that has the unseen cards' tilt once these cards are out of it.
         unseen_tilt = self._tilt(running, seen) * (self._size - len(cards))
         tilt = (unseen_tilt - self._shoes.tags[cards].sum()) / self._size
-        counts, is_known = self._count_at(running, seen), ~np.isnan(decision.values[:, 0])
+        counts, is_known = self._count_at(running, seen), ~np.isnan(by_tilt[:, 0])
         tilts = self._shoes.tilts[is_known]
         return np.array(
             [
                 np.bincount(counts, weights * np.interp(tilt, tilts, values), len(COUNTS))
-                for values in decision.values[is_known].T
+                for values in by_tilt[is_known].T
             ]
         )
 

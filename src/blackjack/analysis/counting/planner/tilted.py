@@ -6,7 +6,7 @@ the unseen cards, once the tags are given mean 0 and variance 1 over a deck.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -15,10 +15,10 @@ import numpy as np
 
 from blackjack.analysis.card_points import POINTS, example, full_shoe
 from blackjack.analysis.chart.strategy import Chart, choose
+from blackjack.analysis.decision import INSURANCE_CHOICES, Decision
 from blackjack.analysis.kernels.compiling import Floats, Ints
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.core import referee
-from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
 from blackjack.rules import Rules
 
@@ -30,13 +30,10 @@ _SHARES_OF_THE_WIDEST_TILT = (0.1, 0.2, 0.35, 0.55, 0.75, 1)
 _WIDEST_TILT, _MOST_TAKEN_FROM_A_CARD = 0.5, 0.85
 
 
-class Decision(NamedTuple):
-    """A hand with a choice, against one up card."""
-
-    points: Points
+class TiltedValues(NamedTuple):
+    decision: Decision
     chance: float
     """Of meeting it in a round off a fresh shoe, when playing by the chart."""
-    legal: tuple[Action, ...]
     values: Floats
     """By tilt and legal action. NaN where the tilted shoe lacks the hand's cards."""
 
@@ -62,28 +59,28 @@ class TiltedShoes:
         self.tilts: Floats = np.concatenate([-upwards[::-1], [0], upwards])
         self._ideal = self.full * (1 - np.outer(self.tilts, self.tags))
 
-    def decisions(
-        self, chart: Chart, up: int, is_wanted: Callable[[int, Hand], bool]
-    ) -> list[Decision]:
+    def values(
+        self, chart: Chart, up: int, is_wanted: Callable[[Decision], bool]
+    ) -> list[TiltedValues]:
         """Shoes hold whole cards, so what rounding moves is put back by each card's own effect."""
-        hands = [each for each in self._hands(chart, up) if is_wanted(up, example(*each[0]))]
-        if not hands:
+        chances = {each: p for each, p in self._decisions(chart, up) if is_wanted(each)}
+        if not chances:
             return []
         whole = np.maximum(np.rint(self._ideal), 1).astype(np.int64)
-        solved = np.array([self._values(up, shoe, hands) for shoe in whole])
+        solved = np.array([self._values(up, shoe, chances) for shoe in whole])
         one_more = self.full + np.eye(len(POINTS), dtype=np.int64)
-        effects = [self._values(up, shoe, hands) - solved[len(whole) // 2] for shoe in one_more]
+        effects = [self._values(up, shoe, chances) - solved[len(whole) // 2] for shoe in one_more]
         values = solved + (self._ideal - whole) @ np.array(effects)
-        ends = np.cumsum([len(legal) for _, _, legal in hands])
+        ends = np.cumsum([len(decision.legal) for decision in chances])
         by_hand = np.split(values, ends[:-1], axis=1)
-        return [Decision(*hand, own) for hand, own in zip(hands, by_hand, strict=True)]
+        return list(map(TiltedValues, chances, chances.values(), by_hand))
 
-    def insurance(self) -> Iterator[Decision]:
+    def insurance(self) -> Iterator[TiltedValues]:
         for points, chance in self._openings(up=1).items():
             unseen = self._ideal - np.bincount([1, *points], minlength=len(POINTS) + 1)[1:]
             gain = unseen @ insurance_nets() / unseen.sum(axis=1)
             values = np.stack([gain, np.zeros_like(gain)], axis=1)
-            yield Decision(points, chance, (Action.INSURE, Action.DECLINE), values)
+            yield TiltedValues(Decision(example(*points), 1, INSURANCE_CHOICES), chance, values)
 
     def _openings(self, up: int) -> dict[Points, float]:
         dealt: dict[Points, float] = {(): self.full[up - 1] / self.full.sum()}
@@ -99,28 +96,26 @@ class TiltedShoes:
                     grown[tuple(sorted((*points, card)))] += chance * share
         return grown
 
-    def _hands(self, chart: Chart, up: int) -> Iterator[tuple[Points, float, tuple[Action, ...]]]:
+    def _decisions(self, chart: Chart, up: int) -> Iterator[tuple[Decision, float]]:
         reached = self._openings(up)
         while reached:
             hitting = {}
             for points, chance in reached.items():
-                hand = example(*points)
-                legal = referee.choices(self.rules, hand, up)
-                if len(legal) > 1 and chance > _RAREST_HAND:
-                    yield points, chance, legal
-                    if choose(chart, self.rules, up, hand, legal) is Action.HIT:
+                decision = Decision.under(self.rules, example(*points), up)
+                if len(decision.legal) > 1 and chance > _RAREST_HAND:
+                    yield decision, chance
+                    if choose(chart, self.rules, decision) is Action.HIT:
                         hitting[points] = chance
             reached = self._with_another_card(hitting, up)
 
-    def _values(
-        self, up: int, shoe: Ints, hands: list[tuple[Points, float, tuple[Action, ...]]]
-    ) -> Floats:
+    def _values(self, up: int, shoe: Ints, decisions: Iterable[Decision]) -> Floats:
         """Of each action of each hand, in one row."""
         left = shoe.tolist()
         left[up - 1] -= 1
         position = HandValues(self.rules, up, left, _OPENINGS)
         row: list[float] = []
-        for points, _, legal in hands:
+        for decision in decisions:
+            points, legal = decision.points, decision.legal
             if any(points.count(card) > left[card - 1] for card in points):
                 row += [np.nan] * len(legal)
                 continue

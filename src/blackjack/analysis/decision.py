@@ -1,0 +1,52 @@
+"""A decision, as charts, index plays, the solver and the coach all take it."""
+
+from typing import NamedTuple, Self
+
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
+from blackjack.core.view import TableView
+from blackjack.errors import IllegalActionError, InvalidValueError, quoted
+from blackjack.rules import Rules
+
+INSURANCE_CHOICES = (Action.INSURE, Action.DECLINE)
+
+
+class Decision(NamedTuple):
+    """A hand that has to choose, cut down to what its play and its value depend on."""
+
+    hand: Hand
+    up: int
+    """The up card's points."""
+    legal: tuple[Action, ...]
+    hands_held: int = 1
+    is_first_hand: bool = True
+
+    @classmethod
+    def at(cls, view: TableView) -> Self:
+        """That of the hand in turn."""
+        if not isinstance(view, TableView):
+            raise InvalidValueError(f"expected a table's view(), not {quoted(view)}")
+        if view.turn is None:
+            raise IllegalActionError("no hand is in turn: deal first")
+        seat, place = view.turn
+        hands = view.seats[seat].hands
+        hand = Hand(filter(None, hands[place].cards), is_split=len(hands) > 1)
+        up = Hand(filter(None, view.dealer.cards)).hard_total
+        return cls(hand, up, view.legal_actions, len(hands), place == 0)
+
+    @classmethod
+    def under(cls, rules: Rules, hand: Hand, up: int) -> Self:
+        """That of a seat's only hand, with chips for any play."""
+        return cls(hand, up, referee.choices(rules, hand, up))
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        return tuple(card.value.points for card in self.hand.cards)
+
+    @property
+    def is_insurance(self) -> bool:
+        return Action.DECLINE in self.legal
+
+    def without(self, action: Action) -> Self:
+        return self._replace(legal=tuple(each for each in self.legal if each is not action))
