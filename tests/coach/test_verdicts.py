@@ -15,8 +15,8 @@ from blackjack.analysis.decision import Decision
 from blackjack.core.hand import Hand
 from blackjack.rules import PRESETS
 from blackjack.ui.coach.packing import packed, unpacked
-from blackjack.ui.coach.remarks import remark_on
 from blackjack.ui.coach.verdicts import judge
+from blackjack.ui.text.coach import remark_on
 from blackjack.ui.textbooks import solver_shelf
 from tests.helpers import any_rules, play
 

@@ -16,12 +16,12 @@ from blackjack import (
 )
 from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.migrations import read_saved_game
-from blackjack.ui import words
 from blackjack.ui.controller import COMMANDS, Controller
 from blackjack.ui.games import TableGame
 from blackjack.ui.hints import solver_hint
-from blackjack.ui.rule_words import explain
 from blackjack.ui.screen import Hint
+from blackjack.ui.text import results
+from blackjack.ui.text.rules import explain
 from tests.helpers import play
 from tests.student.tables import as_version_1, called_off
 
@@ -105,7 +105,7 @@ def test_a_house_rule_is_given_as_the_reason(changes, cards, commands, message):
 
 
 def test_every_reason_for_a_hands_result_has_words():
-    assert set(Reason) - set(words._REASONS) == {"insurance-won", "insurance-lost"}
+    assert set(Reason) - set(results._REASONS) == {"insurance-won", "insurance-lost"}
 
 
 def test_a_round_that_was_called_off_says_so():

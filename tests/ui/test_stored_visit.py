@@ -9,9 +9,10 @@ import pytest
 from blackjack import Rules, Table
 from blackjack.rules import PRESETS
 from blackjack.ui.hints import solver_hint
+from blackjack.ui.text.rules import title
 from blackjack.ui.web.menu import table_menu
 from blackjack.ui.web.stored_visit import dump, resume
-from blackjack.ui.web.visit import Visit, title
+from blackjack.ui.web.visit import Visit
 
 # Never rewrite these files: they stand for what visitors' browsers have stored.
 STORED_V1 = (Path(__file__).parent / "stored-v1.json").read_text(encoding="utf-8")

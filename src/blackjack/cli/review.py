@@ -13,7 +13,7 @@ from blackjack.core.seat import MAX_SEATS
 from blackjack.errors import InvalidValueError, whole_number
 from blackjack.storage.round_log import LogReader
 from blackjack.ui.coach.reviewing import Review
-from blackjack.ui.reports import review as report
+from blackjack.ui.text import review as report
 from blackjack.ui.textbooks import solver_shelf
 
 _HABITS_LISTED = 10

@@ -7,8 +7,7 @@ import typer
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.errors import InvalidValueError
 from blackjack.rules import PRESETS, format_rule
-from blackjack.ui.rule_words import explain
-from blackjack.ui.words import PRESET_TITLES
+from blackjack.ui.text.rules import PRESET_TITLES, explain
 
 
 def rules(

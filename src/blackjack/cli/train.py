@@ -16,14 +16,14 @@ from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, rea
 from blackjack.cli.progress_file import ProgressFile
 from blackjack.errors import unknown
 from blackjack.rules import Rules
-from blackjack.ui.coach import wording
-from blackjack.ui.coach.at_table import ledger_lines, skill_lines
 from blackjack.ui.coach.chart_panel import chart_panel
 from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.drills import TOPICS, Drill
 from blackjack.ui.terminal import coach_views, training
 from blackjack.ui.terminal.coaching import fetch
+from blackjack.ui.text import words
+from blackjack.ui.text.coach import ledger_lines, skill_lines
 from blackjack.ui.textbooks import solver_shelf
 
 _DRILLS = (*TOPICS, "running-count", "true-count")
@@ -90,7 +90,7 @@ def _show(rules: Rules, notebook: ProgressFile) -> None:
     console.print(Text(f"Rules: {rules}", "bold"))
     console.print(coach_views.chart(chart_panel(fetch(solver_shelf, rules), game), True))
     if game.table.asked:
-        console.print(f"At the table: {wording.accuracy(game.table.right, game.table.asked)}")
+        console.print(f"At the table: {words.accuracy(game.table.right, game.table.asked)}")
         console.print(coach_views.named_figures(ledger_lines(game.table)))
     for title, score in skill_lines(progress):
         console.print(f"{title}: {score}")

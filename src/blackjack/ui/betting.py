@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from blackjack.core.chips import Chips, format_chips
+from blackjack.core.referee import Action
 from blackjack.errors import InsufficientChipsError, InvalidValueError, quoted, whole_number
+from blackjack.rules import Rules
 
 BETS = (1, 5, 10, 15, 20, 25, 50, 75, 100, 150, 200, 300, 500, 1000)
 FIRST_BET = 5
@@ -70,3 +72,24 @@ class Betting:
 
     def _steps(self) -> tuple[int, ...]:
         return BETS if self._least(self.selected) else (0, *BETS)
+
+
+def has_betting(rules: Rules) -> bool:
+    """The five-card game is played for a tally, unless a rule about money is added to it.
+
+    It is known by its deal and its limit on cards, whatever preset the rules began from.
+    """
+    is_five_card_game = rules.deal_order == "dealer-first" and rules.max_cards is not None
+    return not is_five_card_game or bool(rules.blackjack_payout or side_actions(rules))
+
+
+def side_actions(rules: Rules) -> list[Action]:
+    """The actions besides hit and stand that these rules have at all."""
+    offered = {
+        Action.DOUBLE: rules.double != "never",
+        Action.SPLIT: rules.max_hands > 1,
+        Action.SURRENDER: rules.surrender,
+        Action.INSURE: rules.insurance,
+        Action.DECLINE: rules.insurance,
+    }
+    return [action for action, is_offered in offered.items() if is_offered]

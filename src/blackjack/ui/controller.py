@@ -16,14 +16,14 @@ from blackjack.events import Event, RoundEnded
 from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.migrations import read_saved_game
 from blackjack.table import Table
-from blackjack.ui import announcing, words
-from blackjack.ui.betting import Betting
-from blackjack.ui.games import Game, TableGame, side_actions
+from blackjack.ui.betting import Betting, side_actions
+from blackjack.ui.games import Game, TableGame
 from blackjack.ui.guard import BrokenEngineError
 from blackjack.ui.history import History
 from blackjack.ui.panels import Layout
 from blackjack.ui.screen import Hint, Screen
-from blackjack.ui.story import story
+from blackjack.ui.text import announcements, results, words
+from blackjack.ui.text.story import story
 
 Adviser = Callable[[TableView], Hint]
 
@@ -57,7 +57,7 @@ class Controller:
     def screen(self) -> Screen:
         """The game as it stands, with nothing newly dealt."""
         screen = self._screen(len(self._events))
-        return replace(screen, announcement=announcing.of_the_felt(screen))
+        return replace(screen, announcement=announcements.of_the_felt(screen))
 
     def send(self, command: str) -> Screen:
         """Carry out a command, or raise a `BlackjackError` and change nothing.
@@ -72,7 +72,7 @@ class Controller:
         self._refuse_unless_enabled(name)
         if name == "hint":
             screen = replace(self._screen(len(self._events)), hint=self._adviser(self._view))
-            return replace(screen, announcement=announcing.of_the_hint(screen))
+            return replace(screen, announcement=announcements.of_the_hint(screen))
         first_new, hole = (0, None) if name == "deal" else (len(self._events), self._hole())
         try:
             self._carry_out(name, amount)
@@ -84,7 +84,7 @@ class Controller:
             lines = story(self._events, len(self._view.seats), self._game.has_betting)
             self._history.add(self._result(), lines)
         screen = self._screen(first_new, hole)
-        announce = announcing.of_the_felt if name in _MOVES else announcing.of_the_money
+        announce = announcements.of_the_felt if name in _MOVES else announcements.of_the_money
         return replace(screen, announcement=announce(screen))
 
     def break_down(self, fault: str) -> None:
@@ -172,13 +172,13 @@ class Controller:
         if self._fault:
             return words.sentence(f"{self._fault}.")
         if self._view.turn is not None:
-            return words.prompt(self._view)
+            return results.prompt(self._view)
         shortfall = self._shortfall()
         lines = [self._result(), words.sentence(f"{shortfall}.") if shortfall else ""]
         return "\n".join(filter(None, lines)) or "Deal to begin."
 
     def _result(self) -> str:
-        return words.result(self._view, self._events, self._game.has_betting)
+        return results.result(self._view, self._events, self._game.has_betting)
 
     def _offered(self) -> tuple[str, ...]:
         commands = ["deal", "hit", "stand", *map(str, side_actions(self._view.rules)), "hint"]

@@ -8,20 +8,9 @@ from blackjack.core.referee import Action
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError
 from blackjack.events import Event
-from blackjack.rules import Rules
 from blackjack.table import Table
+from blackjack.ui.betting import has_betting
 from blackjack.ui.engine_games import EngineGame, FiveCardGame
-from blackjack.ui.guard import BrokenEngineError
-
-__all__ = [
-    "BrokenEngineError",
-    "EngineGame",
-    "Game",
-    "TableGame",
-    "engine_game",
-    "has_betting",
-    "side_actions",
-]
 
 
 class Game(Protocol):
@@ -73,24 +62,3 @@ def engine_game(engine: Callable[..., object], rng: random.Random, decks: int) -
     if decks != 1:
         raise InvalidValueError(f"a five-card engine plays with one deck, not {decks}")
     return FiveCardGame(engine, rng)
-
-
-def has_betting(rules: Rules) -> bool:
-    """The five-card game is played for a tally, unless a rule about money is added to it.
-
-    It is known by its deal and its limit on cards, whatever preset the rules began from.
-    """
-    is_five_card_game = rules.deal_order == "dealer-first" and rules.max_cards is not None
-    return not is_five_card_game or bool(rules.blackjack_payout or side_actions(rules))
-
-
-def side_actions(rules: Rules) -> list[Action]:
-    """The actions besides hit and stand that these rules have at all."""
-    offered = {
-        Action.DOUBLE: rules.double != "never",
-        Action.SPLIT: rules.max_hands > 1,
-        Action.SURRENDER: rules.surrender,
-        Action.INSURE: rules.insurance,
-        Action.DECLINE: rules.insurance,
-    }
-    return [action for action, is_offered in offered.items() if is_offered]

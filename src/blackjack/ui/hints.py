@@ -4,14 +4,14 @@ import threading
 from contextlib import suppress
 
 from blackjack import analysis
-from blackjack.core.referee import Action
 from blackjack.core.view import TableView
 from blackjack.errors import BlackjackError
 from blackjack.plumbing.extras import MissingExtraError
 from blackjack.rules import Rules
-from blackjack.ui.games import has_betting
 from blackjack.ui.screen import Hint
-from blackjack.ui.words import sentence
+from blackjack.ui.text import words
+from blackjack.ui.text.results import meaning_of_values
+from blackjack.ui.text.words import sentence
 
 _COMPILING = "compiling the solver"
 
@@ -42,20 +42,10 @@ def solver_hint(view: TableView) -> Hint:
     except BlackjackError as error:
         return Hint(f"{sentence(str(error))}.")
     best = next(iter(values))
-    shown = tuple((_name(action), f"{value:+.3f}") for action, value in values.items())
-    return Hint(f"Best play: {_name(best)}. {meaning_of_values(view.rules)}:", best, shown)
+    shown = tuple((words.play(action), f"{value:+.3f}") for action, value in values.items())
+    return Hint(f"Best play: {words.play(best)}. {meaning_of_values(view.rules)}:", best, shown)
 
 
 def chart_hint(chart: analysis.Chart, view: TableView) -> Hint:
     best = chart.action(view)
-    return Hint(f"Best play by the strategy chart: {_name(best)}.", best)
-
-
-def meaning_of_values(rules: Rules) -> str:
-    if has_betting(rules):
-        return "Expected return per chip staked"
-    return "The chance of winning, less that of losing"
-
-
-def _name(action: Action) -> str:
-    return "no insurance" if action is Action.DECLINE else action
+    return Hint(f"Best play by the strategy chart: {words.play(best)}.", best)

@@ -10,8 +10,8 @@ from blackjack.core.referee import Action
 from blackjack.core.shoe import shoe_size
 from blackjack.core.view import HandView, TableView
 from blackjack.events import Acted, CardDealt, Event, HoleCardShown, Shuffled
-from blackjack.ui import words
 from blackjack.ui.screen import CardFace, HandPanel, SeatPanel, ShoePanel
+from blackjack.ui.text import results, words
 
 HandPlace = tuple[int | None, int]
 """The indexes of a seat, which is `None` for the dealer, and of its hand."""
@@ -36,21 +36,23 @@ class Layout:
 
     def dealer(self) -> HandPanel:
         hand = self._view.dealer
-        return HandPanel(self._faces(_DEALER), words.total(hand, None not in hand.cards))
+        return HandPanel(self._faces(_DEALER), words.shown_total(hand, None not in hand.cards))
 
     def seat(self, number: int, bet: int, selected: bool) -> SeatPanel:
         view, seat = self._view, self._view.seats[number]
-        settled = words.settlements(self._events, number) if seat.hands else {}
+        settled = results.settlements(self._events, number) if seat.hands else {}
         hands = tuple(
             HandPanel(
                 cards=self._faces((number, index)),
-                total=words.total(hand, view.turn is None or (number, index) < view.turn),
+                total=words.shown_total(hand, view.turn is None or (number, index) < view.turn),
                 stake=format_chips(hand.stake),
                 outcome=hand.outcome,
-                result=words.sentence(words.why(settled[index], view)) if index in settled else "",
+                result=words.sentence(results.why(settled[index], view))
+                if index in settled
+                else "",
                 in_turn=view.turn == (number, index),
                 is_doubled=Acted(seat=number, hand=index, action=Action.DOUBLE) in self._events,
-                net=words.signed(settled[index].net) if index in settled else "",
+                net=words.signed_chips(settled[index].net) if index in settled else "",
             )
             for index, hand in enumerate(seat.hands)
         )
@@ -64,8 +66,8 @@ class Layout:
             losses=seat.losses,
             ties=seat.ties,
             selected=selected,
-            insurance_price=format_chips(words.insurance_price(seat)) if is_asked else "",
-            insurance_result=words.insurance_result(settled[None]) if None in settled else "",
+            insurance_price=format_chips(results.insurance_price(seat)) if is_asked else "",
+            insurance_result=results.insurance_result(settled[None]) if None in settled else "",
         )
 
     def shoe(self, left: int) -> ShoePanel:

@@ -1,27 +1,12 @@
 """A recorded round as a hand history, or as the screens that its players saw."""
 
-from blackjack.core.chips import format_chips
 from blackjack.events import Acted, BetPlaced
 from blackjack.storage.round_record import RoundRecord
-from blackjack.ui import words
-from blackjack.ui.games import has_betting
+from blackjack.ui.betting import has_betting
 from blackjack.ui.panels import Layout
 from blackjack.ui.screen import Screen
-from blackjack.ui.story import story
-
-
-def hand_history(record: RoundRecord) -> list[str]:
-    events, view, for_chips = record.events, record.replay()[-1], has_betting(record.rules)
-    lines = story(events, len(view.seats), for_chips)
-    lines += words.result(view, events, for_chips).splitlines()
-    if for_chips:
-        accounts = [
-            f"seat {number} has {chips}" if len(view.seats) > 1 else f"you have {chips}"
-            for number, seat in enumerate(view.seats, 1)
-            if seat.hands and (chips := format_chips(seat.chips))
-        ]
-        lines.append(f"Now {', '.join(accounts)}.")
-    return lines
+from blackjack.ui.text import results
+from blackjack.ui.text.story import story
 
 
 def screens(record: RoundRecord) -> list[Screen]:
@@ -36,7 +21,7 @@ def screens(record: RoundRecord) -> list[Screen]:
     for view, end in zip(views, ends, strict=True):
         layout = Layout(view, events[:end], first_new=end)
         lines = story(events[:end], len(views[-1].seats), for_chips)
-        result = "" if view.turn else words.result(view, events, for_chips)
+        result = "" if view.turn else results.result(view, events, for_chips)
         screen = Screen(
             rules=str(record.rules),
             has_betting=for_chips,

@@ -8,15 +8,22 @@ from blackjack.core.referee import Action
 from blackjack.core.view import TableView
 from blackjack.errors import IllegalActionError
 from blackjack.events import BetPlaced, Shuffled
-from blackjack.ui.coach import wording
-from blackjack.ui.coach.counts import Count, is_shuffle_due, read_count, remark_on_count
+from blackjack.ui.betting import has_betting
+from blackjack.ui.coach.counts import Count, is_shuffle_due, read_count
 from blackjack.ui.coach.moves import Move
 from blackjack.ui.coach.plan_judge import PlanJudge
-from blackjack.ui.coach.progress import SKILLS, Ledger, Progress
-from blackjack.ui.coach.remarks import Remark, remark_on
+from blackjack.ui.coach.progress import Ledger, Progress
 from blackjack.ui.coach.textbook import Textbook
 from blackjack.ui.coach.verdicts import judge
-from blackjack.ui.games import has_betting
+from blackjack.ui.text import words
+from blackjack.ui.text.coach import (
+    Remark,
+    house_edge,
+    ledger_lines,
+    remark_on,
+    remark_on_count,
+    skill_lines,
+)
 
 ROUNDS_BETWEEN_QUESTIONS = (3, 7)
 
@@ -74,8 +81,8 @@ class TableCoach:
         ledger = progress.seen_in(view.rules).table
         return CoachPanel(
             remarks=tuple(self._remarks),
-            accuracy=wording.accuracy(ledger.right, ledger.asked) if self.book else "",
-            edge=wording.house_edge(self.book) if self.book else "",
+            accuracy=words.accuracy(ledger.right, ledger.asked) if self.book else "",
+            edge=house_edge(self.book) if self.book else "",
             ledger=ledger_lines(ledger) if self.book and ledger.rounds else (),
             skills=skill_lines(progress),
             count=self._count_line(view),
@@ -134,21 +141,6 @@ class TableCoach:
 
     def _say(self, remark: Remark) -> None:
         self._remarks = [*(each for each in self._remarks if not each.is_right), remark]
-
-
-def ledger_lines(ledger: Ledger) -> tuple[tuple[str, str], ...]:
-    parts = {
-        f"Result of {wording.counted(ledger.rounds, 'round')}": ledger.net,
-        "House edge": ledger.expected,
-        "Skill (mistakes)": -ledger.cost,
-        "Luck": ledger.luck,
-    }
-    return tuple((name, wording.signed(amount)) for name, amount in parts.items())
-
-
-def skill_lines(progress: Progress) -> tuple[tuple[str, str], ...]:
-    scores = ((SKILLS[name], score) for name, score in progress.skills.items() if score.asked)
-    return tuple((title, wording.accuracy(score.right, score.asked)) for title, score in scores)
 
 
 def _book_round(book: Textbook, move: Move, ledger: Ledger) -> None:

@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from blackjack.analysis.card_points import symbol
-from blackjack.analysis.chart.cells import PLAYS, SIZED_ROWS, UP_CARDS, Cell
-from blackjack.analysis.chart.strategy import cell_of, choose
+from blackjack.analysis.chart.cells import SIZED_ROWS, UP_CARDS, Cell
+from blackjack.analysis.chart.strategy import cell_of
 from blackjack.analysis.decision import Decision
-from blackjack.ui.coach import wording
 from blackjack.ui.coach.drills import drilled_cells
 from blackjack.ui.coach.progress import GameProgress, Mastery
 from blackjack.ui.coach.textbook import Textbook
-from blackjack.ui.words import sentence
+from blackjack.ui.text.charts import meaning_of_codes, points_label, row_label
+from blackjack.ui.text.coach import charts_advice, house_edge
 
 _TITLES = {"hard": "Hard totals", "soft": "Soft totals", "pair": "Pairs"}
 
@@ -57,7 +56,7 @@ def chart_panel(book: Textbook, game: GameProgress, decision: Decision | None = 
     def drawn(row: str) -> ChartRow:
         cells = (Cell(row, up) for up in UP_CARDS)
         return ChartRow(
-            _label(row),
+            row_label(row),
             tuple(ChartCell(book.chart[c], game.record_of(c).mastery, c == current) for c in cells),
         )
 
@@ -66,12 +65,12 @@ def chart_panel(book: Textbook, game: GameProgress, decision: Decision | None = 
     )
     used = {cell.code for section in sections for row in section.rows for cell in row.cells}
     return ChartPanel(
-        up_cards=tuple(_rank(symbol(up)) for up in UP_CARDS),
+        up_cards=tuple(points_label(up) for up in UP_CARDS),
         sections=sections,
-        legend={code: ", else ".join(plays) for code, plays in PLAYS.items() if code in used},
-        current=_advice(book, decision) if decision else "",
+        legend=meaning_of_codes(used),
+        current=charts_advice(book, decision) if decision else "",
         mastered=mastered(book, game),
-        edge=wording.house_edge(book),
+        edge=house_edge(book),
     )
 
 
@@ -81,26 +80,5 @@ def mastered(book: Textbook, game: GameProgress, topic: str = "all") -> str:
     return f"{done} of {len(cells)} hands mastered"
 
 
-def _advice(book: Textbook, decision: Decision) -> str:
-    if decision.is_insurance:
-        return "The chart never takes insurance."
-    hands, play = (
-        wording.hands_of(cell_of(book.chart, decision)),
-        choose(book.chart, book.rules, decision),
-    )
-    return f"{sentence(hands)}: {play}."
-
-
 def _title(row: str) -> str:
     return f"With {SIZED_ROWS[row][1]} cards" if row in SIZED_ROWS else _TITLES[row.split()[0]]
-
-
-def _label(row: str) -> str:
-    if row in SIZED_ROWS:
-        return SIZED_ROWS[row][0].removeprefix("hard ")
-    kind, label = row.split()
-    return f"{_rank(label)},{_rank(label)}" if kind == "pair" else label
-
-
-def _rank(letter: str) -> str:
-    return "10" if letter == "T" else letter

@@ -7,11 +7,10 @@ from dataclasses import replace
 from blackjack.cards import Card
 from blackjack.core.shoe import cards_of
 from blackjack.errors import InvalidValueError, whole_number
-from blackjack.ui import words
-from blackjack.ui.coach import wording
-from blackjack.ui.coach.counts import Count, read_count, remark_on_count
+from blackjack.ui.coach.counts import Count, read_count
 from blackjack.ui.coach.progress import Progress
-from blackjack.ui.coach.remarks import Remark
+from blackjack.ui.text import words
+from blackjack.ui.text.coach import Remark, remark_on_count
 
 MOST_CARDS = 416
 _FEW_DECKS = 2  # With no more than these, the tray is read to a quarter of a deck.
@@ -27,14 +26,14 @@ class RunningCountDrill:
         self.cards: list[Card] = rng.sample(
             shoe, whole_number("the number of cards", cards, 1, most)
         )
-        self.task = f"Count {wording.counted(cards, 'card')}, from {wording.count(count.start)}."
+        self.task = f"Count {words.counted(cards, 'card')}, from {words.signed_count(count.start)}."
         self.question = "What is the running count?"
 
     def answer(self, typed: str, progress: Progress) -> Remark:
         said, running, trail = read_count(typed), self._count.start, []
         for card in self.cards:
             running += self._count.tag(card)
-            trail.append(f"{words.rank(card)} ({wording.count(running)})")
+            trail.append(f"{words.rank(card)} ({words.signed_count(running)})")
         progress.skills["running"].add(said == running)
         why = "" if said == running else f"Card by card: {', '.join(trail)}."
         return remark_on_count("running", said, running, why)
@@ -56,8 +55,8 @@ class TrueCountDrill:
         self.running = count.start + sum(map(count.tag, discards))
         self._count = count
         self.task = (
-            f"The shoe had {wording.counted(self.decks, 'deck')}, "
-            f"and the running count is {wording.count(self.running)}."
+            f"The shoe had {words.counted(self.decks, 'deck')}, "
+            f"and the running count is {words.signed_count(self.running)}."
         )
         self.question = "What is the true count, rounded down?"
 
@@ -68,10 +67,10 @@ class TrueCountDrill:
         )
         is_right = math.floor(said) == math.floor(exact)
         progress.skills["true"].add(is_right)
-        shown = wording.count(round(float(exact), 2))
+        shown = words.signed_count(round(float(exact), 2))
         why = (
             f"Decks left: {self.decks} less {self.decks_discarded:g} in the tray is {left:g}, and "
-            f"{wording.count(self.running)} over {left:g} is {shown}."
+            f"{words.signed_count(self.running)} over {left:g} is {shown}."
         )
         remark = remark_on_count("true", math.floor(said) if is_right else said, math.floor(exact))
         return replace(remark, why=why)

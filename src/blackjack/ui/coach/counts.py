@@ -2,27 +2,16 @@
 
 import re
 
-from blackjack.analysis.card_points import POINTS, symbol
 from blackjack.analysis.counting.system import Counting
-from blackjack.analysis.counting.tags import name_of
 from blackjack.analysis.counting.true_count import ShoeCount
 from blackjack.core import referee
 from blackjack.core.shoe import shoe_size
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.rules import Rules
-from blackjack.ui.coach import wording
-from blackjack.ui.coach.remarks import Remark
-
-TITLES = {
-    "hi-lo": "Hi-Lo",
-    "ko": "KO",
-    "hi-opt-1": "Hi-Opt I",
-    "hi-opt-2": "Hi-Opt II",
-    "omega-2": "Omega II",
-    "zen": "Zen",
-    "halves": "Halves",
-}
+from blackjack.ui.text import words
+from blackjack.ui.text.charts import points_label
+from blackjack.ui.text.counting import tags_in_words, title_of
 
 
 class Count(ShoeCount):
@@ -30,7 +19,7 @@ class Count(ShoeCount):
 
     def __init__(self, counting: Counting, rules: Rules) -> None:
         super().__init__(counting, rules)
-        self.title = TITLES.get(name_of(counting.tags) or "", "Your count")
+        self.title = title_of(counting)
         self.has_true_count = not counting.running_count
         self.start = self.starting_halves / 2
 
@@ -38,21 +27,14 @@ class Count(ShoeCount):
         return self.running_halves(view) / 2
 
     def named(self, count: int) -> str:
-        return f"{'true' if self.has_true_count else 'running'} count {wording.count(count)}"
+        return f"{'true' if self.has_true_count else 'running'} count {words.signed_count(count)}"
 
     def shown(self, view: TableView) -> str:
-        text = f"{self.title}: running count {wording.count(self.running(view))}"
+        text = f"{self.title}: running count {words.signed_count(self.running(view))}"
         return f"{text}, {self.named(self.at(view))}" if self.has_true_count else text
 
     def tags(self) -> str:
-        """As in "Hi-Lo: +1 for 2 3 4 5 6; -1 for 10 A."."""
-        cards: dict[int, list[str]] = {}
-        for points in (*POINTS[1:], 1):
-            if half := self.half_tags[points - 1]:
-                cards.setdefault(half, []).append(symbol(points).replace("T", "10"))
-        groups = sorted(cards.items(), reverse=True)
-        listed = (f"{wording.count(half / 2)} for {' '.join(names)}" for half, names in groups)
-        return f"{self.title}: {'; '.join(listed)}."
+        return f"{self.title}: {tags_in_words(self.counting, points_label)}."
 
 
 def is_shuffle_due(view: TableView) -> bool:
@@ -67,10 +49,3 @@ def read_count(typed: str) -> float:
     if not re.fullmatch(r"[-+]?(\d{1,6}|\d{0,6}[.,]\d{1,2})", plain, re.ASCII):
         raise InvalidValueError(f"a count is a number such as 3, -2 or 1.5, not {quoted(typed)}")
     return float(plain.replace(",", "."))
-
-
-def remark_on_count(kind: str, said: float, right: float, why: str = "") -> Remark:
-    text = f"The {kind} count is {wording.count(right)}"
-    if said == right:
-        return Remark(True, f"{text}.", why)
-    return Remark(False, f"{text}, not {wording.count(said)}.", why)

@@ -14,12 +14,12 @@ from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
 from blackjack.core.shoe import deck_of
 from blackjack.errors import IllegalActionError, unknown
-from blackjack.ui.coach import wording
 from blackjack.ui.coach.progress import CellRecord, GameProgress, Score
-from blackjack.ui.coach.remarks import Remark, remark_on
 from blackjack.ui.coach.textbook import Textbook
 from blackjack.ui.coach.verdicts import judge
-from blackjack.ui.words import sentence
+from blackjack.ui.text.charts import hands_of
+from blackjack.ui.text.coach import Remark, remark_on
+from blackjack.ui.text.words import sentence
 
 TOPICS = {"all": "", "hard": "hard", "soft": "soft", "pairs": "pair"}
 """Each with how the names of its rows begin."""
@@ -53,7 +53,7 @@ class Drill:
 
     @property
     def question(self) -> str:
-        return f"{sentence(wording.hands_of(cell_of(self.book.chart, self.decision)))}: your move."
+        return f"{sentence(hands_of(cell_of(self.book.chart, self.decision)))}: your move."
 
     def answer(self, action: str, game: GameProgress) -> None:
         """Judge the play, note it, and put down the next hand."""
@@ -67,7 +67,7 @@ class Drill:
         self.score.add(not verdict.is_mistake)
         self.remark = remark_on(self.book, verdict)
         if self.remark.is_right:  # It is read beside the next hand, so it must name its own.
-            hand = sentence(wording.hands_of(verdict.cell))
+            hand = sentence(hands_of(verdict.cell))
             self.remark = replace(self.remark, text=f"{hand}: {action}.")
         self._deal(game, but_not=verdict.cell)
 

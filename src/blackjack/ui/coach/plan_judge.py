@@ -10,11 +10,13 @@ from blackjack.core.view import TableView
 from blackjack.engine import BlackjackEngine
 from blackjack.errors import InvalidValueError, whole_number
 from blackjack.rules import Rules
-from blackjack.ui.coach import wording
 from blackjack.ui.coach.counts import Count
-from blackjack.ui.coach.remarks import Remark
 from blackjack.ui.coach.verdicts import Verdict
-from blackjack.ui.words import sentence
+from blackjack.ui.text import words
+from blackjack.ui.text.charts import hands_of
+from blackjack.ui.text.coach import Remark
+from blackjack.ui.text.counting import range_of
+from blackjack.ui.text.words import sentence
 
 _MOST_UNIT = 1_000_000
 
@@ -57,11 +59,11 @@ class PlanJudge:
         wanted, options = plays[count], set(plays.values())
         if wanted is verdict.best and (len(options) == 1 or played not in options):
             return None
-        at_count, name = self.count.named(count), wording.play(wanted)
+        at_count, name = self.count.named(count), words.play(wanted)
         if played is wanted:
             return Remark(True, f"{sentence(name)}, by your plan.")
-        text = f"{sentence(wording.hands_of(verdict.cell))} at {at_count}: {name}."
-        return Remark(False, text, f"Your plan says {name} {_range_of(wanted, count, plays)}.")
+        text = f"{sentence(hands_of(verdict.cell))} at {at_count}: {name}."
+        return Remark(False, text, f"Your plan says {name} {range_of(wanted, count, plays)}.")
 
     def _units_at(self, count: int) -> float:
         enter_at, leave_below = self._counter.enter_at, self._counter.leave_below
@@ -78,16 +80,3 @@ class PlanJudge:
     def _turning_points(self, count: int) -> list[int]:
         indexes = (index.count for index in self._counter.indexes.values())
         return sorted({-COUNT_LIMIT, count, *indexes})
-
-
-def _range_of(action: Action, count: int, plays: dict[int, Action]) -> str:
-    """The counts around this one at which the play is the same."""
-    others = [each for each, play in plays.items() if play is not action]
-    below = max((each for each in others if each < count), default=None)
-    above = min((each for each in others if each > count), default=None)
-    limits = []
-    if below is not None:
-        limits.append(f"at {wording.count(min(each for each in plays if each > below))} or above")
-    if above is not None:
-        limits.append(f"below {wording.count(above)}")
-    return " and ".join(limits) or "at every count"

@@ -9,9 +9,9 @@ from blackjack.core.referee import Action
 from blackjack.events import BetPlaced, Settled
 from blackjack.rules import Rules
 from blackjack.storage.round_record import RoundRecord
-from blackjack.ui.coach.reasons import reason
 from blackjack.ui.coach.textbook import Shelf, Textbook
 from blackjack.ui.coach.verdicts import Verdict, judge
+from blackjack.ui.text.reasons import reason
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -11,9 +11,10 @@ from rich.text import Text
 
 from blackjack.analysis import Chart
 from blackjack.analysis.card_points import symbol
-from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, UP_CARDS, Cell
+from blackjack.analysis.chart.cells import ROWS, SIZED_ROWS, UP_CARDS, Cell
 from blackjack.rules import Rules
-from blackjack.ui.rule_words import explain
+from blackjack.ui.text.charts import meaning_of_codes
+from blackjack.ui.text.rules import explain
 
 COLOURS = {"H": "#f2f2f2", "S": "#ffe27a", "D": "#8fdc9b", "P": "#93c9ff", "R": "#ff9d9d"}
 _UP = [symbol(up) for up in UP_CARDS]
@@ -104,7 +105,7 @@ def _place(row: str) -> tuple[str, str]:
 
 def _legend(chart: Chart) -> list[tuple[str, str]]:
     used = {code for codes in as_rows(chart).values() for code in codes.values()}
-    return [(code, ", else ".join(actions)) for code, actions in PLAYS.items() if code in used]
+    return list(meaning_of_codes(used).items())
 
 
 def _swatch(code: str) -> Text:

@@ -10,8 +10,15 @@ from blackjack.analysis import Plan, risk
 from blackjack.analysis.counting.money import Money, clearly_wins, scaled
 from blackjack.analysis.counting.plans import Trial
 from blackjack.analysis.estimate import Estimate
-from blackjack.ui.reports import counting as words
-from blackjack.ui.reports.counting import cells, signed, table
+from blackjack.ui.reports.figures import cells, table
+from blackjack.ui.text.counting import (
+    count_in_words,
+    kind_of_count,
+    seats_in_words,
+    steps,
+    stretch_in_words,
+)
+from blackjack.ui.text.words import signed_count
 
 
 class Grid(NamedTuple):
@@ -34,10 +41,10 @@ def for_terminal(plan: Plan) -> RenderableType:
 
 def facts(plan: Plan) -> Iterator[tuple[str, str]]:
     yield "Rules", str(plan.rules)
-    yield "Count", words.count_in_words(plan.counting, plan.rules)
+    yield "Count", count_in_words(plan.counting, plan.rules)
     betting, insurance = plan.betting_correlation, plan.insurance_correlation
     yield "Correlations", f"{betting:.3f} for betting, {insurance:.3f} for insurance."
-    yield "Table", f"{words.seats_in_words(plan.others, plan.spots)}."
+    yield "Table", f"{seats_in_words(plan.others, plan.spots)}."
     yield "Tried on", f"{plan.rounds:,} rounds that had no part in choosing it. Seed: {plan.seed}."
 
 
@@ -54,15 +61,15 @@ def cautions(plan: Plan) -> Iterator[str]:
 
 
 def bets(plan: Plan) -> Grid:
-    headings = [words.kind_of_count(plan.counting), "Units", "Money", "Rounds", "Edge"]
+    headings = [kind_of_count(plan.counting), "Units", "Money", "Rounds", "Edge"]
     rows = []
-    for counts, bet in words.steps(plan.counting):
+    for counts, bet in steps(plan.counting):
         known = [plan.by_count[count] for count in counts if count in plan.by_count]
         share = sum(row.frequency.value for row in known)
         gain = sum(row.frequency.value * row.mean.value for row in known)
         rows.append(
             [
-                words.stretch_in_words(counts),
+                stretch_in_words(counts),
                 f"{bet:g}" if bet else "sit out",
                 f"{bet * plan.money.unit:,.10g}" if plan.money and bet else "",
                 f"{share:.1%}" if known else "rare",
@@ -110,14 +117,14 @@ def index_plays(plan: Plan) -> Grid | None:
     rows = [
         [
             each.play.removesuffix(" below"),
-            f"below {signed(each.index)}"
+            f"below {signed_count(each.index)}"
             if each.play.endswith(" below")
-            else f"{signed(each.index)} or more",
+            else f"{signed_count(each.index)} or more",
             f"{100 * each.worth:.4f}",
         ]
         for each in plan.index_plays
     ]
-    headings = ["Play", words.kind_of_count(plan.counting), "Units in 100 rounds"]
+    headings = ["Play", kind_of_count(plan.counting), "Units in 100 rounds"]
     return Grid("Index plays, the most valuable first", headings, rows) if rows else None
 
 
@@ -133,8 +140,11 @@ def comparisons(plan: Plan) -> Grid | None:
     rows = []
     for trial in by_penetration(plan):
         decks, share = trial.rules.decks, trial.rules.penetration
-        top = words.steps(trial.counting)[1:][-1:]
-        row = [f"{share * decks:.3g} of {decks} ({share:.0%})", signed(top[0][0][0]) if top else ""]
+        top = steps(trial.counting)[1:][-1:]
+        row = [
+            f"{share * decks:.3g} of {decks} ({share:.0%})",
+            signed_count(top[0][0][0]) if top else "",
+        ]
         row += [*cells(trial.score, ",.1f"), cells(trial.n0, ",.0f")[0]]
         rows.append([*row, *cells(_hourly(trial, money), ",.2f")] if money else row)
     title = "Penetrations, each with its own best bets"

@@ -10,10 +10,10 @@ from blackjack.analysis.counting.system import CardCounter
 from blackjack.core.referee import Action
 from blackjack.ui.reports import chart as chart_report
 from blackjack.ui.reports import plan as report
-from blackjack.ui.reports.counting import signed
 from blackjack.ui.reports.plan import Grid
 from blackjack.ui.reports.plot import plan_as_svg
-from blackjack.ui.rule_words import explain
+from blackjack.ui.text.rules import explain
+from blackjack.ui.text.words import signed_count
 
 _LETTERS = {Action.STAND: "S", Action.DOUBLE: "D", Action.SPLIT: "P", Action.SURRENDER: "R"}
 _PLAYS_IN_A_COLUMN = 15
@@ -80,7 +80,7 @@ def _how_to_read(plan: Plan) -> str:
     insurance = "Never insure."
     for play, index in CardCounter(plan.counting).indexes.items():
         if play.action is Action.INSURE:
-            count = signed(index.count)
+            count = signed_count(index.count)
             insurance = (
                 f"Insure below {count}." if index.is_below else f"Insure at {count} or more."
             )

@@ -12,8 +12,8 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 from blackjack.analysis import Counting, Plan
 from blackjack.analysis.estimate import CountRow
 from blackjack.analysis.simulator.results import Simulation
-from blackjack.ui.reports.counting import kind_of_count
 from blackjack.ui.reports.plan import by_penetration
+from blackjack.ui.text.counting import kind_of_count
 
 _GREEN, _GREY, _AMBER = "#1b7a4b", "#9aa5a0", "#b45309"
 _RAREST_DRAWN = 0.002

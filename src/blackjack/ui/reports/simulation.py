@@ -14,8 +14,9 @@ from blackjack.analysis.counting.plan_json import plain_counting
 from blackjack.analysis.estimate import Estimate, plain_estimate
 from blackjack.analysis.simulator.results import Simulation
 from blackjack.rules import Rules
-from blackjack.ui.reports import counting as words
-from blackjack.ui.reports.counting import cells, signed, table
+from blackjack.ui.reports.figures import cells, table
+from blackjack.ui.text.counting import bets_in_words, count_in_words, kind_of_count, seats_in_words
+from blackjack.ui.text.words import signed_count
 
 _RAREST_SHOWN = 0.001
 
@@ -37,15 +38,17 @@ class Setup(NamedTuple):
 def described(setup: Setup, rules: Rules) -> Iterator[str]:
     yield f"Chart: {_chart_in_words(setup)}."
     if (setup.others, setup.spots) != (0, 1):
-        yield f"Table: {words.seats_in_words(setup.others, setup.spots)}."
+        yield f"Table: {seats_in_words(setup.others, setup.spots)}."
     if counting := setup.counting:
         plays = ", ".join(
-            f"{play} {'' if play.endswith('below') else 'at '}{signed(count)}".replace(" ", "\0")
+            f"{play} {'' if play.endswith('below') else 'at '}{signed_count(count)}".replace(
+                " ", "\0"
+            )
             for play, count in counting.indexes.items()
         )
         for line in (
-            f"Count: {words.count_in_words(counting, rules)}",
-            f"Bets: {words.bets_in_words(counting)}.",
+            f"Count: {count_in_words(counting, rules)}",
+            f"Bets: {bets_in_words(counting)}.",
             f"Index plays: {plays or 'none'}.",
         ):  # No play is broken across two lines.
             yield fill(line, 80, subsequent_indent="  ", break_on_hyphens=False).replace("\0", " ")
@@ -59,7 +62,7 @@ def for_terminal(result: Simulation, setup: Setup) -> RenderableType:
     ]
     if result.by_true_count:
         headings = [
-            words.kind_of_count(setup.counting),
+            kind_of_count(setup.counting),
             "Bet",
             "Frequency",
             "Error",
@@ -67,7 +70,7 @@ def for_terminal(result: Simulation, setup: Setup) -> RenderableType:
             "Error",
         ]
         rows = [
-            [signed(count), f"{bet:g}", *cells(frequency, ".4%"), *cells(mean, "+.2%")]
+            [signed_count(count), f"{bet:g}", *cells(frequency, ".4%"), *cells(mean, "+.2%")]
             for count, (bet, frequency, mean) in result.by_true_count.items()
             if frequency.value >= _RAREST_SHOWN
         ]

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from blackjack.ui.coach.chart_panel import ChartCell, ChartPanel, ChartSection
 from blackjack.ui.coach.progress import MASTERED_AFTER
-from blackjack.ui.coach.remarks import Remark
 from blackjack.ui.reports.chart import COLOURS
+from blackjack.ui.text.coach import Remark
 
 _MARKS = {"new": " ", "learning": ".", "missed": "!", "mastered": "*"}
 _KEY_TO_MARKS = f"* mastered ({MASTERED_AFTER} right in a row)   . right last time   ! missed"

@@ -16,7 +16,7 @@ from blackjack.ui.coach.moves import Move
 from blackjack.ui.coach.progress import SKILLS, GameProgress, Progress
 from blackjack.ui.coach.textbook import Shelf, Textbook
 from blackjack.ui.terminal import coach_views
-from blackjack.ui.words import sentence
+from blackjack.ui.text.words import sentence
 
 _SKILLS_AT_THE_TABLE = [SKILLS[name] for name in ("table", "bets", "indexes")]
 

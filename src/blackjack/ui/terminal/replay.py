@@ -11,9 +11,10 @@ import typer
 from rich.console import Console
 
 from blackjack.storage.round_record import RoundRecord
-from blackjack.ui.replaying import hand_history, screens
+from blackjack.ui.replaying import screens
 from blackjack.ui.screen import Screen
 from blackjack.ui.terminal.table import felt, legend, spelt_for, typed_lines
+from blackjack.ui.text.story import hand_history
 
 Rounds = Iterable[tuple[int, RoundRecord]]
 

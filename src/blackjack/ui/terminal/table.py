@@ -18,7 +18,7 @@ from blackjack.ui.guard import BrokenEngineError
 from blackjack.ui.hints import prepare_hints
 from blackjack.ui.screen import CardFace, HandPanel, Screen, SeatPanel
 from blackjack.ui.terminal.coaching import Coaching
-from blackjack.ui.words import sentence
+from blackjack.ui.text.words import sentence
 
 KEYS = {
     "deal": ("d", "deal"),

@@ -13,8 +13,6 @@ from rich.text import Text
 from blackjack.cards import Card
 from blackjack.core.referee import Action
 from blackjack.errors import BlackjackError, InvalidValueError, unknown
-from blackjack.ui import words
-from blackjack.ui.coach import wording
 from blackjack.ui.coach.chart_panel import chart_panel, mastered
 from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
 from blackjack.ui.coach.counts import Count, read_count
@@ -23,6 +21,8 @@ from blackjack.ui.coach.progress import Score
 from blackjack.ui.panels import card_face
 from blackjack.ui.terminal import coach_views, table
 from blackjack.ui.terminal.coaching import Notebook
+from blackjack.ui.text import words
+from blackjack.ui.text.coach import house_edge
 
 _BLANK_SHARE = 0.15  # Of a card's time, so that two alike are seen as two.
 _TRAY_WIDTH = 64
@@ -91,14 +91,14 @@ def _drill_screen(drill: Drill, standing: str, ascii_only: bool, is_brief: bool)
     )
     feedback = []
     if drill.remark:
-        score = wording.accuracy(drill.score.right, drill.score.asked)
+        score = words.accuracy(drill.score.right, drill.score.asked)
         feedback = [coach_views.remark(drill.remark, ascii_only), Text(score)]
     return Group(
         Text(f"Practice: {drill.topic}. Rules: {drill.book.rules}", "bold"),
         Panel(hands, border_style="green", subtitle=standing, subtitle_align="right"),
         keys,
         *feedback,
-        Text(wording.house_edge(drill.book), "dim"),
+        Text(house_edge(drill.book), "dim"),
     )
 
 
@@ -178,5 +178,5 @@ def _tray(drill: TrueCountDrill, ascii_only: bool) -> Text:
 
 
 def _say_goodbye(terminal: _Terminal, score: Score) -> None:
-    result = f"{wording.accuracy(score.right, score.asked)}. " if score.asked else ""
+    result = f"{words.accuracy(score.right, score.asked)}. " if score.asked else ""
     terminal.console.print(f"\n{result}Thanks for practising.")

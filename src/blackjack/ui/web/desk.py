@@ -15,7 +15,7 @@ from blackjack.analysis.decision import Decision
 from blackjack.errors import IllegalActionError, InvalidValueError, unknown
 from blackjack.rules import Rules
 from blackjack.storage.envelope import NewerVersionError
-from blackjack.ui.coach import wording
+from blackjack.ui.betting import side_actions
 from blackjack.ui.coach.at_table import TableCoach
 from blackjack.ui.coach.chart_panel import chart_panel, mastered
 from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
@@ -25,8 +25,9 @@ from blackjack.ui.coach.plan_judge import PlanJudge
 from blackjack.ui.coach.progress import Progress
 from blackjack.ui.coach.textbook import Shelf
 from blackjack.ui.controller import Controller
-from blackjack.ui.games import side_actions
 from blackjack.ui.panels import card_face
+from blackjack.ui.text import words
+from blackjack.ui.text.coach import house_edge
 from blackjack.ui.web.visit import Visit
 
 _ASKS = ("look", "watch", "tell", "chart", "mastery", "drill", "play", "running", "true", "answer")
@@ -71,7 +72,7 @@ class Desk:
             "progress": None if after == before else after,
             "set_aside": notice,
             "table": self._coach.panel(visit.controller.view, progress),
-            "edge": wording.house_edge(self._shelf(visit.controller.view.rules)),
+            "edge": house_edge(self._shelf(visit.controller.view.rules)),
             "tags": count.tags(),
             "plan": {"note": self._plan_note, "is_in_use": self._coach.plan is not None},
         }
@@ -195,6 +196,6 @@ def _hand(drill: Drill, progress: Progress) -> Answer:
         "offered": ["hit", "stand", *side_actions(book.rules)],
         "legal": drill.decision.legal,
         "remark": drill.remark,
-        "score": wording.accuracy(drill.score.right, drill.score.asked),
+        "score": words.accuracy(drill.score.right, drill.score.asked),
         "mastered": mastered(book, progress.seen_in(book.rules), drill.topic),
     }

@@ -15,8 +15,9 @@ from blackjack.storage.formats import SAVED_GAME, SESSION
 from blackjack.storage.migrations import read_session
 from blackjack.storage.values import rules_to_store, stored_rules
 from blackjack.ui.controller import Controller
+from blackjack.ui.text.rules import title
 from blackjack.ui.web.menu import Menu
-from blackjack.ui.web.visit import Sitting, Visit, title
+from blackjack.ui.web.visit import Sitting, Visit
 
 
 @dataclass(frozen=True)

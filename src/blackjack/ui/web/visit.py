@@ -8,10 +8,9 @@ from blackjack.errors import IllegalActionError, InvalidValueError, unknown, who
 from blackjack.ui.coach.moves import Move, move_made
 from blackjack.ui.controller import Controller
 from blackjack.ui.guard import BrokenEngineError
-from blackjack.ui.rule_words import explain
 from blackjack.ui.screen import Screen
+from blackjack.ui.text.rules import explain, title
 from blackjack.ui.web.menu import Menu
-from blackjack.ui.words import PRESET_TITLES
 
 Page = dict[str, Any]
 """All that the page draws, as plain data."""
@@ -134,15 +133,6 @@ class Visit:
         offered = tuple(each for each in screen.offered if each != "hint" or self.menu.has_hints)
         enabled = tuple(each for each in screen.enabled if each in offered)
         return replace(screen, offered=offered, enabled=enabled)
-
-
-def title(game: str) -> str:
-    """A game's name for people: "umd with decks=2" is "Maryland classroom game with decks=2"."""
-    preset, space, rest = game.partition(" ")
-    if rest.startswith("with ") and preset in PRESET_TITLES:
-        # What follows a title's comma describes the preset, and a change may have made it untrue.
-        return f"{PRESET_TITLES[preset].partition(',')[0]} {rest}"
-    return f"{PRESET_TITLES.get(preset, preset)}{space}{rest}"
 
 
 def _plain(screen: Screen) -> Any:

@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from blackjack.cards import Card
+from blackjack.core.chips import format_chips
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
 from blackjack.events import Acted, BetPlaced, CardDealt, Event, HoleCardShown, Shuffled
-from blackjack.ui import words
+from blackjack.storage.round_record import RoundRecord
+from blackjack.ui.betting import has_betting
+from blackjack.ui.text import results, words
 
 
 def story(events: Sequence[Event], seats: int, has_betting: bool) -> list[str]:
@@ -74,3 +77,17 @@ class _Teller:
 def _count(cards: Sequence[Card | None]) -> str:
     hand = Hand(filter(None, cards))
     return f" (soft {hand.total})" if hand.is_soft and hand.total < 21 else f" ({hand.total})"
+
+
+def hand_history(record: RoundRecord) -> list[str]:
+    events, view, for_chips = record.events, record.replay()[-1], has_betting(record.rules)
+    lines = story(events, len(view.seats), for_chips)
+    lines += results.result(view, events, for_chips).splitlines()
+    if for_chips:
+        accounts = [
+            f"seat {number} has {chips}" if len(view.seats) > 1 else f"you have {chips}"
+            for number, seat in enumerate(view.seats, 1)
+            if seat.hands and (chips := format_chips(seat.chips))
+        ]
+        lines.append(f"Now {', '.join(accounts)}.")
+    return lines

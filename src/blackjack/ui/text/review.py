@@ -2,11 +2,13 @@
 
 from dataclasses import asdict
 
-from blackjack.ui.coach import wording
+from blackjack.ui.betting import has_betting
 from blackjack.ui.coach.reviewing import Habit, Review
 from blackjack.ui.coach.textbook import Shelf
-from blackjack.ui.games import has_betting
-from blackjack.ui.words import sentence
+from blackjack.ui.text import words
+from blackjack.ui.text.charts import hands_of
+from blackjack.ui.text.coach import house_edge
+from blackjack.ui.text.words import sentence
 
 _ROUNDS_NAMED = 5
 
@@ -29,27 +31,25 @@ def as_lines(review: Review, shelf: Shelf, most_habits: int | None) -> list[str]
     mistakes, habits = len(review.mistakes), review.habits
     in_chips = all(map(has_betting, review.games))
     counts = {"round": review.rounds, "decision": review.decisions, "mistake": mistakes}
-    lines = [", ".join(wording.counted(number, noun) for noun, number in counts.items()) + "."]
+    lines = [", ".join(words.counted(number, noun) for noun, number in counts.items()) + "."]
     if review.decisions:
-        lines.append(
-            f"Accuracy: {wording.accuracy(review.decisions - mistakes, review.decisions)}."
-        )
+        lines.append(f"Accuracy: {words.accuracy(review.decisions - mistakes, review.decisions)}.")
     if mistakes:
         chips = sum(habit.chips for habit in habits)
         lines.append(f"Cost of the mistakes: {_cost(review.cost, chips, in_chips)}.")
     parts = {"house edge": review.expected, "mistakes": -review.cost, "luck": review.luck}
-    split = ", ".join(f"{name} {wording.signed(part)}" for name, part in parts.items())
-    lines.append(f"Result in first bets: {wording.signed(review.net)} ({split}).")
+    split = ", ".join(f"{name} {words.signed_amount(part)}" for name, part in parts.items())
+    lines.append(f"Result in first bets: {words.signed_amount(review.net)} ({split}).")
     for rules in review.games:
-        lines.append(f"Rules: {rules}. {wording.house_edge(shelf(rules))}")
+        lines.append(f"Rules: {rules}. {house_edge(shelf(rules))}")
     if habits:
         lines += ["", "Habits, the costliest first:"]
     for rank, habit in enumerate(habits[:most_habits], 1):
         game = f" in {habit.rules}" if len(review.games) > 1 else ""
         lines += [
-            f"{rank:>2}. {sentence(wording.hands_of(habit.cell))}{game}: "
-            f"{wording.play(habit.best)}, not {wording.play(habit.played)}.",
-            f"    {wording.counted(len(habit.rounds), 'time')}, costing "
+            f"{rank:>2}. {sentence(hands_of(habit.cell))}{game}: "
+            f"{words.play(habit.best)}, not {words.play(habit.played)}.",
+            f"    {words.counted(len(habit.rounds), 'time')}, costing "
             f"{_cost(habit.cost, habit.chips, in_chips)}. {_rounds(habit)}.",
             f"    {habit.why}",
         ]
@@ -59,8 +59,8 @@ def as_lines(review: Review, shelf: Shelf, most_habits: int | None) -> list[str]
 
 
 def _cost(bets: float, chips: float, in_chips: bool) -> str:
-    cost = wording.amount(bets, "first bets")
-    return f"{cost} ({wording.amount(chips, 'chips')})" if in_chips else cost
+    cost = words.amount(bets, "first bets")
+    return f"{cost} ({words.amount(chips, 'chips')})" if in_chips else cost
 
 
 def _rounds(habit: Habit) -> str:

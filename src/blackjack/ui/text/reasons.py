@@ -6,10 +6,11 @@ from blackjack.analysis.card_points import POINTS, full_shoe, grown
 from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
-from blackjack.ui.coach import wording
 from blackjack.ui.coach.textbook import Textbook
 from blackjack.ui.coach.verdicts import Verdict
-from blackjack.ui.words import sentence
+from blackjack.ui.text import words
+from blackjack.ui.text.charts import hand_total
+from blackjack.ui.text.words import sentence, share_of_bet
 
 _WEAK_DEALER = 1 / 3  # One who busts at least this often is worth waiting for.
 
@@ -26,7 +27,7 @@ class _Reasons:
             mistake.decision.hand,
         )
         self._best, self._played, self._values = mistake.best, mistake.played, mistake.values
-        self._total, self._up = wording.total(self._decision), wording.a_card(self._decision.up)
+        self._total, self._up = hand_total(self._hand), words.a_card(self._decision.up)
         self._book, self._dealer_busts = book, book.dealer_busts[self._decision.up]
 
     def chosen(self) -> str:
@@ -60,16 +61,16 @@ class _Reasons:
         return f"surrender gives up half, while {self._result_of(self._best)}"
 
     def _for_splitting(self) -> str:
-        two_hands = f"two hands that start with {wording.a_card(self._decision.points[0])}"
+        two_hands = f"two hands that start with {words.a_card(self._decision.points[0])}"
         if self._values[Action.SPLIT] < 0:
             return f"against {self._up}, {two_hands} lose less than one {self._total} does"
         if self._values[self._played] < 0:
-            doing = wording.DOING[self._played]
+            doing = words.DOING[self._played]
             return f"{doing} loses against {self._up}, while {two_hands} make a profit"
         return f"against {self._up}, {two_hands} win more than one {self._total} does"
 
     def _against_splitting(self) -> str:
-        two_hands = f"two hands that start with {wording.a_card(self._decision.points[0])}"
+        two_hands = f"two hands that start with {words.a_card(self._decision.points[0])}"
         if self._values[self._best] < 0:
             return f"against {self._up}, {two_hands} lose more than one {self._total} does"
         return f"one {self._total} wins more against {self._up} than {two_hands} do"
@@ -128,8 +129,8 @@ class _Reasons:
         return f"against {self._up}, {best}, while {played}"
 
     def _result_of(self, action: Action) -> str:
-        value, doing = self._values[action], wording.DOING[action]
-        share = wording.share_of_bet(abs(value), self._book)
+        value, doing = self._values[action], words.DOING[action]
+        share = share_of_bet(abs(value), self._book.rules)
         return f"{doing} {'wins' if value > 0 else 'loses'} {share} on average"
 
     def _risk(self) -> float:

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 
 from blackjack.rules import Rules, format_rule
-from blackjack.ui.games import has_betting
+from blackjack.ui.betting import has_betting
+
+PRESET_TITLES = {
+    "casino": "Casino, six decks",
+    "umd": "Maryland classroom game",
+    "unc": "Carolina five-card game",
+    "european": "European, no peek",
+    "atlantic-city": "Atlantic City, with surrender",
+    "downtown": "Downtown, dealer hits soft 17",
+    "single-deck": "Single deck, 6:5",
+}
 
 _DEAL_ORDERS = {
     "casino": "Cards go round twice, to the dealer last; the dealer's second is face down.",
@@ -112,3 +122,12 @@ def _standing(rules: Rules) -> str:
     if rules.max_cards is None:
         return "A hand stands by itself at 21."
     return "A hand stands by itself at 21 or when it is full."
+
+
+def title(game: str) -> str:
+    """A game's name for people: "umd with decks=2" is "Maryland classroom game with decks=2"."""
+    preset, space, rest = game.partition(" ")
+    if rest.startswith("with ") and preset in PRESET_TITLES:
+        # What follows a title's comma describes the preset, and a change may have made it untrue.
+        return f"{PRESET_TITLES[preset].partition(',')[0]} {rest}"
+    return f"{PRESET_TITLES.get(preset, preset)}{space}{rest}"

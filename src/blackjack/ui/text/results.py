@@ -1,26 +1,17 @@
-"""Cards, totals and results, in plain words."""
+"""What a table asks, and how a round went."""
 
 from collections.abc import Sequence
 
-from blackjack.cards import Card, CardValue
 from blackjack.core import referee
 from blackjack.core.chips import Chips, format_chips
 from blackjack.core.hand import Outcome
 from blackjack.core.referee import Action, Reason
-from blackjack.core.view import HandView, SeatView, TableView
+from blackjack.core.view import SeatView, TableView
 from blackjack.events import Event, Settled
-from blackjack.rules import format_rule
+from blackjack.rules import Rules, format_rule
+from blackjack.ui.betting import has_betting
 from blackjack.ui.engine_games import Overruled
-
-PRESET_TITLES = {
-    "casino": "Casino, six decks",
-    "umd": "Maryland classroom game",
-    "unc": "Carolina five-card game",
-    "european": "European, no peek",
-    "atlantic-city": "Atlantic City, with surrender",
-    "downtown": "Downtown, dealer hits soft 17",
-    "single-deck": "Single deck, 6:5",
-}
+from blackjack.ui.text.words import sentence
 
 _REASONS = {
     Reason.HIGHER_TOTAL: "{total} beats {dealer}",
@@ -38,26 +29,6 @@ _REASONS = {
     Reason.CALLED_OFF: "the cards ran out",
 }
 _OVERRULED = "so says the engine, of {total} against the dealer's {dealer}"
-
-
-def total(hand: HandView, is_final: bool) -> str:
-    if not hand.cards:
-        return ""
-    if hand.is_soft and not is_final:
-        return f"{hand.total - 10} or {hand.total}"
-    return str(hand.total)
-
-
-def rank(card: Card) -> str:
-    return "10" if card.value is CardValue.TEN else card.value.symbol
-
-
-def short_name(card: Card) -> str:
-    return rank(card) + card.suit.value
-
-
-def signed(amount: Chips) -> str:
-    return f"+{format_chips(amount)}" if amount > 0 else format_chips(amount)
 
 
 def settlements(events: Sequence[Event], seat: int) -> dict[int | None, Settled]:
@@ -151,5 +122,7 @@ def _size(net: Chips) -> str:
     return format_chips(net).removeprefix("-")
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def meaning_of_values(rules: Rules) -> str:
+    if has_betting(rules):
+        return "Expected return per chip staked"
+    return "The chance of winning, less that of losing"

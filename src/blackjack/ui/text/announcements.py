@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from blackjack.ui.screen import HandPanel, Screen, SeatPanel
-from blackjack.ui.words import sentence
+from blackjack.ui.text.words import sentence
 
 
 def of_the_felt(screen: Screen) -> str:

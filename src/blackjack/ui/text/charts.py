@@ -1,0 +1,38 @@
+"""Hands and plays as a chart has them. A site's first screen does without this module."""
+
+from collections.abc import Collection
+
+from blackjack.analysis.card_points import POINTS, symbol
+from blackjack.analysis.chart.cells import INSURANCE_ROW, SIZED_ROWS, Cell, row_of_pair, total_row
+from blackjack.core.hand import Hand
+from blackjack.ui.text.words import a_card, with_digits
+
+
+def hand_total(hand: Hand) -> str:
+    return total_row(hand).removeprefix("hard ")
+
+
+def hands_of(cell: Cell) -> str:
+    """As in "hard 16 against a 10"."""
+    if cell.row == INSURANCE_ROW:
+        return "the offer of insurance"
+    pairs = {row_of_pair(n): f"a pair of {'ace' if n == 1 else n}s" for n in POINTS}
+    return f"{pairs.get(cell.row, cell.row)} against {a_card(cell.up)}"
+
+
+def points_label(points: int) -> str:
+    """As at the head of a chart's column."""
+    return with_digits(symbol(points))
+
+
+def row_label(row: str) -> str:
+    """As at the side of a chart's section: "16", "10,10" or, among numbers of cards, "soft 18"."""
+    if row in SIZED_ROWS:
+        return SIZED_ROWS[row][0].removeprefix("hard ")
+    kind, label = row.split()
+    return f"{with_digits(label)},{with_digits(label)}" if kind == "pair" else label
+
+
+def meaning_of_codes(codes: Collection[str]) -> dict[str, str]:
+    """What these codes of a chart mean."""
+    return {code: ", else ".join(plays) for code, plays in PLAYS.items() if code in codes}

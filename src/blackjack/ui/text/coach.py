@@ -1,0 +1,90 @@
+"""What the coach says of a play, a bet, an answer or a score."""
+
+from dataclasses import dataclass
+
+from blackjack.analysis.chart.strategy import cell_of, choose
+from blackjack.analysis.decision import Decision
+from blackjack.core.chips import Chips
+from blackjack.ui.betting import has_betting
+from blackjack.ui.coach.progress import SKILLS, Ledger, Progress
+from blackjack.ui.coach.textbook import Textbook
+from blackjack.ui.coach.verdicts import Verdict
+from blackjack.ui.text import words
+from blackjack.ui.text.charts import hands_of
+from blackjack.ui.text.reasons import reason
+from blackjack.ui.text.words import sentence, share_of_bet
+
+
+@dataclass(frozen=True)
+class Remark:
+    is_right: bool
+    text: str
+    why: str = ""
+
+
+def remark_on(book: Textbook, verdict: Verdict, stake: Chips | None = None) -> Remark:
+    """The cost is in chips if there is a stake, and otherwise a share of the bet."""
+    best, played = words.play(verdict.best), words.play(verdict.played)
+    if verdict.played is verdict.best:
+        return Remark(True, f"{sentence(played)}.")
+    if not verdict.is_mistake:
+        why = f"The chart says {best}, but for these very cards your play is at least as good."
+        return Remark(True, f"{sentence(played)}.", why)
+    if stake is None:
+        cost = share_of_bet(verdict.cost, book.rules)
+    else:
+        cost = words.amount(verdict.cost * stake, "chips")
+    if verdict.decision.is_insurance:
+        advice = "Decline insurance"
+    else:
+        advice = f"{sentence(hands_of(verdict.cell))}: {best}"
+    doing = sentence(words.DOING[verdict.played])
+    return Remark(False, f"{advice}. {doing} costs {cost}.", reason(book, verdict))
+
+
+def house_edge(book: Textbook) -> str:
+    edge = -book.chart_return
+    if not has_betting(book.rules):
+        more, fewer = ("loses", "wins") if edge > 0 else ("wins", "loses")
+        return (
+            f"House edge {edge:.2%}: in 100 hands, perfect play {more} "
+            f"{abs(edge) * 100:.1f} more than it {fewer}."
+        )
+    if edge > 0:
+        return f"House edge {edge:.2%}: even perfect play loses {edge * 100:.2f} of 100 chips bet."
+    return (
+        f"House edge {edge:.2%}: unlike a casino's, these rules let perfect play win "
+        f"{-edge * 100:.2f} for 100 chips bet."
+    )
+
+
+def remark_on_count(kind: str, said: float, right: float, why: str = "") -> Remark:
+    text = f"The {kind} count is {words.signed_count(right)}"
+    if said == right:
+        return Remark(True, f"{text}.", why)
+    return Remark(False, f"{text}, not {words.signed_count(said)}.", why)
+
+
+def ledger_lines(ledger: Ledger) -> tuple[tuple[str, str], ...]:
+    parts = {
+        f"Result of {words.counted(ledger.rounds, 'round')}": ledger.net,
+        "House edge": ledger.expected,
+        "Skill (mistakes)": -ledger.cost,
+        "Luck": ledger.luck,
+    }
+    return tuple((name, words.signed_amount(amount)) for name, amount in parts.items())
+
+
+def skill_lines(progress: Progress) -> tuple[tuple[str, str], ...]:
+    scores = ((SKILLS[name], score) for name, score in progress.skills.items() if score.asked)
+    return tuple((title, words.accuracy(score.right, score.asked)) for title, score in scores)
+
+
+def charts_advice(book: Textbook, decision: Decision) -> str:
+    if decision.is_insurance:
+        return "The chart never takes insurance."
+    hands, play = (
+        hands_of(cell_of(book.chart, decision)),
+        choose(book.chart, book.rules, decision),
+    )
+    return f"{sentence(hands)}: {play}."
