@@ -15,7 +15,7 @@ from blackjack.analysis import (
 )
 from blackjack.analysis.chart.cells import Cell
 from blackjack.analysis.counting.index_plays import Index, Play
-from blackjack.analysis.counting.planner.doubts import doubts_about
+from blackjack.analysis.counting.planner.index_warnings import index_warnings
 from blackjack.analysis.counting.planner.indexes import IndexFinder
 from blackjack.analysis.counting.planner.tilted import TiltedShoes
 from blackjack.analysis.counting.tags import in_halves
@@ -116,8 +116,8 @@ def test_the_plays_earn_what_they_are_said_to_be_worth(rules, counting):
     ids=str,
 )
 def test_plays_that_do_not_suit_the_rules_are_named(rules, named):
-    doubts = doubts_about(rules, solve(rules).chart, Counting(indexes=ILLUSTRIOUS_18))
-    assert {doubt.split("'")[1] for doubt in doubts} == set(named)
+    warnings_ = index_warnings(rules, solve(rules).chart, Counting(indexes=ILLUSTRIOUS_18))
+    assert {warning.split("'")[1] for warning in warnings_} == set(named)
 
 
 # Tags from 2 to ace, and both correlations, from Blackjack Apprenticeship's table of systems.

@@ -22,7 +22,7 @@ from blackjack.analysis.decision import Decision
 from blackjack.analysis.simulator.kernel import play_batches
 from blackjack.analysis.simulator.layout import CARD_BITS, LANES, WATCHING, new_workspace
 from blackjack.analysis.simulator.moments import all_moments, new_tally
-from blackjack.analysis.simulator.tables import compile_game
+from blackjack.analysis.simulator.tables import prepare_job
 from tests.helpers import any_rules
 
 HALVES = {"2": 0.5, "3": 1, "4": 1, "5": 1.5, "6": 1, "7": 0.5, "9": -0.5, "T": -1, "A": -1}
@@ -133,16 +133,16 @@ def rounds_at_a_table(rules, chart, counting, seats, lane):
 
 
 def assert_agree(rules, chart, counting, seats, seed, lanes):
-    game = compile_game(rules, chart, counting and CardCounter(counting), *seats)
-    space = new_workspace(game.faces, game.copies, np.random.SeedSequence(seed))
-    tally = new_tally(1, game.rows)
-    play_batches(game.tables, space, lanes, 1, tally)  # One shoe in each of so many lanes.
+    job = prepare_job(rules, chart, counting and CardCounter(counting), *seats)
+    space = new_workspace(job.faces, job.copies, np.random.SeedSequence(seed))
+    tally = new_tally(1, job.rows)
+    play_batches(job.tables, space, lanes, 1, tally)  # One shoe in each of so many lanes.
     shoes = (rounds_at_a_table(rules, chart, counting, seats, lane) for lane in space.shoes.cards.T)
     rounds = chain.from_iterable(islice(shoes, lanes))
-    expected = np.zeros((game.rows, 5))
+    expected = np.zeros((job.rows, 5))
     for row, net in rounds:
         expected[row] += [1, float(net), float(net**2), net > 0, net < 0]
-    assert all_moments(tally, game.tables.states.nets)[0] == pytest.approx(expected, abs=1e-9)
+    assert all_moments(tally, job.tables.states.nets)[0] == pytest.approx(expected, abs=1e-9)
 
 
 @given(any_rules(decks=(1, 2)), st.sampled_from(COUNTS), st.integers(0, 2**32))

@@ -10,7 +10,7 @@ from blackjack.analysis import solve
 from blackjack.ui.coach.progress import Progress
 from tests.helpers import ROOT, assert_refused, play, run
 
-STORED = (ROOT / "tests/coach/progress-v1.json").read_text()
+STORED = (ROOT / "tests/ui/coach/progress-v1.json").read_text()
 PLAN = ROOT / "tests/analysis/plan-v1.json"
 
 

@@ -35,7 +35,7 @@ def test_each_round_is_logged_once_however_the_game_is_left_and_resumed(tmp_path
 
 
 def test_a_round_that_began_in_a_version_1_save_is_said_not_to_be_logged(tmp_path):
-    (tmp_path / "game").write_bytes((ROOT / "tests/student/saved-v1.json").read_bytes())
+    (tmp_path / "game").write_bytes((ROOT / "tests/storage/saved-v1.json").read_bytes())
     result = run("play", "--save=game", "--log=log", keys="s\ns\ns\n", cwd=tmp_path)
     assert "This round is not logged" in result.stdout
     assert run("replay", "log", cwd=tmp_path).stdout == "log holds no rounds yet.\n"

@@ -53,7 +53,7 @@ def episodes(envs, steps):
     played = [([], []) for _ in range(count)]
     for _ in range(steps):
         masks = info["action_mask"]
-        for n, game in enumerate(envs._games.states):
+        for n, game in enumerate(envs._episodes.states):
             moves, cards = played[n]
             moves.append(Step(actions[n], observations[n].tolist(), masks[n].tolist(), rewards[n]))
             logged, new = int(game["logged"]), int(game["dealt"]) - len(cards)

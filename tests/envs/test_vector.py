@@ -30,7 +30,7 @@ def without_reseeding(env, monkeypatch):
     draw, reset = single.seed_words, env.reset
 
     def reset_again(*, seed=None, options=None):
-        kept = env._games.states["generator"].copy()
+        kept = env._episodes.states["generator"].copy()
         monkeypatch.setattr(single, "seed_words", draw if seed else lambda generator: kept)
         return reset(seed=seed, options=options)
 

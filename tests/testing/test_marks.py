@@ -13,8 +13,8 @@ from blackjack.testing.grading.faults import faulty_engines, right_engine, under
 from blackjack.testing.grading.marking import mark
 from blackjack.testing.grading.own_tests import mark_own_tests
 from blackjack.testing.grading.scheme import Scheme
-from blackjack.testing.judging.bench import Bench
-from blackjack.testing.judging.plan import all_plans
+from blackjack.testing.judging.answer_key import all_answer_keys
+from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.submissions.finding import open_submission
 from blackjack.testing.terms import Terms
 from tests.testing import faults
@@ -147,9 +147,9 @@ def test_each_faulty_engine_has_its_fault_and_the_right_one_none(course, terms):
     contract = CONTRACTS[course]
 
     def checks_lost(engine):
-        bench = Bench(InProcessDriver(under(terms, engine, "Engine")), contract, terms)
-        plans = all_plans(contract, terms, ())
-        return (check for plan in plans for check, _ in bench.play(plan).lost)
+        candidate = Candidate(InProcessDriver(under(terms, engine, "Engine")), contract, terms)
+        answer_keys = all_answer_keys(contract, terms, ())
+        return (check for answer_key in answer_keys for check, _ in candidate.play(answer_key).lost)
 
     assert list(checks_lost(right_engine(course))) == []
     for engine in faulty_engines(course, terms):

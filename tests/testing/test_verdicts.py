@@ -11,7 +11,7 @@ from blackjack import Blackjack, InvalidValueError
 from blackjack.testing import check_engine
 from blackjack.testing.contracts import contract_of
 from blackjack.testing.drivers.in_process import InProcessDriver
-from blackjack.testing.judging.bench import Bench
+from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.judging.examination import Examination
 from blackjack.testing.terms import Terms
 from tests.testing import faults
@@ -60,7 +60,7 @@ def random_pairs(course, count):
 @cache
 def findings(course, *names):
     engine = build(course, *names)
-    return Examination(Bench(InProcessDriver(engine), contract_of(engine), Terms())).run()
+    return Examination(Candidate(InProcessDriver(engine), contract_of(engine), Terms())).run()
 
 
 PAIRS = int(os.environ.get("BLACKJACK_PAIRS", 8))

@@ -16,8 +16,8 @@ from blackjack import (
 )
 from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.migrations import read_saved_game
+from blackjack.ui.adapters import TableAdapter
 from blackjack.ui.controller import COMMANDS, Controller
-from blackjack.ui.games import TableGame
 from blackjack.ui.hints import solver_hint
 from blackjack.ui.screen import Hint
 from blackjack.ui.text import results
@@ -29,7 +29,7 @@ from tests.student.tables import as_version_1, called_off
 def stacked(cards, preset="casino", chips=200, **changes):
     table = Table(Rules.preset(preset, **changes), chips=chips)
     table.stack(parse_cards(cards))
-    return Controller(TableGame(table), lambda view: Hint("think"))
+    return Controller(TableAdapter(table), lambda view: Hint("think"))
 
 
 def after(controller, commands):
@@ -109,7 +109,7 @@ def test_every_reason_for_a_hands_result_has_words():
 
 
 def test_a_round_that_was_called_off_says_so():
-    message = Controller(TableGame(called_off(7)), solver_hint).screen().message
+    message = Controller(TableAdapter(called_off(7)), solver_hint).screen().message
     assert message.startswith("Seat 1: A tie. Hand 1 ties: the cards ran out.")
     assert message.endswith("Insurance is returned.")
 
@@ -242,7 +242,7 @@ def test_the_advice_to_a_short_seat_can_be_followed(chips, advice):
 
 
 def test_the_five_card_game_never_speaks_of_money():
-    controller = Controller(TableGame(Table(Rules.preset("unc"), Random(2))), solver_hint)
+    controller = Controller(TableAdapter(Table(Rules.preset("unc"), Random(2))), solver_hint)
     screens = [controller.send(command) for command in ("deal", "hint", "stand")]
     said = [*explain(controller.view.rules), *screens[-1].history[0].lines]
     said += [screen.announcement for screen in screens]

@@ -12,10 +12,10 @@ from blackjack.cli.serve import served_engine
 from blackjack.plumbing.extras import MissingExtraError
 from blackjack.plumbing.files import check_folder
 from blackjack.storage.site_folder import write_site
-from blackjack.ui.textbooks import solver_shelf
-from blackjack.ui.web import own_game
+from blackjack.ui.hints import value_table_of
+from blackjack.ui.web import own_engine
 from blackjack.ui.web.menu import rules_on_offer
-from blackjack.ui.web.runtime import CDN, copied_from
+from blackjack.ui.web.pyodide import CDN, copied_from
 from blackjack.ui.web.site import site_files
 
 
@@ -40,16 +40,16 @@ def export(
     else:
         refuse_with_engine(rules=rules, set=settings or None)
         games = [served_engine(engine, chosen.decks, seed).start(engine).view.rules]
-        game = own_game.gather(*locate_engine(engine))
+        game = own_engine.gather(*locate_engine(engine))
         report = _about(game)
     try:
-        books = list(map(solver_shelf, games))
+        value_tables = list(map(value_table_of, games))
     except MissingExtraError as error:
-        books = []
+        value_tables = []
         report.append(f"The site has no Hint button and no coach. To export it with them, {error}")
-    files = site_files(chosen, seed, pyodide, books, game)
+    files = site_files(chosen, seed, pyodide, value_tables, game)
     if game is not None:
-        own_game.try_out(files)
+        own_engine.try_out(files)
     write_site(folder, files)
     print(*report, sep="\n")
     print(f"Wrote the site to {folder}. Upload that folder to any web space.")
@@ -57,10 +57,10 @@ def export(
     print(f"To try it first: blackjack preview {typed}")
 
 
-def _about(game: own_game.OwnGame) -> list[str]:
+def _about(game: own_engine.OwnEngine) -> list[str]:
     lines = [
         f"Engine: {game.class_name}. A visitor's game lasts until the page is closed or reloaded."
     ]
-    if names := [name.removeprefix(f"{own_game.FOLDER}/") for name in game.files]:
+    if names := [name.removeprefix(f"{own_engine.FOLDER}/") for name in game.files]:
         lines.append(f"Anyone who has the site's address can read: {', '.join(names)}")
     return lines

@@ -8,8 +8,8 @@ from blackjack.events import Event, RoundEnded
 from blackjack.plumbing.files import read_text, write_atomically
 from blackjack.storage.migrations import read_saved_game
 from blackjack.storage.round_log import append_to_log, begin_log, is_logged, log_size
+from blackjack.ui.adapters import TableAdapter
 from blackjack.ui.controller import Controller
-from blackjack.ui.games import TableGame
 
 # In a save: its round was about to be added to the log, which then had this many bytes.
 _LOG_SIZE = "unlogged_from"
@@ -23,7 +23,7 @@ class GameFiles:
     """
 
     def __init__(self, controller: Controller, save: Path | None, log: Path | None) -> None:
-        assert isinstance(controller.game, TableGame)
+        assert isinstance(controller.game, TableAdapter)
         self._controller, self._table = controller, controller.game.table
         self._save, self._log = save, log
         self._has_unlogged_round = False

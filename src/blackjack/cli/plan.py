@@ -84,7 +84,7 @@ def plan(
 ) -> None:
     """Work out a card counter's bets, index plays and risk. The rules are casino by default."""
     require_extra("analysis")
-    from blackjack.analysis.counting.planner.doubts import doubts_about
+    from blackjack.analysis.counting.planner.index_warnings import index_warnings
 
     chosen = read_rules(rules, decks, settings, default="casino")
     amounts = given(
@@ -128,8 +128,8 @@ def plan(
     for caution in report.cautions(found):
         warn(caution)
     if isinstance(options.get("indexes"), dict):
-        for doubt in doubts_about(chosen, found.chart, found.counting):
-            warn(doubt)
+        for warning in index_warnings(chosen, found.chart, found.counting):
+            warn(warning)
 
 
 def _page(found: analysis.Plan) -> str:

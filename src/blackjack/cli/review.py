@@ -12,9 +12,9 @@ from blackjack.cli.options.common import JsonOption
 from blackjack.core.seat import MAX_SEATS
 from blackjack.errors import InvalidValueError, whole_number
 from blackjack.storage.round_log import LogReader
-from blackjack.ui.coach.reviewing import Review
+from blackjack.ui.coach.review import Review
+from blackjack.ui.hints import value_table_of
 from blackjack.ui.text import review as report
-from blackjack.ui.textbooks import solver_shelf
 
 _HABITS_LISTED = 10
 
@@ -32,7 +32,7 @@ def review(
     A damaged line is named and skipped, and makes the exit status 1.
     """
     index = None if seat is None else whole_number("--seat", seat, 1, MAX_SEATS) - 1
-    found, reader = Review(solver_shelf, index), LogReader(log, partial(print, file=sys.stderr))
+    found, reader = Review(value_table_of, index), LogReader(log, partial(print, file=sys.stderr))
     for number, record in reader:
         found.add(number, record)
     if seat is not None and reader.rounds and not found.rounds:
@@ -41,7 +41,8 @@ def review(
         print(json.dumps(report.as_dict(found), indent=2))
     elif found.rounds:
         print(
-            *report.as_lines(found, solver_shelf, None if every_habit else _HABITS_LISTED), sep="\n"
+            *report.as_lines(found, value_table_of, None if every_habit else _HABITS_LISTED),
+            sep="\n",
         )
     elif not reader.is_damaged:
         print(f"{log} holds no rounds yet.")

@@ -15,8 +15,8 @@ from blackjack.cli.options.engine import EngineOption, load_engine, refuse_with_
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.plumbing.extras import MissingExtraError, require_extra
 from blackjack.ui.hints import prepare_hints, solver_hint
-from blackjack.ui.web.listening import address_of, listen
 from blackjack.ui.web.menu import Menu, engine_menu, table_menu
+from blackjack.ui.web.sockets import address_of, listen
 from blackjack.ui.web.watchdog import watched_in_a_thread
 
 PortOption = Annotated[int, typer.Option(metavar="N", help="0 picks a free port.")]
@@ -41,10 +41,10 @@ def serve(
 ) -> None:
     """Play in the browser. The first game is umd unless you choose other rules."""
     require_extra("web")
-    from blackjack.storage.session_database import Cloakroom
+    from blackjack.storage.session_database import SessionDatabase
     from blackjack.ui.web import connections
-    from blackjack.ui.web.lobby import Lobby
     from blackjack.ui.web.server import create_app
+    from blackjack.ui.web.session_store import SessionStore
 
     if engine is not None:
         refuse_with_engine(rules=rules, set=settings or None, save=save)
@@ -55,13 +55,13 @@ def serve(
         menu = served_engine(engine, chosen.decks, seed, has_hints=not why_no_hints)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         listener = stack.enter_context(listen(host, port))
-        cloakroom = None if save is None else stack.enter_context(closing(Cloakroom(save)))
+        database = None if save is None else stack.enter_context(closing(SessionDatabase(save)))
         print(f"Rules: {chosen}" if engine is None else f"Engine: {engine}")
         if why_no_hints:
             print(f"The page has no Hint button and no coach, because {why_no_hints}")
         if save is not None:
             print(f"Every move is saved in {save}")
-        app = create_app(Lobby(menu, cloakroom), host, listener.getsockname()[1])
+        app = create_app(SessionStore(menu, database), host, listener.getsockname()[1])
         prepare_hints()
         _show("table", address_of(listener, host), no_open)
         connections.run(app, listener)

@@ -73,7 +73,7 @@ def simulate(
     --plan, an option replaces that part of the plan. Ctrl-C prints the result so far.
     """
     require_extra("analysis")
-    from blackjack.analysis.counting.planner.doubts import doubts_about
+    from blackjack.analysis.counting.planner.index_warnings import index_warnings
     from blackjack.ui.reports import simulation as report
 
     warnings.simplefilter("ignore", UnbalancedCountWarning)  # It is said below, with our options.
@@ -132,8 +132,8 @@ def simulate(
             "shoe is dealt. Add --running-count or --starting-count, or use a name such as ko"
         )
     if counting and not (saved and (saved.rules, saved.counting) == (chosen, counting)):
-        for doubt in doubts_about(chosen, setup.chart, counting):
-            warn(doubt)
+        for warning in index_warnings(chosen, setup.chart, counting):
+            warn(warning)
     raise typer.Exit(0 if result.rounds == total else INTERRUPTED)
 
 

@@ -20,11 +20,11 @@ from blackjack.ui.coach.chart_panel import chart_panel
 from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.drills import TOPICS, Drill
+from blackjack.ui.hints import value_table_of
 from blackjack.ui.terminal import coach_views, training
 from blackjack.ui.terminal.coaching import fetch
 from blackjack.ui.text import words
 from blackjack.ui.text.coach import ledger_lines, skill_lines
-from blackjack.ui.textbooks import solver_shelf
 
 _DRILLS = (*TOPICS, "running-count", "true-count")
 _CARDS, _PACE = 20, 1.0
@@ -58,37 +58,37 @@ def train(
     if name not in _DRILLS:
         raise unknown("drill", drill, _DRILLS)
     chosen, rng = read_rules(rules, decks, settings, default="casino"), random.Random(seed)
-    notebook = ProgressFile(progress)
+    store = ProgressFile(progress)
     for_counts = {"--count": count, "--cards": cards, "--pace": pace}
     if reset:
         game = {"--rules": rules, "--decks": decks, "--set": settings or None, "--seed": seed}
         refuse_unused("--reset", {"a drill": drill, "--show": show or None, **game, **for_counts})
-        notebook.reset()
-        print(notebook.news() or f"The progress in {notebook.path} is reset.")
+        store.reset()
+        print(store.news() or f"The progress in {store.path} is reset.")
     elif show:
         refuse_unused("--show", {"a drill": drill, "--seed": seed, **for_counts})
-        _show(chosen, notebook)
+        _show(chosen, store)
     elif name in TOPICS:
         refuse_unused(f"the drill {name}", for_counts)
-        so_far = notebook.read().kept_for(chosen)
-        training.drill_hands(Drill(fetch(solver_shelf, chosen), name, rng, so_far), notebook)
+        so_far = store.read().kept_for(chosen)
+        training.drill_hands(Drill(fetch(value_table_of, chosen), name, rng, so_far), store)
     else:
         kept = Count(read_counting(count or "hi-lo"), chosen)
         seconds = number_within("--pace", _PACE if pace is None else pace, 0.1, 10)
-        notebook.read()
+        store.read()
         if name == "true-count":
             refuse_unused(f"the drill {name}", {"--cards": cards, "--pace": pace})
-            training.drill_counts(kept, partial(TrueCountDrill, kept, rng), seconds, notebook)
+            training.drill_counts(kept, partial(TrueCountDrill, kept, rng), seconds, store)
         else:
             deal = partial(RunningCountDrill, kept, _CARDS if cards is None else cards, rng)
-            training.drill_counts(kept, deal, seconds, notebook)
+            training.drill_counts(kept, deal, seconds, store)
 
 
-def _show(rules: Rules, notebook: ProgressFile) -> None:
-    progress, console = notebook.read(), Console(highlight=False)
+def _show(rules: Rules, store: ProgressFile) -> None:
+    progress, console = store.read(), Console(highlight=False)
     game = progress.seen_in(rules)
     console.print(Text(f"Rules: {rules}", "bold"))
-    console.print(coach_views.chart(chart_panel(fetch(solver_shelf, rules), game), True))
+    console.print(coach_views.chart(chart_panel(fetch(value_table_of, rules), game), True))
     if game.table.asked:
         console.print(f"At the table: {words.accuracy(game.table.right, game.table.asked)}")
         console.print(coach_views.named_figures(ledger_lines(game.table)))
@@ -96,4 +96,4 @@ def _show(rules: Rules, notebook: ProgressFile) -> None:
         console.print(f"{title}: {score}")
     if others := [str(each) for each in progress.games if each != rules]:
         console.print(Text(f"There is progress under other --rules too: {'; '.join(others)}."))
-    print(notebook.news() or f"Progress is kept in {notebook.path}")
+    print(store.news() or f"Progress is kept in {store.path}")

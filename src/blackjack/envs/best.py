@@ -20,9 +20,9 @@ from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.analysis.solver.openings import Openings
 from blackjack.analysis.solver.tables import kinds_by_composition
 from blackjack.envs.evaluation import share_of_return
+from blackjack.envs.layout import rules_from
 from blackjack.envs.observations import IS_INSURANCE, SIZES
 from blackjack.envs.questions import NO_QUESTION, Policy, Questions, questions_under
-from blackjack.envs.tables import rules_from
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.rules import Rules
 

@@ -14,9 +14,9 @@ from blackjack.core.referee import Action
 from blackjack.envs.best import ROUNDING, best_answers
 from blackjack.envs.charts import chart_of, total_row_of
 from blackjack.envs.evaluation import return_of, share_of_return
+from blackjack.envs.layout import rules_from
 from blackjack.envs.observations import Observation
 from blackjack.envs.questions import Policy, questions_under
-from blackjack.envs.tables import rules_from
 from blackjack.rules import Rules
 
 _MISTAKES_SHOWN = 5

@@ -3,8 +3,8 @@
 from blackjack.analysis.card_points import full_shoe
 from blackjack.analysis.kernels.compiling import Bytes
 from blackjack.analysis.solver.openings import Openings, exact_return
+from blackjack.envs.layout import rules_from
 from blackjack.envs.questions import Policy, questions_under
-from blackjack.envs.tables import rules_from
 from blackjack.rules import Rules
 
 

@@ -1,15 +1,18 @@
-"""The records that the kernel works on. A card in them is its points less one."""
+"""The records and tables that the kernel works on. A card in them is its points less one."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from blackjack.analysis.card_points import POINTS, full_shoe, grown
 from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints, Records
-from blackjack.analysis.kernels.hand_graph import CARDS
+from blackjack.analysis.kernels.hand_graph import CARDS, HandGraph, hand_graph
 from blackjack.analysis.kernels.round import LONGEST_HAND, ROUND
-from blackjack.analysis.kernels.rule_tables import RuleTables
-from blackjack.envs.observations import SIZES, Mask
-from blackjack.rules import MAX_HANDS
+from blackjack.analysis.kernels.rule_tables import RuleTables, rule_tables
+from blackjack.core import referee
+from blackjack.envs.observations import SIZES, Mask, observe
+from blackjack.rules import MAX_HANDS, Rules, checked_rules
 
 OVER, BETTING, IN_ROUND, UNPAID = range(4)
 """The phases of an episode. It is OVER before the first, too.
@@ -31,7 +34,7 @@ SIGHT = np.dtype(
 )
 """What an agent is shown of one kind of hand."""
 
-GAME = np.dtype(
+EPISODE = np.dtype(
     [
         ("generator", np.uint64, 4),
         ("round", ROUND),
@@ -59,7 +62,7 @@ GAME = np.dtype(
 """All that one environment remembers."""
 
 
-class Tables(NamedTuple):
+class EnvTables(NamedTuple):
     rules: RuleTables
     sights: Records
     premium: int
@@ -77,3 +80,41 @@ class Results(NamedTuple):
 
 Chosen = Bytes
 """The cards that a shoe starts with."""
+
+
+_MOST_CARDS_UNBUST = 21
+
+
+def rules_from(rules: Rules | str) -> Rules:
+    return Rules.preset(rules) if isinstance(rules, str) else checked_rules(rules)
+
+
+def graph_of(rules: Rules) -> HandGraph:
+    """It tells apart all the hands that an observation does."""
+    return hand_graph(rules, _MOST_CARDS_UNBUST)
+
+
+def tables_of(rules: Rules, bets: tuple[int, ...]) -> EnvTables:
+    graph = graph_of(rules)
+    return EnvTables(
+        rules=rule_tables(rules, graph),
+        sights=_sights(graph),
+        premium=int(referee.insurance_premium(graph.units_per_bet)),
+        shoe=np.array(full_shoe(rules), np.int64),
+        bets=np.array(bets, np.int64),
+    )
+
+
+@lru_cache(maxsize=32)
+def _sights(graph: HandGraph) -> Records:
+    sights = np.zeros(len(graph.hands), SIGHT)
+    sights["observed"] = [[observe(grown(hand, n)) for n in POINTS] for hand in graph.hands]
+
+    legal = np.packbits(graph.legal, axis=-1, bitorder="little")[..., 0]
+    # The graph lists STAND both for a hand that stands by itself and for one that must say so.
+    for held, up, kind in np.argwhere(graph.legal.sum(axis=-1) == 1).tolist():
+        hand = graph.hands[kind]
+        if len(hand.cards) < 2 or not referee.choices(graph.rules, hand, up + 1, held + 1):
+            legal[held, up, kind] = 0
+    sights["legal"][:, : len(legal)] = legal.transpose(2, 0, 1)
+    return sights

@@ -19,8 +19,8 @@ from blackjack.analysis.kernels.hand_graph import (
     HandGraph,
 )
 from blackjack.analysis.kernels.strategy_table import StrategyTable
+from blackjack.envs.layout import graph_of
 from blackjack.envs.observations import Mask, Observation, action_number, observe
-from blackjack.envs.tables import graph_of
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.rules import Rules
 

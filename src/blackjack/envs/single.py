@@ -8,10 +8,16 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from blackjack.analysis.kernels.compiling import Ints
-from blackjack.envs.games import DEFAULT_BETS, Games, checked_bets, checked_render_mode, seed_words
+from blackjack.envs.episodes import (
+    DEFAULT_BETS,
+    Episodes,
+    checked_bets,
+    checked_render_mode,
+    seed_words,
+)
+from blackjack.envs.layout import rules_from
 from blackjack.envs.observations import Mask, action_number
 from blackjack.envs.starts import Start, checked_options, read_starts
-from blackjack.envs.tables import rules_from
 from blackjack.envs.text import as_text
 from blackjack.errors import whole_number
 from blackjack.rules import Rules
@@ -25,14 +31,14 @@ class _SingleEnv(gymnasium.Env[Ints, Any]):
     def __init__(self, rules: Rules | str, bets: tuple[int, ...], render_mode: str | None) -> None:
         # Checked only by `render`: Stable-Baselines3 asks every environment for "rgb_array".
         self.render_mode = render_mode
-        self._games = Games(rules_from(rules), 1, bets)
-        self.observation_space = self._games.observation_space()
-        self.action_space = gymnasium.spaces.Discrete(self._games.action_count)
+        self._episodes = Episodes(rules_from(rules), 1, bets)
+        self.observation_space = self._episodes.observation_space()
+        self.action_space = gymnasium.spaces.Discrete(self._episodes.action_count)
         self._is_over = False
 
     @property
     def rules(self) -> Rules:
-        return self._games.rules
+        return self._episodes.rules
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Ints, Info]:
         """The options `hand`, `up`, `hole` and `draws` choose cards, as in `{"hand": "8 8"}`."""
@@ -40,7 +46,7 @@ class _SingleEnv(gymnasium.Env[Ints, Any]):
         starts = read_starts(self.rules, chosen, 1) if chosen else [Start()]
         super().reset(seed=None if seed is None else whole_number("seed", seed, 0))
         seeds = seed_words(self.np_random)
-        observations, masks, _, _ = self._games.reset(slice(None), seeds, starts)
+        observations, masks, _, _ = self._episodes.reset(slice(None), seeds, starts)
         self._is_over = False
         if self.render_mode == "human":
             self.render()
@@ -50,8 +56,8 @@ class _SingleEnv(gymnasium.Env[Ints, Any]):
         """An action that the mask forbids declines insurance, stands, or bets the least."""
         if self._is_over:
             raise ResetNeeded("the episode is over: call reset() to begin another")
-        actions = np.array([action_number(action, self._games.action_count)], np.int64)
-        observations, masks, rewards, terminated = self._games.step(actions)
+        actions = np.array([action_number(action, self._episodes.action_count)], np.int64)
+        observations, masks, rewards, terminated = self._episodes.step(actions)
         self._is_over = terminated.item()
         if self.render_mode == "human":
             self.render()
@@ -59,16 +65,16 @@ class _SingleEnv(gymnasium.Env[Ints, Any]):
 
     def action_masks(self) -> Mask:
         """The same as the last `info["action_mask"]`."""
-        return self._games.look().masks.ravel()
+        return self._episodes.look().masks.ravel()
 
     def render(self) -> Any:
         mode = checked_render_mode(self.render_mode, self.metadata["render_modes"])
         if mode is None:
             gymnasium.logger.warn("nothing is rendered unless you pass render_mode='ansi' to make")
         elif mode == "human":
-            print(as_text(self._games, 0))
+            print(as_text(self._episodes, 0))
         else:
-            return as_text(self._games, 0)
+            return as_text(self._episodes, 0)
         return None
 
 

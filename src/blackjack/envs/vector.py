@@ -13,11 +13,16 @@ from numpy.typing import NDArray
 
 from blackjack.analysis.kernels.compiling import Flags, Floats, Ints
 from blackjack.analysis.kernels.round import WAIT
-from blackjack.envs.games import DEFAULT_BETS, Games, checked_bets, checked_render_mode, seed_words
-from blackjack.envs.layout import OVER, Results
+from blackjack.envs.episodes import (
+    DEFAULT_BETS,
+    Episodes,
+    checked_bets,
+    checked_render_mode,
+    seed_words,
+)
+from blackjack.envs.layout import OVER, Results, rules_from
 from blackjack.envs.observations import Mask
 from blackjack.envs.starts import checked_options, read_starts
-from blackjack.envs.tables import rules_from
 from blackjack.envs.text import as_text
 from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
 from blackjack.rules import Rules
@@ -47,15 +52,15 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
         self.render_mode = checked_render_mode(render_mode, self.metadata["render_modes"])
         self.autoreset_mode = _checked_mode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        self._games = Games(rules_from(rules), self.num_envs, bets)
-        self.single_observation_space = self._games.observation_space()
-        self.single_action_space = gymnasium.spaces.Discrete(self._games.action_count)
+        self._episodes = Episodes(rules_from(rules), self.num_envs, bets)
+        self.single_observation_space = self._episodes.observation_space()
+        self.single_action_space = gymnasium.spaces.Discrete(self._episodes.action_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     @property
     def rules(self) -> Rules:
-        return self._games.rules
+        return self._episodes.rules
 
     def reset(self, *, seed: Seed = None, options: Info | None = None) -> tuple[Ints, Info]:
         """A seed, or an option that chooses cards, may be a list with one for each environment."""
@@ -64,7 +69,7 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
         starts = read_starts(self.rules, chosen, self.num_envs)
         if len(starts) > 1:
             starts = [starts[number] for number in which.tolist()]
-        results = self._games.reset(which, self._seed(seed, which), starts)
+        results = self._episodes.reset(which, self._seed(seed, which), starts)
         return results.observations, self._info(results.masks)
 
     def step(self, actions: Any) -> tuple[Ints, Floats, Flags, Flags, Info]:
@@ -72,23 +77,23 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
         actions = self._checked_actions(actions)
         if self.autoreset_mode is AutoresetMode.DISABLED:
             self._check_none_is_over()
-        shown = results = self._games.step(actions)
+        shown = results = self._episodes.step(actions)
         final = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and results.terminated.any():
             final = _final_info(results)
-            shown = self._games.step(np.where(results.terminated, 0, WAIT))
+            shown = self._episodes.step(np.where(results.terminated, 0, WAIT))
         truncated, info = np.zeros(self.num_envs, np.bool_), self._info(shown.masks) | final
         return shown.observations, results.rewards, results.terminated, truncated, info
 
     def action_masks(self) -> Mask:
         """The same as the last `info["action_mask"]`."""
-        return self._games.look().masks
+        return self._episodes.look().masks
 
     def render(self) -> Any:
         if self.render_mode is None:
             gymnasium.logger.warn("nothing is rendered unless you pass render_mode='ansi'")
             return None
-        return tuple(as_text(self._games, number) for number in range(self.num_envs))
+        return tuple(as_text(self._episodes, number) for number in range(self.num_envs))
 
     def _info(self, masks: Mask) -> Info:
         return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, np.bool_)}
@@ -118,11 +123,11 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
                 f"not {quoted(mask)}"
             )
         if not flags.all():
-            self._games.check_started()
+            self._episodes.check_started()
         return flags
 
     def _checked_actions(self, actions: object) -> Ints:
-        numbers, count = np.asarray(actions), self._games.action_count
+        numbers, count = np.asarray(actions), self._episodes.action_count
         if numbers.shape != (self.num_envs,) or numbers.dtype.kind not in "iu":
             raise InvalidValueError(
                 f"actions must be whole numbers in the shape ({self.num_envs},), "
@@ -136,8 +141,8 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
         return numbers.astype(np.int64)
 
     def _check_none_is_over(self) -> None:
-        self._games.check_started()
-        if (is_over := self._games.states["phase"] == OVER).any():
+        self._episodes.check_started()
+        if (is_over := self._episodes.states["phase"] == OVER).any():
             raise ResetNeeded(
                 f"environment {is_over.argmax()} has terminated, and autoreset is disabled: "
                 "call reset(options={'reset_mask': terminated})"

@@ -1,4 +1,4 @@
-"""The SQLite file in which `serve --save` keeps each browser's visit."""
+"""The SQLite file in which `serve --save` keeps each browser's session."""
 
 import hashlib
 import sqlite3
@@ -16,6 +16,7 @@ KEPT_SECONDS = 90 * 24 * 3600
 
 _APPLICATION_ID = int.from_bytes(b"BJ21")
 _NOT_OURS = "it was not written by `serve --save`"
+# The names are those of version 1: a visit is a session, and its ticket is its key.
 _SCHEMA = f"""
     BEGIN;
     CREATE TABLE visits (ticket TEXT PRIMARY KEY, saved_at REAL NOT NULL, visit TEXT NOT NULL);
@@ -27,12 +28,12 @@ _SCHEMA = f"""
 """
 
 
-class CloakroomError(BlackjackError):
+class SessionDatabaseError(BlackjackError):
     """The file could not be read or written just now."""
 
 
-class Cloakroom:
-    """Takes a visit's text against a browser's token. Any thread may call it."""
+class SessionDatabase:
+    """Takes a session's text against a browser's token. Any thread may call it."""
 
     def __init__(self, path: Path, clock: Callable[[], float] = time.time) -> None:
         self._clock, self._lock = clock, threading.Lock()
@@ -49,25 +50,25 @@ class Cloakroom:
         with self._using() as database:
             row = database.execute(
                 "SELECT visit FROM visits WHERE ticket = ? AND saved_at >= ?",
-                (_ticket(token), self._clock() - KEPT_SECONDS),
+                (_key(token), self._clock() - KEPT_SECONDS),
             ).fetchone()
         return row[0] if row else None
 
-    def put(self, token: str, visit: str) -> None:
+    def put(self, token: str, session: str) -> None:
         with self._using() as database:
             database.execute(
-                "REPLACE INTO visits VALUES (?, ?, ?)", (_ticket(token), self._clock(), visit)
+                "REPLACE INTO visits VALUES (?, ?, ?)", (_key(token), self._clock(), session)
             )
 
     def set_aside(self, token: str) -> None:
-        """Copy a visit that did not open whole to where nothing overwrites it."""
+        """Copy a session that did not open whole to where nothing overwrites it."""
         with self._using() as database:
             database.execute(
-                "INSERT INTO set_aside SELECT * FROM visits WHERE ticket = ?", (_ticket(token),)
+                "INSERT INTO set_aside SELECT * FROM visits WHERE ticket = ?", (_key(token),)
             )
 
     def make_room(self) -> bool:
-        """Delete the visits that have expired, and say whether another one fits."""
+        """Delete the sessions that have expired, and say whether another one fits."""
         with self._using() as database:
             database.execute(
                 "DELETE FROM visits WHERE saved_at < ?", (self._clock() - KEPT_SECONDS,)
@@ -81,7 +82,7 @@ class Cloakroom:
             with self._lock:
                 yield self._database
         except sqlite3.Error as error:
-            raise CloakroomError(
+            raise SessionDatabaseError(
                 f"the server cannot use its file of tables ({error}), so nothing was changed"
             ) from None
 
@@ -131,6 +132,6 @@ def _why(error: sqlite3.Error, path: Path) -> str:
     return reasons.get(error.sqlite_errorname, str(error))
 
 
-def _ticket(token: str) -> str:
+def _key(token: str) -> str:
     """Whoever reads the file cannot make a cookie from this."""
     return hashlib.sha256(token.encode()).hexdigest()

@@ -8,7 +8,7 @@ from pathlib import Path
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.testing.contracts import contract_of
 from blackjack.testing.drivers.in_process import InProcessDriver
-from blackjack.testing.judging.bench import Bench
+from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.judging.examination import Examination
 from blackjack.testing.report import Report
 from blackjack.testing.terms import Terms
@@ -33,6 +33,6 @@ def check_engine(
     if not callable(factory):
         raise InvalidValueError(f"check_engine takes a class or a function, not {quoted(factory)}")
     terms = Terms(strict=strict).with_readings(readings or {})
-    bench = Bench(InProcessDriver(factory), contract_of(factory, course), terms)
+    candidate = Candidate(InProcessDriver(factory), contract_of(factory, course), terms)
     with Path(os.devnull).open("w", encoding="utf-8") as void, redirect_stdout(void):
-        return Examination(bench).run().report
+        return Examination(candidate).run().report

@@ -18,7 +18,7 @@ from blackjack.testing.calls import Call
 from blackjack.testing.contracts import CONTRACTS
 from blackjack.testing.course import FIVE_CARD_SCENARIOS, SCENARIOS, SEED
 from blackjack.testing.drivers.driver import Driver
-from blackjack.testing.drivers.in_process import Sitting
+from blackjack.testing.drivers.in_process import ScriptRun
 from blackjack.testing.terms import Terms
 
 NOT_RUN = "not run"
@@ -121,7 +121,7 @@ class _Recorder:
 
     def __init__(self, course: str, generator: str) -> None:
         contract = CONTRACTS[course]
-        self._sitting = Sitting(contract.reference(Terms()))
+        self._script_run = ScriptRun(contract.reference(Terms()))
         self.script: list[Call] = []
         if course == "umd":
             self._make(Call(generator, str(SEED)))
@@ -145,11 +145,11 @@ class _Recorder:
 
     def _make(self, call: Call) -> str:
         self.script.append(call)
-        return self._sitting.answer(call)
+        return self._script_run.answer(call)
 
     def _order_of_the_deck(self, method: str) -> str:
         """For a language that does not have the generator."""
-        engine = self._sitting.engine
+        engine = self._script_run.engine
         pairs = zip(engine.get_player_cards(), engine.get_dealer_cards(), strict=True)
         dealt = [card for pair in pairs for card in pair] if method == "deal" else []
         return format_cards(dealt + engine.get_game_deck())

@@ -28,7 +28,7 @@ class Terms:
     deal_during_round: str = "stake-lost"
     getters: str = "fresh-lists"
     seed: int = 0
-    """Chooses the long sittings and the random play."""
+    """Chooses the long games and the random play."""
     scenarios: tuple[Script, ...] = ()
     """A teacher's own scripts. Each has its name for a purpose."""
     is_java: bool = False

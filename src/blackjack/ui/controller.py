@@ -16,9 +16,9 @@ from blackjack.events import Event, RoundEnded
 from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.migrations import read_saved_game
 from blackjack.table import Table
+from blackjack.ui.adapters import GamePort, TableAdapter
 from blackjack.ui.betting import Betting, side_actions
-from blackjack.ui.games import Game, TableGame
-from blackjack.ui.guard import BrokenEngineError
+from blackjack.ui.guarded_engine import BrokenEngineError
 from blackjack.ui.history import History
 from blackjack.ui.panels import Layout
 from blackjack.ui.screen import Hint, Screen
@@ -37,7 +37,7 @@ _MOVES = ("deal", *Action)
 class Controller:
     """Plays one game. The bet and chip commands apply to the selected seat."""
 
-    def __init__(self, game: Game, adviser: Adviser) -> None:
+    def __init__(self, game: GamePort, adviser: Adviser) -> None:
         self._game = game
         self._adviser = adviser
         self._view = game.view()
@@ -47,7 +47,7 @@ class Controller:
         self._fault = ""
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GamePort:
         return self._game
 
     @property
@@ -57,7 +57,7 @@ class Controller:
     def screen(self) -> Screen:
         """The game as it stands, with nothing newly dealt."""
         screen = self._screen(len(self._events))
-        return replace(screen, announcement=announcements.of_the_felt(screen))
+        return replace(screen, announcement=announcements.of_the_table(screen))
 
     def send(self, command: str) -> Screen:
         """Carry out a command, or raise a `BlackjackError` and change nothing.
@@ -84,11 +84,11 @@ class Controller:
             lines = story(self._events, len(self._view.seats), self._game.has_betting)
             self._history.add(self._result(), lines)
         screen = self._screen(first_new, hole)
-        announce = announcements.of_the_felt if name in _MOVES else announcements.of_the_money
+        announce = announcements.of_the_table if name in _MOVES else announcements.of_the_money
         return replace(screen, announcement=announce(screen))
 
     def break_down(self, fault: str) -> None:
-        """Give up on an engine whose state can no longer be known, and clear the felt."""
+        """Give up on an engine whose state can no longer be known, and clear the cards."""
         self._fault = self._fault or fault
         self._events = ()
         self._view = self._view._replace(
@@ -100,7 +100,7 @@ class Controller:
 
     def to_json(self, **notes: object) -> str:
         """The table's own save with the bets and history added. `Table.from_json` opens it too."""
-        if not isinstance(self._game, TableGame):
+        if not isinstance(self._game, TableAdapter):
             raise InvalidValueError("only a game at a Table can be saved")
         game = read_saved_game(self._game.table.to_json())
         ours = {"bets": self._betting.bets, "history": self._history.stored()}
@@ -109,7 +109,7 @@ class Controller:
     @classmethod
     def from_json(cls, text: str, adviser: Adviser) -> "Controller":
         table, game = Table.from_json(text), read_saved_game(text)
-        controller, vacant = cls(TableGame(table), adviser), table.vacant_seats
+        controller, vacant = cls(TableAdapter(table), adviser), table.vacant_seats
         seats = len(controller.view.seats)
         if len(vacant) == seats:
             raise InvalidValueError("nobody is seated at the saved table")

@@ -1,4 +1,4 @@
-"""Advisers for the controller: the solver where it can run, and otherwise a chart."""
+"""What a table asks of the solver: hints, and the coach's table of values."""
 
 import threading
 from contextlib import suppress
@@ -6,8 +6,9 @@ from contextlib import suppress
 from blackjack import analysis
 from blackjack.core.view import TableView
 from blackjack.errors import BlackjackError
-from blackjack.plumbing.extras import MissingExtraError
+from blackjack.plumbing.extras import MissingExtraError, require_extra
 from blackjack.rules import Rules
+from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.screen import Hint
 from blackjack.ui.text import words
 from blackjack.ui.text.results import meaning_of_values
@@ -49,3 +50,11 @@ def solver_hint(view: TableView) -> Hint:
 def chart_hint(chart: analysis.Chart, view: TableView) -> Hint:
     best = chart.action(view)
     return Hint(f"Best play by the strategy chart: {words.play(best)}.", best)
+
+
+def value_table_of(rules: Rules) -> ValueTable:
+    require_extra("analysis")
+    wait_for_solver()
+    from blackjack.ui.solved_values import solved_value_table
+
+    return solved_value_table(rules)

@@ -92,4 +92,4 @@ class Screen:
     announcement: str = ""
     """What the last command did, for someone who cannot see the table."""
     fault: str = ""
-    """How a user's engine broke. Then the felt is bare and nothing is enabled."""
+    """How a user's engine broke. Then no card is shown and nothing is enabled."""

@@ -36,7 +36,7 @@ from blackjack.analysis.simulator.shuffling import refill, shuffle_until
 _NO_LIMIT = 2**62
 
 
-class Tables(NamedTuple):
+class SimulatorTables(NamedTuple):
     rules: RuleTables
     strategy: StrategyTables
     states: StateTable
@@ -44,7 +44,7 @@ class Tables(NamedTuple):
 
 @kernel
 def play_batches(
-    tables: Tables, space: Workspace, rounds: int, longest_shoe: int, tally: Tally
+    tables: SimulatorTables, space: Workspace, rounds: int, longest_shoe: int, tally: Tally
 ) -> None:
     """Play exactly this many rounds. Batches are of whole shoes, and so are independent.
 
@@ -75,7 +75,7 @@ def _begin_shoes(strategy: StrategyTables, space: Workspace, lanes: int) -> None
 
 @merged
 def _play_shoes(
-    tables: Tables, space: Workspace, shoes: int, most: int, moments: Floats, results: Ints
+    tables: SimulatorTables, space: Workspace, shoes: int, most: int, moments: Floats, results: Ints
 ) -> int:
     """Play every lane's shoe to its end, and return the number of rounds."""
     rules, strategy, table = tables

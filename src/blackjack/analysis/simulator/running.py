@@ -16,7 +16,7 @@ from blackjack.analysis.simulator.kernel import play_batches
 from blackjack.analysis.simulator.layout import new_workspace
 from blackjack.analysis.simulator.moments import MOMENTS, all_moments, new_tally
 from blackjack.analysis.simulator.results import Simulation
-from blackjack.analysis.simulator.tables import Game, compile_game
+from blackjack.analysis.simulator.tables import Job, prepare_job
 from blackjack.analysis.solver.solution import solve
 from blackjack.core.seat import MAX_SEATS
 from blackjack.errors import InvalidValueError, quoted, whole_number
@@ -68,12 +68,12 @@ def simulate(
             raise InvalidValueError(f"expected a {kind.__name__}, not {quoted(given)}")
 
     counter = CardCounter(counting) if counting else None
-    game = compile_game(rules, chart or solve(rules).chart, counter, others, spots)
+    job = prepare_job(rules, chart or solve(rules).chart, counter, others, spots)
     bets = {count: counter.bet(count) for count in COUNTS} if counter else {0: 1.0}
-    moments = np.zeros((_BATCHES, game.rows, MOMENTS))
+    moments = np.zeros((_BATCHES, job.rows, MOMENTS))
     with ExitStack() as stack:
         pool = executor or stack.enter_context(ThreadPoolExecutor(workers))
-        chunks = stack.enter_context(closing(_chunks(pool, workers, game, rounds, seed)))
+        chunks = stack.enter_context(closing(_chunks(pool, workers, job, rounds, seed)))
         for number, batches in enumerate(chunks):
             moments[(number * len(batches) + np.arange(len(batches))) % _BATCHES] += batches
             if progress:
@@ -82,14 +82,13 @@ def simulate(
 
 
 def _chunks(
-    pool: Executor, workers: int, game: Game, rounds: int, seed: int
+    pool: Executor, workers: int, job: Job, rounds: int, seed: int
 ) -> Generator[Floats, None, None]:
     """Each chunk's moments, in order. Only a few are under way at once, so memory stays flat."""
     count = -(-rounds // _CHUNK_ROUNDS)
     batches = max(16, _BATCHES // count)
     submitted: Iterator[Future[Floats]] = (
-        pool.submit(_play_chunk, game, (rounds + n) // count, batches, seed, n)
-        for n in range(count)
+        pool.submit(_play_chunk, job, (rounds + n) // count, batches, seed, n) for n in range(count)
     )
     pending = deque(islice(submitted, 2 * workers))
     try:
@@ -102,10 +101,8 @@ def _chunks(
             future.cancel()
 
 
-def _play_chunk(game: Game, rounds: int, batches: int, seed: int, number: int) -> Floats:
-    space = new_workspace(
-        game.faces, game.copies, np.random.SeedSequence(seed, spawn_key=(number,))
-    )
-    tally, rules = new_tally(batches, game.rows), game.tables.rules
-    play_batches(game.tables, space, rounds, rules.cut // len(rules.opening) + 1, tally)
-    return all_moments(tally, game.tables.states.nets)
+def _play_chunk(job: Job, rounds: int, batches: int, seed: int, number: int) -> Floats:
+    space = new_workspace(job.faces, job.copies, np.random.SeedSequence(seed, spawn_key=(number,)))
+    tally, rules = new_tally(batches, job.rows), job.tables.rules
+    play_batches(job.tables, space, rounds, rules.cut // len(rules.opening) + 1, tally)
+    return all_moments(tally, job.tables.states.nets)

@@ -14,7 +14,7 @@ from blackjack.analysis.kernels.counts import count_table
 from blackjack.analysis.kernels.hand_graph import ACTIONS, CARDS, HandGraph, hand_graph
 from blackjack.analysis.kernels.rule_tables import rule_tables
 from blackjack.analysis.kernels.strategy_table import StrategyTable, for_each_choice, tabulate_chart
-from blackjack.analysis.simulator.kernel import Tables
+from blackjack.analysis.simulator.kernel import SimulatorTables
 from blackjack.analysis.simulator.layout import (
     FIRST_INDEX,
     LEAVING,
@@ -27,26 +27,26 @@ from blackjack.analysis.simulator.state_table import state_table
 from blackjack.rules import Rules
 
 
-class Game(NamedTuple):
+class Job(NamedTuple):
     """All that a worker needs."""
 
-    tables: Tables
+    tables: SimulatorTables
     faces: Shorts
     copies: list[int]
     rows: int
 
 
-def compile_game(
+def prepare_job(
     rules: Rules, chart: Chart, counter: CardCounter | None, others: int = 0, spots: int = 1
-) -> Game:
+) -> Job:
     graph = hand_graph(rules, max(chart.largest_size, counter.largest_size if counter else 2))
     by_rules = rule_tables(rules, graph, others, spots)
     strategy = _by_chart(tabulate_chart(graph, chart))
     if counter:
         strategy = _with_counting(strategy, rules, graph, chart, counter)
-    tables = Tables(by_rules, strategy, state_table(by_rules, strategy))
+    tables = SimulatorTables(by_rules, strategy, state_table(by_rules, strategy))
     faces = np.arange(CARDS) + (strategy.half_tags << TAG_SHIFT)
-    return Game(tables, faces.astype(np.int16), full_shoe(rules), WATCHING + 1 if counter else 1)
+    return Job(tables, faces.astype(np.int16), full_shoe(rules), WATCHING + 1 if counter else 1)
 
 
 def _by_chart(chart: StrategyTable) -> StrategyTables:

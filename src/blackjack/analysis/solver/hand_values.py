@@ -1,6 +1,7 @@
 """The exact values of hands against one up card, with given cards left to draw from."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
@@ -16,11 +17,11 @@ from blackjack.analysis.kernels.hand_graph import (
 )
 from blackjack.analysis.kernels.strategy_table import StrategyTable
 from blackjack.analysis.solver import kernel
-from blackjack.analysis.solver.splits import OTHER_SECOND, PAIR_SECOND, split_weights
 from blackjack.analysis.solver.tables import kinds_by_composition, up_card_tables
 from blackjack.core.referee import Action
 from blackjack.rules import Rules
 
+OTHER_SECOND, PAIR_SECOND = range(2)
 _ONLY = np.eye(len(ACTIONS), dtype=np.bool_)
 
 
@@ -47,17 +48,17 @@ class HandValues:
         self.kinds = kinds_by_composition(self.graph, split_card)
         self._strategy, self._is_first_hand = strategy, is_first_hand
         self._hands = hands = compositions()
-        self._game = kernel.Game(
+        self._position = kernel.Position(
             hands.children, hands.counts, self.graph.grown, self.tables.draws, self.shoe
         )
         self._payoffs = self.tables.payoffs[FIRST_HAND if is_first_hand else LATER_HAND]
         most_out = len(split_weights(max(0, rules.max_hands - 2)))
-        self._space = kernel.new_workspace(self._game, most_out, self._payoffs.by_ending.shape[2])
+        self._space = kernel.new_buffers(self._position, most_out, self._payoffs.by_ending.shape[2])
 
         numbers = starts if isinstance(starts, np.ndarray) else hands.find_all(starts)
         possible = numbers[(hands.counts[numbers] <= self.shoe).all(axis=1)]
         player = kernel.Player(possible, self.kinds, self.allowed(1), self._payoffs)
-        kernel.value_hands(self._game, player, self._space, 0, 0)
+        kernel.value_hands(self._position, player, self._space, 0, 0)
         self.values: Floats = self._space.values[0]
         """Of hitting, standing and doubling, by composition: -inf if not allowed or not reached."""
 
@@ -105,7 +106,7 @@ class HandValues:
             held += 1
         weights = split_weights(held - hands_held - 1)
         player = kernel.Player(starts, kinds, self.allowed(held), self.tables.payoffs[LATER_HAND])
-        kernel.value_hands(self._game, player, self._space, card, len(weights))
+        kernel.value_hands(self._position, player, self._space, card, len(weights))
 
         value = 0.0
         if self._is_first_hand:
@@ -127,3 +128,34 @@ class HandValues:
     def _over_holes(self, hands: int | Ints, by_hole: Floats | Flags) -> Floats:
         holes = self.shoe - self._hands.counts[hands]
         return np.asarray((holes * by_hole).sum(axis=-1) / holes.sum(axis=-1))
+
+
+@cache
+def split_weights(most_resplits: int) -> Floats:
+    """The value of a split is a weighted sum of the values of single hands. These are the weights.
+
+    With a fixed strategy, every hand's second card can be thought of as dealt first. A hand's value
+    then depends only on how many pair cards are out, and how many cards are known not to be such.
+    The weights are by how many further pair cards are out, and by the hand's own second card. Each
+    is for that hand's value times the chance that so many given cards are pair cards.
+    """
+    terms = np.eye(2 * most_resplits + 1)
+
+    def given(pairs_out: int, others_out: int) -> Floats:
+        # A card known not to be a pair card is an unknown card, less the case that it is one.
+        if others_out == 0:
+            return np.asarray(terms[pairs_out])
+        return given(pairs_out, others_out - 1) - given(pairs_out + 1, others_out - 1)
+
+    def weights(resplits: int, unpaired: int) -> Floats:
+        waiting = 2 + resplits - unpaired
+        if waiting and resplits < most_resplits:
+            return weights(resplits + 1, unpaired) + weights(resplits, unpaired + 1)
+        total = np.zeros((len(terms), 2))
+        if unpaired:
+            total[:, OTHER_SECOND] += unpaired * given(resplits, unpaired - 1)
+        if waiting:
+            total += waiting * given(resplits, unpaired)[:, None]
+        return total
+
+    return weights(0, 0)

@@ -52,7 +52,7 @@ class Player(NamedTuple):
     payoffs: Payoffs
 
 
-class Game(NamedTuple):
+class Position(NamedTuple):
     children: Ints
     counts: Ints
     grown: Ints
@@ -61,7 +61,7 @@ class Game(NamedTuple):
     """It still holds the player's own cards."""
 
 
-class Workspace(NamedTuple):
+class Buffers(NamedTuple):
     values: Floats
     """By cards out, hand and action."""
     endings: Floats
@@ -79,11 +79,11 @@ class Workspace(NamedTuple):
     lane_endings: Floats
 
 
-def new_workspace(game: Game, most_out: int, endings: int) -> Workspace:
-    hands = len(game.children)
+def new_buffers(position: Position, most_out: int, endings: int) -> Buffers:
+    hands = len(position.children)
     values = np.empty((most_out + 1, hands, PLAYS))
     values[0] = -np.inf
-    return Workspace(
+    return Buffers(
         values=values,
         endings=np.empty((most_out + 1, hands, endings - 1)),
         is_known=np.zeros((most_out + 1, hands), np.bool_),
@@ -95,24 +95,26 @@ def new_workspace(game: Game, most_out: int, endings: int) -> Workspace:
         waiting=np.empty((_LANES, 2), np.int64),
         copies=np.zeros((CARDS, _LANES)),
         per_card=np.zeros((_MOST_DRAWS + 1, _LANES)),
-        one_order=np.empty((game.dealer.unfinished + 1, _LANES)),
+        one_order=np.empty((position.dealer.unfinished + 1, _LANES)),
         lane_endings=np.empty((endings - 1, _LANES)),
     )
 
 
 @kernel
-def value_hands(game: Game, player: Player, space: Workspace, pair: int, most_out: int) -> None:
+def value_hands(
+    position: Position, player: Player, space: Buffers, pair: int, most_out: int
+) -> None:
     """Value each action of every hand that can be reached from the starts.
 
     With `most_out` above 0 they are split hands, valued with each number of cards out from 1 up.
     Each then plays only the allowed action that was best with none out.
     """
     least_out = min(1, most_out)
-    count = _reach(game, player, space, pair, least_out)
-    _find_dealer_chances(game, player, space, count, pair, least_out, most_out)
+    count = _reach(position, player, space, pair, least_out)
+    _find_dealer_chances(position, player, space, count, pair, least_out, most_out)
     for out in range(least_out, most_out + 1):
         for place in range(count - 1, -1, -1):
-            _value_hand(game, player, space, space.reached[place], pair, out)
+            _value_hand(position, player, space, space.reached[place], pair, out)
 
 
 @kernel
@@ -133,12 +135,12 @@ def spread_chances(children: Ints, counts: Ints, shoe: Ints, hits: Flags, chance
 
 
 @inlined
-def _copies(game: Game, hand: int, card: int, pair: int, out: int) -> int:
-    return int(game.shoe[card] - game.counts[hand, card] - out * (card == pair))
+def _copies(position: Position, hand: int, card: int, pair: int, out: int) -> int:
+    return int(position.shoe[card] - position.counts[hand, card] - out * (card == pair))
 
 
 @merged
-def _reach(game: Game, player: Player, space: Workspace, pair: int, out: int) -> int:
+def _reach(position: Position, player: Player, space: Buffers, pair: int, out: int) -> int:
     """List and mark the hands that get a choice or are doubled into, and return their number."""
     marks, plays, count = space.marks, space.plays, 0
     for hand in range(len(marks)):
@@ -154,14 +156,14 @@ def _reach(game: Game, player: Player, space: Workspace, pair: int, out: int) ->
             marks[hand] |= _STANDS * plays[hand, STAND]
             mark = _CHOOSES * plays[hand, HIT] | _IS_DOUBLED * plays[hand, DOUBLE]
             for card in range(CARDS if mark else 0):
-                child = game.children[hand, card]
-                if child != BUST and _copies(game, hand, card, pair, out) > 0:
+                child = position.children[hand, card]
+                if child != BUST and _copies(position, hand, card, pair, out) > 0:
                     marks[child] |= mark
     return count
 
 
 @inlined
-def _choose_plays(player: Player, space: Workspace, hand: int, only_best: bool) -> None:
+def _choose_plays(player: Player, space: Buffers, hand: int, only_best: bool) -> None:
     kind, values, best = player.kinds[hand], space.values, -1
     for action in (STAND, HIT, DOUBLE):
         if player.allowed[kind, action] and (
@@ -173,16 +175,16 @@ def _choose_plays(player: Player, space: Workspace, hand: int, only_best: bool) 
 
 
 @inlined
-def _same_cards(game: Game, hand: int, pair: int, out: int) -> tuple[int, int]:
+def _same_cards(position: Position, hand: int, pair: int, out: int) -> tuple[int, int]:
     """To the dealer, a card out is like one more in the hand. So splits share most chances."""
-    while out and game.children[hand, pair] != BUST:
-        hand, out = game.children[hand, pair], out - 1
+    while out and position.children[hand, pair] != BUST:
+        hand, out = position.children[hand, pair], out - 1
     return hand, out
 
 
 @merged
 def _find_dealer_chances(
-    game: Game, player: Player, space: Workspace, count: int, pair: int, least: int, most: int
+    position: Position, player: Player, space: Buffers, count: int, pair: int, least: int, most: int
 ) -> None:
     for out in range(1, most + 1):
         for hand in range(len(space.marks)):
@@ -192,29 +194,31 @@ def _find_dealer_chances(
         if place < last:
             layer, hand = place // count, space.reached[place % count]
             if space.marks[hand] > _CHOOSES and player.payoffs.awaits_dealer[player.kinds[hand]]:
-                hand, out = _same_cards(game, hand, pair, least + layer)
+                hand, out = _same_cards(position, hand, pair, least + layer)
                 if not space.is_known[out, hand]:
                     space.is_known[out, hand] = True
-                    _load_lane(game, space, lanes, hand, pair, out)
+                    _load_lane(position, space, lanes, hand, pair, out)
                     lanes += 1
         if lanes == _LANES or (lanes and place == last):
-            _play_dealer(game.dealer, space, -(-lanes // _STRIDE) * _STRIDE)
+            _play_dealer(position.dealer, space, -(-lanes // _STRIDE) * _STRIDE)
             _unload_lanes(space, lanes)
             lanes = 0
 
 
 @merged
-def _load_lane(game: Game, space: Workspace, lane: int, hand: int, pair: int, out: int) -> None:
+def _load_lane(
+    position: Position, space: Buffers, lane: int, hand: int, pair: int, out: int
+) -> None:
     space.waiting[lane, 0], space.waiting[lane, 1] = out, hand
     left = 0
     for card in range(CARDS):
-        space.copies[card, lane] = copies = _copies(game, hand, card, pair, out)
+        space.copies[card, lane] = copies = _copies(position, hand, card, pair, out)
         left += copies
     space.per_card[0, lane] = left
 
 
 @merged
-def _unload_lanes(space: Workspace, lanes: int) -> None:
+def _unload_lanes(space: Buffers, lanes: int) -> None:
     for lane in range(lanes):
         out, hand = space.waiting[lane, 0], space.waiting[lane, 1]
         for ending in range(len(space.lane_endings)):
@@ -222,7 +226,7 @@ def _unload_lanes(space: Workspace, lanes: int) -> None:
 
 
 @merged
-def _play_dealer(dealer: DealerDraws, space: Workspace, lanes: int) -> None:
+def _play_dealer(dealer: DealerDraws, space: Buffers, lanes: int) -> None:
     """For each lane's shoe, the chance of each ending but the last.
 
     `one_order` has the chance of one order of a hand's draws, over the number of cards then left.
@@ -243,7 +247,7 @@ def _play_dealer(dealer: DealerDraws, space: Workspace, lanes: int) -> None:
 
 
 @merged
-def _begin_lanes(space: Workspace, lanes: int) -> None:
+def _begin_lanes(space: Buffers, lanes: int) -> None:
     """The first row of `per_card` arrives as the number of cards left."""
     per_card = space.per_card
     for drawn in range(_MOST_DRAWS, -1, -1):
@@ -257,31 +261,33 @@ def _begin_lanes(space: Workspace, lanes: int) -> None:
 
 @merged
 def _value_hand(
-    game: Game, player: Player, space: Workspace, hand: int, pair: int, out: int
+    position: Position, player: Player, space: Buffers, hand: int, pair: int, out: int
 ) -> None:
     if space.marks[hand] & _IS_DOUBLED:
-        space.doubled[hand] = _standing(game, player, space, hand, pair, out, DOUBLED)
+        space.doubled[hand] = _standing(position, player, space, hand, pair, out, DOUBLED)
     if space.marks[hand] & _CHOOSES:
         space.best[hand] = -np.inf
         for action in range(PLAYS):
             value = -np.inf
             if space.plays[hand, action] and action == STAND:
-                value = _standing(game, player, space, hand, pair, out, SINGLE)
+                value = _standing(position, player, space, hand, pair, out, SINGLE)
             elif space.plays[hand, action]:
-                value = _after_one_card(game, player, space, hand, pair, out, action)
+                value = _after_one_card(position, player, space, hand, pair, out, action)
             space.values[out, hand, action] = value
             space.best[hand] = max(space.best[hand], value)
 
 
 @inlined
 def _standing(
-    game: Game, player: Player, space: Workspace, hand: int, pair: int, out: int, stake: int
+    position: Position, player: Player, space: Buffers, hand: int, pair: int, out: int, stake: int
 ) -> float:
     kind, payoffs = player.kinds[hand], player.payoffs.by_ending
     if not player.payoffs.awaits_dealer[kind]:
-        total, left = _sum_over_holes(game, player.payoffs.by_hole[stake, kind], hand, pair, out)
+        total, left = _sum_over_holes(
+            position, player.payoffs.by_hole[stake, kind], hand, pair, out
+        )
         return total / left
-    hand, out = _same_cards(game, hand, pair, out)
+    hand, out = _same_cards(position, hand, pair, out)
     last = payoffs.shape[2] - 1
     value = otherwise = payoffs[stake, kind, last]
     for ending in range(last):
@@ -291,15 +297,15 @@ def _standing(
 
 @inlined
 def _after_one_card(
-    game: Game, player: Player, space: Workspace, hand: int, pair: int, out: int, action: int
+    position: Position, player: Player, space: Buffers, hand: int, pair: int, out: int, action: int
 ) -> float:
     stake, values = (DOUBLED, space.doubled) if action == DOUBLE else (SINGLE, space.best)
     # A ten busts whichever hand can bust, and a player's busts all fare alike.
-    bust = player.payoffs.by_hole[stake, game.grown[player.kinds[hand], CARDS - 1]]
-    over_holes, left = _sum_over_holes(game, bust, hand, pair, out)
+    bust = player.payoffs.by_hole[stake, position.grown[player.kinds[hand], CARDS - 1]]
+    over_holes, left = _sum_over_holes(position, bust, hand, pair, out)
     total = 0.0
     for card in range(CARDS):
-        copies, child = _copies(game, hand, card, pair, out), game.children[hand, card]
+        copies, child = _copies(position, hand, card, pair, out), position.children[hand, card]
         if copies > 0:
             total += copies * (
                 (over_holes - bust[card]) / (left - 1) if child == BUST else values[child]
@@ -309,11 +315,11 @@ def _after_one_card(
 
 @inlined
 def _sum_over_holes(
-    game: Game, payoffs: Floats, hand: int, pair: int, out: int
+    position: Position, payoffs: Floats, hand: int, pair: int, out: int
 ) -> tuple[float, int]:
     """The payoffs added up over every card that could be the hole card, and their number."""
     total, left = 0.0, 0
     for card in range(CARDS):
-        copies = _copies(game, hand, card, pair, out)
+        copies = _copies(position, hand, card, pair, out)
         total, left = total + copies * payoffs[card], left + copies
     return total, left

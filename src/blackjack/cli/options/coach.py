@@ -14,8 +14,8 @@ from blackjack.errors import InvalidValueError
 from blackjack.ui.coach.at_table import TableCoach
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.plan_judge import PlanJudge
+from blackjack.ui.hints import value_table_of
 from blackjack.ui.terminal.coaching import Coaching
-from blackjack.ui.textbooks import solver_shelf
 
 CoachOption = Annotated[bool, typer.Option("--coach", help="Start with the coach on.")]
 CountOption = Annotated[
@@ -56,7 +56,7 @@ class CoachOptions:
         self.plan = None if plan is None else Plan.read(plan)
         self._counting = None if count is None else read_counting(count)
         self._is_on, self._hides_count, self._unit = is_on or plan is not None, hides_count, unit
-        self._notebook = ProgressFile(progress)
+        self._store = ProgressFile(progress)
 
     def coaching(self, view: TableView) -> Coaching:
         # With a generator of its own, so that a seed deals the same cards with a coach or without.
@@ -67,7 +67,7 @@ class CoachOptions:
             coach.count = coach.plan.count
         elif self._counting:
             coach.count = Count(self._counting, view.rules)
-        coaching = Coaching(coach, solver_shelf, self._notebook)
+        coaching = Coaching(coach, value_table_of, self._store)
         if self._is_on:
             coaching.switch(view)
         return coaching

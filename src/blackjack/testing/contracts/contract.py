@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from blackjack.testing import answers, calls
 from blackjack.testing.calls import Call, Script
 from blackjack.testing.drivers.driver import Driver
-from blackjack.testing.drivers.in_process import Factory, Sitting
+from blackjack.testing.drivers.in_process import Factory, ScriptRun
 from blackjack.testing.terms import Terms
 
 REFUSED = "refused"
@@ -64,17 +64,17 @@ class Oracle(ABC):
         self.is_scenario = any(purpose == scenario.purpose for scenario in terms.scenarios)
         self.is_finished = False
         """Whether the rest of the script is left open."""
-        self._sitting = Sitting(reference)
+        self._script_run = ScriptRun(reference)
 
     @property
     def engine(self) -> Any:
-        return self._sitting.engine
+        return self._script_run.engine
 
     def case(self, call: Call) -> Case | None:
         """None if the contract leaves the call open. It is then not made."""
         if self.is_finished or (not call.on_other and self.is_left_open(call)):
             return None
-        expected = self._sitting.answer(call)
+        expected = self._script_run.answer(call)
         if answers.how_raised(expected):
             if call.on_other or call.is_getter or not self.terms.strict:
                 return None

@@ -29,13 +29,13 @@ class InProcessDriver:
         self._factory = buildable(factory)
 
     def run(self, calls: Sequence[Call]) -> list[str]:
-        return list(map(Sitting(self._factory).answer, calls))
+        return list(map(ScriptRun(self._factory).answer, calls))
 
     def restart(self) -> bool:
         return False
 
 
-class Sitting:
+class ScriptRun:
     """The engines of one script, and their generators."""
 
     def __init__(self, factory: Factory) -> None:

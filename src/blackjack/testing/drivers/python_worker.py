@@ -20,7 +20,7 @@ from blackjack.plumbing.importing import ALIAS_PREFIX, find_class, import_source
 from blackjack.testing import answers
 from blackjack.testing.answers import Stopped
 from blackjack.testing.contracts import ALL_METHODS, contract_of
-from blackjack.testing.drivers.in_process import Factory, Sitting, buildable
+from blackjack.testing.drivers.in_process import Factory, ScriptRun, buildable
 from blackjack.testing.drivers.library_use import LibraryUseDetector
 from blackjack.testing.drivers.remote import from_wire
 
@@ -36,21 +36,21 @@ _exit, _sleep = os._exit, time.sleep
 def main() -> None:
     source, class_name, shown_source, *hung = sys.argv[1:]
     requests, replies = take_over_the_streams()
-    session = _Session(replies, hung)
+    player = _Player(replies, hung)
     try:
         module = import_source(source)
         name = find_class(module, class_name or None, ALL_METHODS)
     except InvalidValueError as error:
-        session.end(f"failed\t{error}\n")
+        player.end(f"failed\t{error}\n")
     factory = getattr(module, name)
     preamble = _preamble(module, name, shown_source)
     origin = {"name": name, "preamble": preamble, "course": contract_of(factory).course}
-    session.send(f"ready\t{json.dumps(origin)}\n")
-    # Our own engine cannot borrow from itself.
+    player.send(f"ready\t{json.dumps(origin)}\n")
+    # Our own engine is not flagged for using itself.
     detector = None if module.__name__.split(".")[0] == "blackjack" else LibraryUseDetector()
     factory = buildable(factory)
     for line in requests:
-        session.play(factory, line.decode().rstrip("\n"), detector)
+        player.play(factory, line.decode().rstrip("\n"), detector)
     _exit(0)
 
 
@@ -96,7 +96,7 @@ def _preamble(module: ModuleType, name: str, shown_source: str) -> str:
     )
 
 
-class _Session:
+class _Player:
     def __init__(self, replies: BinaryIO, hung: list[str]) -> None:
         self._replies, self._hung = replies, hung
         self._unsent: list[str] = []
@@ -107,12 +107,12 @@ class _Session:
         threading.Thread(target=self._watch, daemon=True).start()
 
     def play(self, factory: Factory, script: str, detector: LibraryUseDetector | None) -> None:
-        is_careful, sitting = script.startswith("!"), Sitting(factory)
+        is_careful, script_run = script.startswith("!"), ScriptRun(factory)
         if detector:
             detector.before_script(calls=script.count("\t") + 1)
         for number, call in enumerate(map(from_wire, script.removeprefix("!").split("\t"))):
             self._running = (number, call.method)
-            self._unsent.append(sitting.answer(call))
+            self._unsent.append(script_run.answer(call))
             if is_careful:
                 self.send(self._take_answers())
         self._unsent += detector.new_remarks() if detector else []

@@ -137,8 +137,8 @@ def _mark(name: str, submission: Submission, scheme: Scheme) -> Mark:
 
 def _flags(examined: Examined) -> dict[str, str]:
     remarks, credit = examined.remarks, examined.findings.credit
-    borrowed = [kind for kind in (LIBRARY_ENGINE, LIBRARY_HELPERS) if kind in remarks]
-    flags = {kind: remarks[kind] for kind in borrowed[:1]}
+    used = [kind for kind in (LIBRARY_ENGINE, LIBRARY_HELPERS) if kind in remarks]
+    flags = {kind: remarks[kind] for kind in used[:1]}
     names = {IMPORTABLE: "does-not-load", RETURNS: "hangs-or-exits"}
     for failure in examined.findings.report.failures:
         if failure.check in names:

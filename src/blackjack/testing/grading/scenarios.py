@@ -11,7 +11,7 @@ from blackjack.testing.calls import Call, Script, commands_of
 from blackjack.testing.contracts.contract import Contract
 from blackjack.testing.contracts.umd import moves as umd
 from blackjack.testing.contracts.unc import moves as unc
-from blackjack.testing.judging.plan import plan
+from blackjack.testing.judging.answer_key import answer_key
 from blackjack.testing.terms import Terms
 
 MAX_CALLS = 500
@@ -48,7 +48,7 @@ def read_scenario(name: str, table: dict[str, Any], contract: Contract, terms: T
     stacks = _stacks(table.get("cards"), decks)
     commands = _with_cards(calls, stacks, decks) if is_umd else _with_deck(calls, stacks)
     script = Script(contract.watched(commands), name)
-    made = commands_of(plan(contract, replace(terms, scenarios=(script,)), script).calls)
+    made = commands_of(answer_key(contract, replace(terms, scenarios=(script,)), script).calls)
     if len(made) < len(commands):
         at = [*(a == b for a, b in zip(made, commands, strict=False)), False].index(False)
         number = at - (len(commands) - len(calls))

@@ -18,10 +18,10 @@ from blackjack.testing.contracts.contract import (
     Contract,
 )
 from blackjack.testing.drivers.driver import CannotRunError
-from blackjack.testing.judging.bench import Bench
+from blackjack.testing.judging.answer_key import AnswerKey, Stake, all_answer_keys
+from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.judging.diagnosis import Diagnosis
 from blackjack.testing.judging.explaining import in_language, sentence
-from blackjack.testing.judging.plan import Plan, Stake, all_plans
 from blackjack.testing.judging.verdicts import Mismatch, Verdict, judge
 from blackjack.testing.report import Failure, Report
 from blackjack.testing.terms import Terms
@@ -48,19 +48,19 @@ def not_examined(name: str, contract: Contract, terms: Terms, error: CannotRunEr
 
 
 class Examination:
-    def __init__(self, bench: Bench) -> None:
-        self._bench, self._contract = bench, bench.contract
-        self._diagnosis = Diagnosis(bench)
+    def __init__(self, candidate: Candidate) -> None:
+        self._candidate, self._contract = candidate, candidate.contract
+        self._diagnosis = Diagnosis(candidate)
         self._stakes: set[Stake] = {(IMPORTABLE, ""), (RETURNS, "")}
         self._lost: set[Stake] = set()
         self._unsound: set[str] = set()
-        self._in_doubt: set[str] = set()
+        self._in_warning: set[str] = set()
         self._missing: list[str] = []
         self._slow_methods: set[str] = set()
         self._fatal_rounds: set[tuple[Call, ...]] = set()
 
     def run(self) -> Findings:
-        waiting: deque[Plan] = deque()
+        waiting: deque[AnswerKey] = deque()
         try:
             game = self._watched(self._contract.first_game)
             first = self._record(game, self._verdict(game))
@@ -68,26 +68,28 @@ class Examination:
                 self._lost |= self._stakes - {(IMPORTABLE, "")}
             else:
                 self._check_the_interface()
-                plans = all_plans(self._contract, self._bench.terms, self._opening(first))
-                waiting.extend(plans)
+                answer_keys = all_answer_keys(
+                    self._contract, self._candidate.terms, self._opening(first)
+                )
+                waiting.extend(answer_keys)
                 self._play_all(waiting)
                 self._look_for_a_slow_leak(first)
                 if not first.is_whole:
-                    self._judge_despite_its_dealing(plans)
+                    self._judge_despite_its_dealing(answer_keys)
             self._diagnosis.conclude(self._unsound, self._missing)
         except CannotRunError as error:
             self._give_up(error, waiting)
         return self._findings()
 
-    def _watched(self, commands: Iterable[Call], purpose: str | None = None) -> Plan:
-        return self._bench.plan(self._contract.watched(commands), purpose)
+    def _watched(self, commands: Iterable[Call], purpose: str | None = None) -> AnswerKey:
+        return self._candidate.answer_key(self._contract.watched(commands), purpose)
 
     def _check_the_interface(self) -> None:
-        constants = self._contract.constants(self._bench.terms)
+        constants = self._contract.constants(self._candidate.terms)
         right = {calls.getter(calls.HAS_METHOD, name): "True" for name in self._contract.methods}
         right |= {calls.getter(calls.CONSTANT, k): str(int(v)) for k, v in constants.items()}
         given = dict(
-            zip(right, self._bench.driver.run([self._contract.new, *right])[1:], strict=False)
+            zip(right, self._candidate.driver.run([self._contract.new, *right])[1:], strict=False)
         )
         wrong = [call for call, answer in right.items() if given.get(call) != answer]
         self._missing = [call.argument for call in wrong if call.method == calls.HAS_METHOD]
@@ -103,8 +105,8 @@ class Examination:
         self._stakes.add((check, ""))
         if names:
             self._lost.add((check, ""))
-            actual = in_language(self._bench.driver.origin, f"{fault}: {', '.join(names)}")
-            failure = Failure(check, sentence(self._bench, check), "", expected, actual)
+            actual = in_language(self._candidate.driver.origin, f"{fault}: {', '.join(names)}")
+            failure = Failure(check, sentence(self._candidate, check), "", expected, actual)
             self._diagnosis.failures[check] = failure
 
     def _opening(self, first: Verdict) -> tuple[Call, ...]:
@@ -121,13 +123,13 @@ class Examination:
 
     def _leak(self, first: Verdict) -> Mismatch | None:
         """Play the first game again, each time after another engine's, and see what has changed."""
-        before = {len(each.plan.cases) - each.at: each.actual for each in first.mismatches}
+        before = {len(each.answer_key.cases) - each.at: each.actual for each in first.mismatches}
         for earlier in self._contract.earlier_games:
             game = self._watched(self._contract.first_game)
-            plan = self._bench.plan((*earlier, *game.calls))
-            verdict = self._verdict(plan)
+            answer_key = self._candidate.answer_key((*earlier, *game.calls))
+            verdict = self._verdict(answer_key)
             for each in verdict.mismatches:
-                was = before.get(len(plan.cases) - each.at)
+                was = before.get(len(answer_key.cases) - each.at)
                 if not each.case.call.on_other and _is_a_change(was, each):
                     self._lost |= {(SEPARATE_ENGINES, "cards"), (SEPARATE_ENGINES, "numbers")}
                     return each
@@ -140,65 +142,74 @@ class Examination:
             self._lost.add((SEPARATE_ENGINES, "cards"))
             self._diagnosis.note_leak(None)
 
-    def _judge_despite_its_dealing(self, plans: list[Plan]) -> None:
+    def _judge_despite_its_dealing(self, answer_keys: list[AnswerKey]) -> None:
         """What fails in this way is not reported, since its reproduction would not fail."""
-        if not (accommodated := self._contract.accommodate(self._bench.driver)):
+        if not (accommodated := self._contract.accommodate(self._candidate.driver)):
             return
         driver, checks = accommodated
-        again = Examination(replace(self._bench, driver=driver))
-        again._play_all(deque(plan for plan in plans if plan.purpose is None))
+        again = Examination(replace(self._candidate, driver=driver))
+        again._play_all(
+            deque(answer_key for answer_key in answer_keys if answer_key.purpose is None)
+        )
         self._lost -= {stake for stake in again._stakes - again._lost if stake[0] in checks}
-        self._in_doubt |= again._in_doubt
+        self._in_warning |= again._in_warning
 
-    def _play_all(self, waiting: deque[Plan]) -> None:
+    def _play_all(self, waiting: deque[AnswerKey]) -> None:
         while waiting:
-            batch = [(plan, self._worth_asking(plan)) for plan in islice(waiting, _BATCH)]
-            script = [plan.calls[at] for plan, places in batch for at in places]
-            answered = iter(self._bench.driver.run(script) if script else ())
-            for plan, places in batch:
+            batch = [
+                (answer_key, self._worth_asking(answer_key))
+                for answer_key in islice(waiting, _BATCH)
+            ]
+            script = [answer_key.calls[at] for answer_key, places in batch for at in places]
+            answered = iter(self._candidate.driver.run(script) if script else ())
+            for answer_key, places in batch:
                 own = list(islice(answered, len(places)))
-                self._record(plan, self._judged(plan, places, own))
+                self._record(answer_key, self._judged(answer_key, places, own))
                 waiting.popleft()
                 if own and answers.how_stopped(own[-1]):
                     break
 
-    def _record(self, plan: Plan, verdict: Verdict) -> Verdict:
-        self._stakes |= plan.all_stakes
+    def _record(self, answer_key: AnswerKey, verdict: Verdict) -> Verdict:
+        self._stakes |= answer_key.all_stakes
         self._lost |= verdict.lost
         if not verdict.is_whole or any(answers.how_stopped(m.actual) for m in verdict.mismatches):
             self._lost.add((RETURNS, ""))
-        if plan.purpose is None:
+        if answer_key.purpose is None:
             self._unsound.update(check for check, _ in verdict.lost)
         for each in verdict.unexplained:
-            self._in_doubt.add(self._contract.claims(each.case.call, each.actual) or "")
+            self._in_warning.add(self._contract.claims(each.case.call, each.actual) or "")
         self._diagnosis.note(verdict)
         return verdict
 
-    def _verdict(self, plan: Plan) -> Verdict:
-        return self._judged(plan, list(range(len(plan.calls))), self._bench.driver.run(plan.calls))
+    def _verdict(self, answer_key: AnswerKey) -> Verdict:
+        return self._judged(
+            answer_key,
+            list(range(len(answer_key.calls))),
+            self._candidate.driver.run(answer_key.calls),
+        )
 
-    def _judged(self, plan: Plan, places: list[int], answered: list[str]) -> Verdict:
+    def _judged(self, answer_key: AnswerKey, places: list[int], answered: list[str]) -> Verdict:
         """A getter that stops the engine is left out of a second try, to judge the rest."""
-        if answered == plan.expected:
+        if answered == answer_key.expected:
             return Verdict()
-        given = [answers.NOT_ASKED] * len(plan.calls)
+        given = [answers.NOT_ASKED] * len(answer_key.calls)
         while answered:
             for at, answer in zip(places, answered, strict=False):
                 given[at] = answer
-            self._note_slow_methods(plan, given)
-            last = plan.calls[places[len(answered) - 1]]
+            self._note_slow_methods(answer_key, given)
+            last = answer_key.calls[places[len(answered) - 1]]
             if not answers.how_stopped(answered[-1]):
                 break
             if not last.is_getter:
-                self._note_fatal_round(plan.calls[: places[len(answered) - 1] + 1])
+                self._note_fatal_round(answer_key.calls[: places[len(answered) - 1] + 1])
                 break
-            places = [at for at in places if plan.calls[at].method != last.method]
-            answered = self._bench.driver.run([plan.calls[at] for at in places])
-        return judge(plan, given, self._contract.hole)
+            places = [at for at in places if answer_key.calls[at].method != last.method]
+            answered = self._candidate.driver.run([answer_key.calls[at] for at in places])
+        return judge(answer_key, given, self._contract.hole)
 
-    def _note_slow_methods(self, plan: Plan, given: list[str]) -> None:
+    def _note_slow_methods(self, answer_key: AnswerKey, given: list[str]) -> None:
         slow = ("stopped ", f"raised {Raised.ON_OVERFLOW} ")
-        pairs = zip(plan.calls, given, strict=True)
+        pairs = zip(answer_key.calls, given, strict=True)
         self._slow_methods.update(call.method for call, answer in pairs if answer.startswith(slow))
 
     def _note_fatal_round(self, made: tuple[Call, ...]) -> None:
@@ -207,36 +218,36 @@ class Examination:
         if new == self._contract.new and moves and moves[0].cards:
             self._fatal_rounds.add(tuple(moves))
 
-    def _worth_asking(self, plan: Plan) -> list[int]:
+    def _worth_asking(self, answer_key: AnswerKey) -> list[int]:
         """A method that has hung is called again only where something is left to be won by it."""
         if not self._slow_methods:
-            return list(range(len(plan.calls)))
+            return list(range(len(answer_key.calls)))
         places: list[int] = []
         moves: tuple[Call, ...] = ()
-        for at, call in enumerate(plan.calls):
+        for at, call in enumerate(answer_key.calls):
             is_slow = call.method in self._slow_methods
             if not call.is_getter:
                 moves = (call,) if call.cards else (*moves, call)
-                is_futile = is_slow and self._lost.issuperset(plan.stakes[at:])
+                is_futile = is_slow and self._lost.issuperset(answer_key.stakes[at:])
                 if is_futile or moves in self._fatal_rounds:
                     break
-            elif is_slow and plan.stakes[at] in self._lost:
+            elif is_slow and answer_key.stakes[at] in self._lost:
                 continue
             places.append(at)
         return places
 
-    def _give_up(self, error: CannotRunError, waiting: Iterable[Plan]) -> None:
-        unplayed = {stake for plan in waiting for stake in plan.all_stakes}
+    def _give_up(self, error: CannotRunError, waiting: Iterable[AnswerKey]) -> None:
+        unplayed = {stake for answer_key in waiting for stake in answer_key.all_stakes}
         if len({check for check, _ in self._stakes | unplayed}) < len(self._checks):
             unplayed |= self._stakes - {(IMPORTABLE, ""), (METHODS, ""), (CONSTANTS, "")}
         self._stakes |= unplayed
         self._lost |= unplayed | {(RETURNS, "")}
-        failure = Failure(RETURNS, sentence(self._bench, RETURNS), "", "an answer", str(error))
+        failure = Failure(RETURNS, sentence(self._candidate, RETURNS), "", "an answer", str(error))
         self._diagnosis.failures.setdefault(RETURNS, failure)
 
     @property
     def _checks(self) -> list[str]:
-        return list(self._contract.all_checks(self._bench.terms))
+        return list(self._contract.all_checks(self._candidate.terms))
 
     def _findings(self) -> Findings:
         stakes = Counter(check for check, _ in self._stakes)
@@ -244,13 +255,13 @@ class Examination:
         credit = {check: Fraction(won[check], stakes[check] or 1) for check in self._checks}
         failures = self._diagnosis.failures
         rest = [check for check in self._checks if check not in failures]
-        passed = [check for check in rest if credit[check] == 1 and check not in self._in_doubt]
+        passed = [check for check in rest if credit[check] == 1 and check not in self._in_warning]
         report = Report(
-            engine=self._bench.driver.origin.name,
+            engine=self._candidate.driver.origin.name,
             failures=tuple(failures.values()),
             passed=tuple(passed),
             blocked=tuple(check for check in rest if check not in passed),
-            notes=tuple(self._bench.driver.notes),
+            notes=tuple(self._candidate.driver.notes),
         )
         return Findings(report=report, credit=credit, found_by=self._diagnosis.found_by)
 

@@ -5,44 +5,44 @@ import re
 from blackjack.testing import answers
 from blackjack.testing.contracts.contract import REFUSED, SEPARATE_ENGINES
 from blackjack.testing.drivers.driver import Origin
-from blackjack.testing.judging.bench import Bench
+from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.judging.verdicts import Mismatch
 from blackjack.testing.report import Failure
 from blackjack.testing.reproductions import junit, python
 from blackjack.testing.reproductions.example import Example
 
 
-def explain(bench: Bench, mismatch: Mismatch, check: str) -> Failure:
-    origin, case = bench.driver.origin, mismatch.case
-    cases = mismatch.plan.cases[: mismatch.at + 1]
-    example = Example(origin, bench.contract, check, cases, mismatch.actual)
+def explain(candidate: Candidate, mismatch: Mismatch, check: str) -> Failure:
+    origin, case = candidate.driver.origin, mismatch.case
+    cases = mismatch.answer_key.cases[: mismatch.at + 1]
+    example = Example(origin, candidate.contract, check, cases, mismatch.actual)
     writer = junit if origin.is_java else python
     expected, actual = _side_by_side(example)
     if origin.is_java:
         expected, actual = ("null" if words == "None" else words for words in (expected, actual))
     return Failure(
         check,
-        sentence(bench, check, case.reading),
+        sentence(candidate, check, case.reading),
         writer.expression(case.call, origin),
         expected,
         actual,
-        _hands(bench, mismatch),
+        _hands(candidate, mismatch),
         writer.program(example),
     )
 
 
-def explain_unrepeatable(bench: Bench) -> Failure:
+def explain_unrepeatable(candidate: Candidate) -> Failure:
     actual = "its answers depend on what other engines did earlier, or on a generator of its own"
-    origin, check = bench.driver.origin, SEPARATE_ENGINES
-    code = "" if origin.is_java else python.whole_check(origin, bench.contract, bench.terms)
+    origin, check = candidate.driver.origin, SEPARATE_ENGINES
+    code = "" if origin.is_java else python.whole_check(origin, candidate.contract, candidate.terms)
     expected = "the same answers whenever the same game is played"
-    return Failure(check, sentence(bench, check), "", expected, actual, code=code)
+    return Failure(check, sentence(candidate, check), "", expected, actual, code=code)
 
 
-def sentence(bench: Bench, check: str, reading: str = "") -> str:
-    rule = bench.contract.all_checks(bench.terms)[check]
-    note = bench.contract.note(bench.terms, check, reading)
-    return in_language(bench.driver.origin, f"{rule} {note}".strip())
+def sentence(candidate: Candidate, check: str, reading: str = "") -> str:
+    rule = candidate.contract.all_checks(candidate.terms)[check]
+    note = candidate.contract.note(candidate.terms, check, reading)
+    return in_language(candidate.driver.origin, f"{rule} {note}".strip())
 
 
 def in_language(origin: Origin, text: str) -> str:
@@ -70,9 +70,9 @@ def _side_by_side(example: Example) -> tuple[str, str]:
     return answers.in_words(case.expected, names, first), answers.in_words(actual, names, first)
 
 
-def _hands(bench: Bench, mismatch: Mismatch) -> str:
-    oracle = bench.contract.oracle(bench.terms, mismatch.plan.purpose)
-    for call in mismatch.plan.calls[: mismatch.at + 1]:
+def _hands(candidate: Candidate, mismatch: Mismatch) -> str:
+    oracle = candidate.contract.oracle(candidate.terms, mismatch.answer_key.purpose)
+    for call in mismatch.answer_key.calls[: mismatch.at + 1]:
         oracle.case(call)
     if not (hands := oracle.hands()):
         return ""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from blackjack.testing import answers
 from blackjack.testing.answers import Raised
 from blackjack.testing.calls import NEW, Call, commands_of
-from blackjack.testing.judging.bench import Bench
-from blackjack.testing.judging.plan import Plan
+from blackjack.testing.judging.answer_key import AnswerKey
+from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.judging.verdicts import Mismatch
 
 # Counted in calls, not in seconds, so that every machine arrives at the same report.
@@ -15,21 +15,21 @@ _COST_OF_A_SLOW_ANSWER = 10_000
 
 
 def circumstances(mismatch: Mismatch) -> set[str]:
-    return {case.circumstance for case in mismatch.plan.cases[: mismatch.at + 1]} - {""}
+    return {case.circumstance for case in mismatch.answer_key.cases[: mismatch.at + 1]} - {""}
 
 
 class Shrinker:
     """A shorter script is taken only if it fails in the same check, and for no other reason."""
 
-    def __init__(self, bench: Bench, mismatch: Mismatch, pinned: Sequence[Call]) -> None:
-        self._bench, self._best, self._pinned = bench, mismatch, pinned
+    def __init__(self, candidate: Candidate, mismatch: Mismatch, pinned: Sequence[Call]) -> None:
+        self._candidate, self._best, self._pinned = candidate, mismatch, pinned
         self._last = mismatch.case
         self._budget = _CALL_BUDGET
         self._must_fail_watched = False
 
     @property
     def _before(self) -> list[Call]:
-        return list(self._best.plan.calls[: self._best.at])
+        return list(self._best.answer_key.calls[: self._best.at])
 
     def recurs(self) -> bool:
         """Whether the failure comes again, and if it can, without any earlier getter."""
@@ -61,7 +61,9 @@ class Shrinker:
     def _repeat_last_round(self) -> None:
         """A fault of the nth round needs no variety, and repeats can be printed as a loop."""
         before = self._before
-        deals = [at for at, c in enumerate(before) if c.method == self._bench.contract.starts_round]
+        deals = [
+            at for at, c in enumerate(before) if c.method == self._candidate.contract.starts_round
+        ]
         if len(deals) > 1:
             self._adopt(before[: deals[0]] + before[deals[-1] :] * len(deals))
 
@@ -73,7 +75,9 @@ class Shrinker:
                 start += span if span > 4 else 1
 
     def _adopt(self, before: list[Call]) -> bool:
-        found = self._fails(self._bench.plan([*before, self._last.call], self._best.plan.purpose))
+        found = self._fails(
+            self._candidate.answer_key([*before, self._last.call], self._best.answer_key.purpose)
+        )
         if found is None or not circumstances(found) <= circumstances(self._best):
             return False
         if self._must_fail_watched and not self._fails_watched(before):
@@ -82,33 +86,35 @@ class Shrinker:
         return True
 
     def _fails_watched(self, before: list[Call]) -> bool:
-        plan, at = watched_plan(self._bench, before, self._last.call, self._best.plan.purpose)
-        found = self._fails(plan, at)
+        answer_key, at = watched_key(
+            self._candidate, before, self._last.call, self._best.answer_key.purpose
+        )
+        found = self._fails(answer_key, at)
         return found is not None and not found.is_explained
 
-    def _fails(self, plan: Plan, at: int = -1) -> Mismatch | None:
-        if not plan.cases:
+    def _fails(self, answer_key: AnswerKey, at: int = -1) -> Mismatch | None:
+        if not answer_key.cases:
             return None
-        at, last = at % len(plan.cases), self._last
-        if (plan.cases[at].call, plan.cases[at].check) != (last.call, last.check):
+        at, last = at % len(answer_key.cases), self._last
+        if (answer_key.cases[at].call, answer_key.cases[at].check) != (last.call, last.check):
             return None
-        mismatches = self._bench.play(plan).mismatches
+        mismatches = self._candidate.play(answer_key).mismatches
         slow = any(is_slow(each.actual) for each in mismatches)
-        self._budget -= len(plan.calls) + (_COST_OF_A_SLOW_ANSWER if slow else 0)
+        self._budget -= len(answer_key.calls) + (_COST_OF_A_SLOW_ANSWER if slow else 0)
         found = next((each for each in mismatches if each.at == at), None)
         return found if found and found.actual != found.case.expected else None
 
 
-def watched_plan(
-    bench: Bench, before: Sequence[Call], last: Call, purpose: str | None
-) -> tuple[Plan, int]:
+def watched_key(
+    candidate: Candidate, before: Sequence[Call], last: Call, purpose: str | None
+) -> tuple[AnswerKey, int]:
     """The same commands with a look at everything after each, and the place of the last call."""
-    calls = bench.contract.watched(commands_of(before))
-    if last not in bench.contract.getters:
+    calls = candidate.contract.watched(commands_of(before))
+    if last not in candidate.contract.getters:
         calls += (last,)
-    plan = bench.plan(calls, purpose)
-    places = [at for at, call in enumerate(plan.calls) if call == last or not call.is_getter]
-    return plan, places[-1] if places else 0
+    answer_key = candidate.answer_key(calls, purpose)
+    places = [at for at, call in enumerate(answer_key.calls) if call == last or not call.is_getter]
+    return answer_key, places[-1] if places else 0
 
 
 def is_slow(answer: str) -> bool:

@@ -1,4 +1,4 @@
-"""Which cases of a plan held. A case holds only if it ran, was right, and was not right by luck."""
+"""Which cases of a script held. A case holds only if it ran, and was right not just by luck."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from blackjack.testing import answers
 from blackjack.testing.answers import Raised
 from blackjack.testing.contracts.contract import REFUSED, RESULT, Case
-from blackjack.testing.judging.plan import Plan, Stake
+from blackjack.testing.judging.answer_key import AnswerKey, Stake
 
 
 @dataclass(frozen=True)
 class Mismatch:
-    plan: Plan
+    answer_key: AnswerKey
     at: int
     actual: str
     is_explained: bool
@@ -19,7 +19,7 @@ class Mismatch:
 
     @property
     def case(self) -> Case:
-        return self.plan.cases[self.at]
+        return self.answer_key.cases[self.at]
 
     @property
     def follows(self) -> tuple[str, ...]:
@@ -39,25 +39,25 @@ class Verdict:
         return [each for each in self.mismatches if not each.is_explained]
 
 
-def judge(plan: Plan, given: list[str], hole: int) -> Verdict:
-    if given == plan.expected:
+def judge(answer_key: AnswerKey, given: list[str], hole: int) -> Verdict:
+    if given == answer_key.expected:
         return Verdict()
-    given = given + [answers.NOT_ASKED] * (len(plan.cases) - len(given))
-    return _Judge(plan, given, hole).verdict()
+    given = given + [answers.NOT_ASKED] * (len(answer_key.cases) - len(given))
+    return _Judge(answer_key, given, hole).verdict()
 
 
 class _Judge:
-    def __init__(self, plan: Plan, given: list[str], hole: int) -> None:
-        self._plan, self._given, self._hole = plan, given, hole
+    def __init__(self, answer_key: AnswerKey, given: list[str], hole: int) -> None:
+        self._answer_key, self._given, self._hole = answer_key, given, hole
         self._verdict = Verdict()
-        self._in_doubt: set[str] = set()
+        self._in_warning: set[str] = set()
         self._wrong: set[str] = set()
         self._silent: set[str] = set()
         self._drift: dict[str, int] = {}
         self._is_derailed = False
 
     def verdict(self) -> Verdict:
-        for command, *getters in _looks(self._plan.cases):
+        for command, *getters in _looks(self._answer_key.cases):
             is_right = self._is_right(command)
             self._weigh(command, is_right)
             rights = {at: self._is_right(at) for at in getters}
@@ -67,7 +67,7 @@ class _Judge:
         return self._verdict
 
     def _is_right(self, at: int) -> bool:
-        case, actual = self._plan.cases[at], self._given[at]
+        case, actual = self._answer_key.cases[at], self._given[at]
         for topic in case.resets:
             self._drift.pop(topic, None)
             self._wrong.discard(topic)
@@ -81,34 +81,36 @@ class _Judge:
         """One right witness clears a doubt, so one broken getter does not hide all the others."""
         shown: dict[str, bool] = {}
         for at, is_right in rights.items():
-            fact = self._plan.cases[at].shows
+            fact = self._answer_key.cases[at].shows
             # The result has just one witness, and a payout speaks for itself if that one is silent.
             if fact and not (fact == RESULT and answers.is_silent(self._given[at])):
                 shown[fact] = is_right or shown.get(fact, False)
-        self._in_doubt -= shown.keys()
-        self._in_doubt.update(fact for fact, is_right in shown.items() if not is_right)
+        self._in_warning -= shown.keys()
+        self._in_warning.update(fact for fact, is_right in shown.items() if not is_right)
 
     def _weigh(self, at: int, is_right: bool) -> None:
-        case, actual = self._plan.cases[at], self._given[at]
+        case, actual = self._answer_key.cases[at], self._given[at]
         was_wrong = case.topic in self._wrong or case.topic in self._silent
         is_judged = (
             actual != answers.NOT_ASKED
-            and self._in_doubt.isdisjoint(case.needs)
+            and self._in_warning.isdisjoint(case.needs)
             and not (was_wrong and case.topic in case.needs)
         )
         if is_right and is_judged:
             return
-        self._verdict.lost.add(self._plan.stakes[at])
+        self._verdict.lost.add(self._answer_key.stakes[at])
         self._verdict.is_whole &= is_judged
-        if case.expected == REFUSED and self._plan.purpose:
-            self._verdict.lost |= {s for s in self._plan.all_stakes if s[0] == self._plan.purpose}
+        if case.expected == REFUSED and self._answer_key.purpose:
+            self._verdict.lost |= {
+                s for s in self._answer_key.all_stakes if s[0] == self._answer_key.purpose
+            }
         if is_right or actual == answers.NOT_ASKED:
             return
         is_crash = case.call.is_getter and answers.is_silent(actual)
         causes = case.causes + deck_faults(case, actual)
         has_cause = not is_crash and not self._wrong.isdisjoint(causes)
         is_explained = was_wrong or has_cause or self._is_derailed or not is_judged
-        self._verdict.mismatches.append(Mismatch(self._plan, at, actual, is_explained))
+        self._verdict.mismatches.append(Mismatch(self._answer_key, at, actual, is_explained))
         (self._silent if answers.is_silent(actual) else self._wrong).add(case.topic)
         if not case.call.is_getter and (answers.is_silent(actual) or case.expected == REFUSED):
             self._is_derailed, self._verdict.is_whole = True, False

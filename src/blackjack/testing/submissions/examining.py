@@ -11,7 +11,7 @@ from blackjack.testing.drivers.driver import CannotRunError, Origin
 from blackjack.testing.drivers.java import java_driver
 from blackjack.testing.drivers.remote import RemoteDriver
 from blackjack.testing.drivers.worker import python_command
-from blackjack.testing.judging.bench import Bench
+from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.judging.examination import Examination, Findings, not_examined
 from blackjack.testing.public_files import NOT_RUN, PublicFiles
 from blackjack.testing.submissions.finding import Submission
@@ -49,7 +49,7 @@ def examine(
         # The files come first, so that an engine that is too slow for the rest keeps their marks.
         diffs = {name: _afresh(driver, public, name) for name in public.texts} if public else {}
         driver.restart()
-        findings = Examination(Bench(driver, contract, terms)).run()
+        findings = Examination(Candidate(driver, contract, terms)).run()
     return Examined(
         course=contract.course,
         findings=_noted(findings, submission),

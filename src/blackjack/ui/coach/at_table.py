@@ -10,11 +10,11 @@ from blackjack.errors import IllegalActionError
 from blackjack.events import BetPlaced, Shuffled
 from blackjack.ui.betting import has_betting
 from blackjack.ui.coach.counts import Count, is_shuffle_due, read_count
+from blackjack.ui.coach.mistakes import judge
 from blackjack.ui.coach.moves import Move
 from blackjack.ui.coach.plan_judge import PlanJudge
 from blackjack.ui.coach.progress import Ledger, Progress
-from blackjack.ui.coach.textbook import Textbook
-from blackjack.ui.coach.verdicts import judge
+from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.text import words
 from blackjack.ui.text.coach import (
     Remark,
@@ -42,10 +42,10 @@ class CoachPanel:
 
 
 class TableCoach:
-    """`book` is `None` while plays are not coached, which leaves the count."""
+    """`value_table` is `None` while plays are not coached, which leaves the count."""
 
     def __init__(self, rng: random.Random) -> None:
-        self.book: Textbook | None = None
+        self.value_table: ValueTable | None = None
         self.count: Count | None = None
         self.plan: PlanJudge | None = None
         self.hides_count = False
@@ -53,20 +53,20 @@ class TableCoach:
         self._remarks: list[Remark] = []
         self._rounds_to_question = rng.randint(*ROUNDS_BETWEEN_QUESTIONS)
 
-    def use(self, book: Textbook | None) -> None:
+    def use(self, value_table: ValueTable | None) -> None:
         """Switch the coaching of plays on or off. What was said before is then out of date."""
-        if book is not self.book:
-            self.book, self._remarks = book, []
+        if value_table is not self.value_table:
+            self.value_table, self._remarks = value_table, []
 
     def watch(self, move: Move, progress: Progress) -> None:
         if move.action is None:
             self._begin_round(move, progress)
-        elif self.book:
-            self._judge_play(self.book, move.before, move.action, progress)
+        elif self.value_table:
+            self._judge_play(self.value_table, move.before, move.action, progress)
         if move.after.turn is None:
             self._end_round(move, progress)
-        elif self.book:  # The next verdict's sheet is fetched while the player thinks.
-            self.book.values(Decision.at(move.after))
+        elif self.value_table:  # The next verdict's slice is fetched while the player thinks.
+            self.value_table.values(Decision.at(move.after))
 
     def answer(self, typed: str, view: TableView, progress: Progress) -> None:
         """Take the player's running count."""
@@ -81,9 +81,9 @@ class TableCoach:
         ledger = progress.seen_in(view.rules).table
         return CoachPanel(
             remarks=tuple(self._remarks),
-            accuracy=words.accuracy(ledger.right, ledger.asked) if self.book else "",
-            edge=house_edge(self.book) if self.book else "",
-            ledger=ledger_lines(ledger) if self.book and ledger.rounds else (),
+            accuracy=words.accuracy(ledger.right, ledger.asked) if self.value_table else "",
+            edge=house_edge(self.value_table) if self.value_table else "",
+            ledger=ledger_lines(ledger) if self.value_table and ledger.rounds else (),
             skills=skill_lines(progress),
             count=self._count_line(view),
             question="What is the running count?" if self.is_asking(view) else "",
@@ -116,26 +116,26 @@ class TableCoach:
             self._say(remark)
 
     def _end_round(self, move: Move, progress: Progress) -> None:
-        if self.book:
-            _book_round(self.book, move, progress.kept_for(self.book.rules).table)
+        if self.value_table:
+            _add_round(self.value_table, move, progress.kept_for(self.value_table.rules).table)
         if self.count and self.hides_count:
             self._rounds_to_question -= 1
 
     def _judge_play(
-        self, book: Textbook, before: TableView, action: Action, progress: Progress
+        self, value_table: ValueTable, before: TableView, action: Action, progress: Progress
     ) -> None:
-        if (verdict := judge(book, Decision.at(before), action)) is None:
+        if (judged := judge(value_table, Decision.at(before), action)) is None:
             return
-        game = progress.kept_for(book.rules)
-        if self.plan and (remark := self.plan.on_play(before, verdict)):
+        game = progress.kept_for(value_table.rules)
+        if self.plan and (remark := self.plan.on_play(before, judged)):
             progress.skills["indexes"].add(remark.is_right)
         else:
             assert before.turn is not None
             seat, hand = before.turn
-            stake = before.seats[seat].hands[hand].stake if has_betting(book.rules) else None
-            remark = remark_on(book, verdict, stake)
-            game.note(verdict)
-            game.table.cost += verdict.cost * (stake or 1)
+            stake = before.seats[seat].hands[hand].stake if has_betting(value_table.rules) else None
+            remark = remark_on(value_table, judged, stake)
+            game.note(judged)
+            game.table.cost += judged.cost * (stake or 1)
         game.table.add(remark.is_right)
         self._say(remark)
 
@@ -143,12 +143,12 @@ class TableCoach:
         self._remarks = [*(each for each in self._remarks if not each.is_right), remark]
 
 
-def _book_round(book: Textbook, move: Move, ledger: Ledger) -> None:
+def _add_round(value_table: ValueTable, move: Move, ledger: Ledger) -> None:
     ledger.rounds += 1
     for bet in _bets(move):
-        per_unit = 1 if has_betting(book.rules) else bet.amount
+        per_unit = 1 if has_betting(value_table.rules) else bet.amount
         ledger.net += float(move.after.seats[bet.seat].net / per_unit)
-        ledger.expected += book.chart_return * bet.amount / per_unit
+        ledger.expected += value_table.chart_return * bet.amount / per_unit
 
 
 def _bets(move: Move) -> list[BetPlaced]:

@@ -8,7 +8,7 @@ from blackjack.analysis.chart.strategy import cell_of
 from blackjack.analysis.decision import Decision
 from blackjack.ui.coach.drills import drilled_cells
 from blackjack.ui.coach.progress import GameProgress, Mastery
-from blackjack.ui.coach.textbook import Textbook
+from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.text.charts import meaning_of_codes, points_label, row_label
 from blackjack.ui.text.coach import charts_advice, house_edge
 
@@ -45,19 +45,24 @@ class ChartPanel:
     edge: str
 
 
-def chart_panel(book: Textbook, game: GameProgress, decision: Decision | None = None) -> ChartPanel:
+def chart_panel(
+    value_table: ValueTable, game: GameProgress, decision: Decision | None = None
+) -> ChartPanel:
     """Rows that hold no decision, such as 21 in most games, are left out."""
-    if decision and book.values(decision) is None:
+    if decision and value_table.values(decision) is None:
         decision = None
-    current = cell_of(book.chart, decision) if decision else None
-    wanted = {cell.row for cell in [*drilled_cells(book), current] if cell}
-    rows = [row for row in book.chart.rows if row in wanted]
+    current = cell_of(value_table.chart, decision) if decision else None
+    wanted = {cell.row for cell in [*drilled_cells(value_table), current] if cell}
+    rows = [row for row in value_table.chart.rows if row in wanted]
 
     def drawn(row: str) -> ChartRow:
         cells = (Cell(row, up) for up in UP_CARDS)
         return ChartRow(
             row_label(row),
-            tuple(ChartCell(book.chart[c], game.record_of(c).mastery, c == current) for c in cells),
+            tuple(
+                ChartCell(value_table.chart[c], game.record_of(c).mastery, c == current)
+                for c in cells
+            ),
         )
 
     sections = tuple(
@@ -68,14 +73,14 @@ def chart_panel(book: Textbook, game: GameProgress, decision: Decision | None = 
         up_cards=tuple(points_label(up) for up in UP_CARDS),
         sections=sections,
         legend=meaning_of_codes(used),
-        current=charts_advice(book, decision) if decision else "",
-        mastered=mastered(book, game),
-        edge=house_edge(book),
+        current=charts_advice(value_table, decision) if decision else "",
+        mastered=mastered(value_table, game),
+        edge=house_edge(value_table),
     )
 
 
-def mastered(book: Textbook, game: GameProgress, topic: str = "all") -> str:
-    cells = drilled_cells(book, topic)
+def mastered(value_table: ValueTable, game: GameProgress, topic: str = "all") -> str:
+    cells = drilled_cells(value_table, topic)
     done = sum(game.record_of(cell).mastery == "mastered" for cell in cells)
     return f"{done} of {len(cells)} hands mastered"
 

@@ -14,9 +14,9 @@ from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
 from blackjack.core.shoe import deck_of
 from blackjack.errors import IllegalActionError, unknown
+from blackjack.ui.coach.mistakes import judge
 from blackjack.ui.coach.progress import CellRecord, GameProgress, Score
-from blackjack.ui.coach.textbook import Textbook
-from blackjack.ui.coach.verdicts import judge
+from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.text.charts import hands_of
 from blackjack.ui.text.coach import Remark, remark_on
 from blackjack.ui.text.words import sentence
@@ -42,10 +42,12 @@ class _Lesson:
 
 
 class Drill:
-    def __init__(self, book: Textbook, topic: str, rng: random.Random, game: GameProgress) -> None:
+    def __init__(
+        self, value_table: ValueTable, topic: str, rng: random.Random, game: GameProgress
+    ) -> None:
         if topic not in TOPICS:
             raise unknown("drill", topic, TOPICS)
-        self.book, self.topic, self._rng = book, topic, rng
+        self.value_table, self.topic, self._rng = value_table, topic, rng
         self.score = Score()
         self.remark: Remark | None = None
         """On the last answer."""
@@ -53,7 +55,7 @@ class Drill:
 
     @property
     def question(self) -> str:
-        return f"{sentence(hands_of(cell_of(self.book.chart, self.decision)))}: your move."
+        return f"{sentence(hands_of(cell_of(self.value_table.chart, self.decision)))}: your move."
 
     def answer(self, action: str, game: GameProgress) -> None:
         """Judge the play, note it, and put down the next hand."""
@@ -61,26 +63,28 @@ class Drill:
             raise IllegalActionError(
                 f"cannot {action} now; legal: {', '.join(self.decision.legal)}"
             )
-        verdict = judge(self.book, self.decision, Action(action))
-        assert verdict is not None
-        game.note(verdict)
-        self.score.add(not verdict.is_mistake)
-        self.remark = remark_on(self.book, verdict)
+        judged = judge(self.value_table, self.decision, Action(action))
+        assert judged is not None
+        game.note(judged)
+        self.score.add(not judged.is_mistake)
+        self.remark = remark_on(self.value_table, judged)
         if self.remark.is_right:  # It is read beside the next hand, so it must name its own.
-            hand = sentence(hands_of(verdict.cell))
+            hand = sentence(hands_of(judged.cell))
             self.remark = replace(self.remark, text=f"{hand}: {action}.")
-        self._deal(game, but_not=verdict.cell)
+        self._deal(game, but_not=judged.cell)
 
     def _deal(self, game: GameProgress, but_not: Cell | None) -> None:
-        lessons, rng = _lessons(self.book), self._rng
-        cells = [cell for cell in drilled_cells(self.book, self.topic) if cell != but_not]
+        lessons, rng = _lessons(self.value_table), self._rng
+        cells = [cell for cell in drilled_cells(self.value_table, self.topic) if cell != but_not]
         weights = [weight(lessons[cell].importance, game.record_of(cell)) for cell in cells]
         [cell] = rng.choices(cells, weights)
         lesson = lessons[cell]
         is_longer = lesson.longer and rng.random() < _SHARE_OF_THREE_CARDS
         points = rng.choice(lesson.longer if is_longer else lesson.shortest)
-        self.up_card, *cards = _random_cards((cell.up, *points), deck_of(self.book.rules), rng)
-        self.decision = Decision.under(self.book.rules, Hand(cards), cell.up)
+        self.up_card, *cards = _random_cards(
+            (cell.up, *points), deck_of(self.value_table.rules), rng
+        )
+        self.decision = Decision.under(self.value_table.rules, Hand(cards), cell.up)
 
 
 def weight(importance: float, record: CellRecord) -> float:
@@ -93,22 +97,24 @@ def weight(importance: float, record: CellRecord) -> float:
     return _AFTER_A_MISTAKE * (1 + 4 * min(record.cost, 1)) / (1 + record.streak) ** 2
 
 
-def drilled_cells(book: Textbook, topic: str = "all") -> list[Cell]:
+def drilled_cells(value_table: ValueTable, topic: str = "all") -> list[Cell]:
     """Those in which some hand has a choice to make."""
-    return [cell for cell in _lessons(book) if cell.row.startswith(TOPICS[topic])]
+    return [cell for cell in _lessons(value_table) if cell.row.startswith(TOPICS[topic])]
 
 
 @lru_cache(maxsize=16)
-def _lessons(book: Textbook) -> dict[Cell, _Lesson]:
-    lessons, shoe = {}, full_shoe(book.rules)
-    for row in book.chart.rows:
-        hands = [points for points in _hands_of(row) if _belongs(book, points, row)]
-        is_obvious = {book.chart[row, up] for up in UP_CARDS} in ({"H"}, {"S"})
+def _lessons(value_table: ValueTable) -> dict[Cell, _Lesson]:
+    lessons, shoe = {}, full_shoe(value_table.rules)
+    for row in value_table.chart.rows:
+        hands = [points for points in _hands_of(row) if _belongs(value_table, points, row)]
+        is_obvious = {value_table.chart[row, up] for up in UP_CARDS} in ({"H"}, {"S"})
         for up in UP_CARDS:
             dealt = [points for points in hands if (*points, up).count(up) <= shoe[up - 1]]
             if dealt:
                 shortest = [points for points in dealt if len(points) == len(dealt[0])]
-                importance = _importance(book, Decision.under(book.rules, example(*dealt[0]), up))
+                importance = _importance(
+                    value_table, Decision.under(value_table.rules, example(*dealt[0]), up)
+                )
                 lessons[Cell(row, up)] = _Lesson(
                     shortest,
                     dealt[len(shortest) :],
@@ -117,24 +123,24 @@ def _lessons(book: Textbook) -> dict[Cell, _Lesson]:
     return lessons
 
 
-def _importance(book: Textbook, decision: Decision) -> float:
+def _importance(value_table: ValueTable, decision: Decision) -> float:
     """From 1 to 3, by what the next best play costs."""
-    values = book.values(decision)
+    values = value_table.values(decision)
     assert values is not None
     best, second, *_ = sorted(values.values(), reverse=True)
     return 1 + 4 * min(best - second, 0.5)
 
 
-def _belongs(book: Textbook, points: Points, row: str) -> bool:
+def _belongs(value_table: ValueTable, points: Points, row: str) -> bool:
     """Whether a player can reach this hand, has a choice there, and looks it up in this row."""
-    shoe = full_shoe(book.rules)
+    shoe = full_shoe(value_table.rules)
     if any(points.count(each) > shoe[each - 1] for each in points):
         return False
     for size in range(2, len(points) + 1):
-        decision = Decision.under(book.rules, example(*points[:size]), UP_CARDS[0])
+        decision = Decision.under(value_table.rules, example(*points[:size]), UP_CARDS[0])
         if Action.HIT not in decision.legal:
             return False
-    return cell_of(book.chart, decision).row == row
+    return cell_of(value_table.chart, decision).row == row
 
 
 def _hands_of(row: str) -> list[Points]:

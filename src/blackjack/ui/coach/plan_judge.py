@@ -11,7 +11,7 @@ from blackjack.engine import BlackjackEngine
 from blackjack.errors import InvalidValueError, whole_number
 from blackjack.rules import Rules
 from blackjack.ui.coach.counts import Count
-from blackjack.ui.coach.verdicts import Verdict
+from blackjack.ui.coach.mistakes import JudgedPlay
 from blackjack.ui.text import words
 from blackjack.ui.text.charts import hands_of
 from blackjack.ui.text.coach import Remark
@@ -52,17 +52,17 @@ class PlanJudge:
     def on_shuffle(self) -> None:
         self._has_entered = False
 
-    def on_play(self, before: TableView, verdict: Verdict) -> Remark | None:
+    def on_play(self, before: TableView, judged: JudgedPlay) -> Remark | None:
         """Nothing, if the count has no say in this play. Then the chart's verdict stands."""
-        decision, played, count = verdict.decision, verdict.played, self.count.at(before)
+        decision, played, count = judged.decision, judged.played, self.count.at(before)
         plays = {each: self._play(decision, each) for each in self._turning_points(count)}
         wanted, options = plays[count], set(plays.values())
-        if wanted is verdict.best and (len(options) == 1 or played not in options):
+        if wanted is judged.best and (len(options) == 1 or played not in options):
             return None
         at_count, name = self.count.named(count), words.play(wanted)
         if played is wanted:
             return Remark(True, f"{sentence(name)}, by your plan.")
-        text = f"{sentence(hands_of(verdict.cell))} at {at_count}: {name}."
+        text = f"{sentence(hands_of(judged.cell))} at {at_count}: {name}."
         return Remark(False, text, f"Your plan says {name} {range_of(wanted, count, plays)}.")
 
     def _units_at(self, count: int) -> float:

@@ -12,7 +12,7 @@ from blackjack.rules import Rules
 from blackjack.storage.envelope import require
 from blackjack.storage.formats import PROGRESS
 from blackjack.storage.values import changed_rules_to_store, stored_rules
-from blackjack.ui.coach.verdicts import Verdict
+from blackjack.ui.coach.mistakes import JudgedPlay
 
 MASTERED_AFTER = 3
 MAX_GAMES = 40
@@ -82,11 +82,11 @@ class GameProgress:
     def record_of(self, cell: Cell) -> CellRecord:
         return self.cells.get(cell) or CellRecord()
 
-    def note(self, verdict: Verdict) -> None:
-        record = self.cells.setdefault(verdict.cell, CellRecord())
-        record.add(not verdict.is_mistake)
-        record.streak = 0 if verdict.is_mistake else record.streak + 1
-        record.cost += verdict.cost
+    def note(self, judged: JudgedPlay) -> None:
+        record = self.cells.setdefault(judged.cell, CellRecord())
+        record.add(not judged.is_mistake)
+        record.streak = 0 if judged.is_mistake else record.streak + 1
+        record.cost += judged.cost
 
 
 @dataclass

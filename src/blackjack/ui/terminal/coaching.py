@@ -1,4 +1,4 @@
-"""The coach beside the terminal's table: its keys, and its lines under the felt."""
+"""The coach beside the terminal's table: its keys, and its lines under the table."""
 
 from contextlib import AbstractContextManager
 from typing import Protocol
@@ -14,14 +14,14 @@ from blackjack.ui.coach.at_table import TableCoach
 from blackjack.ui.coach.chart_panel import chart_panel
 from blackjack.ui.coach.moves import Move
 from blackjack.ui.coach.progress import SKILLS, GameProgress, Progress
-from blackjack.ui.coach.textbook import Shelf, Textbook
+from blackjack.ui.coach.value_table import ValueSource, ValueTable
 from blackjack.ui.terminal import coach_views
 from blackjack.ui.text.words import sentence
 
 _SKILLS_AT_THE_TABLE = [SKILLS[name] for name in ("table", "bets", "indexes")]
 
 
-class Notebook(Protocol):
+class ProgressStore(Protocol):
     """Where progress is kept."""
 
     def read(self) -> Progress: ...
@@ -30,23 +30,23 @@ class Notebook(Protocol):
         """What the player has yet to be told about it."""
 
 
-def fetch(shelf: Shelf, rules: Rules) -> Textbook:
+def fetch(value_source: ValueSource, rules: Rules) -> ValueTable:
     with Console(stderr=True).status("The coach is working out this game"):
-        return shelf(rules)
+        return value_source(rules)
 
 
 class Coaching:
     """Progress is not even read until there is coaching or counting to do."""
 
-    def __init__(self, coach: TableCoach, shelf: Shelf, notebook: Notebook) -> None:
-        self._coach, self._shelf, self._notebook = coach, shelf, notebook
+    def __init__(self, coach: TableCoach, value_source: ValueSource, store: ProgressStore) -> None:
+        self._coach, self._value_source, self._store = coach, value_source, store
         self._trouble = ""
 
     def switch(self, view: TableView) -> None:
         """Turn the coaching of plays on or off."""
-        if self._coach.book is None:
-            self._notebook.read()
-        self._coach.use(None if self._coach.book else self._book(view))
+        if self._coach.value_table is None:
+            self._store.read()
+        self._coach.use(None if self._coach.value_table else self._value_table(view))
 
     def take(self, command: str, view: TableView) -> bool:
         """Carry the command out, if it is one for the coach."""
@@ -56,7 +56,7 @@ class Coaching:
             case "hide", "", "":
                 self._switch_count()
             case "count", _, typed:
-                with self._notebook.editing() as progress:
+                with self._store.editing() as progress:
                     self._coach.answer(typed, view, progress)
             case _:
                 return False
@@ -71,7 +71,7 @@ class Coaching:
         """The move has been made, so nothing that goes wrong here may stop the game."""
         if move and self._is_at_work():
             try:
-                with self._notebook.editing() as progress:
+                with self._store.editing() as progress:
                     self._coach.watch(move, progress)
             except BlackjackError as error:
                 self._trouble = f"{sentence(str(error))}."
@@ -79,7 +79,7 @@ class Coaching:
     def commands(self, view: TableView) -> list[str]:
         shown = {
             "coach": True,
-            "chart": self._coach.book is not None,
+            "chart": self._coach.value_table is not None,
             "hide": self._coach.count is not None,
             "count": self._coach.is_asking(view),
         }
@@ -87,18 +87,18 @@ class Coaching:
 
     def chart(self, view: TableView) -> RenderableType:
         decision = Decision.at(view) if view.turn else None
-        panel = chart_panel(self._book(view), GameProgress(), decision)
+        panel = chart_panel(self._value_table(view), GameProgress(), decision)
         return coach_views.chart(panel, with_mastery=False)
 
     def draw(self, view: TableView, ascii_only: bool) -> list[RenderableType]:
         if not self._is_at_work():
             return []
         try:
-            progress = self._notebook.read()
+            progress = self._store.read()
         except BlackjackError as error:
             progress, self._trouble = Progress(), f"{sentence(str(error))}."
         panel = self._coach.panel(view, progress)
-        trouble, self._trouble = f"{self._notebook.news()} {self._trouble}".strip(), ""
+        trouble, self._trouble = f"{self._store.news()} {self._trouble}".strip(), ""
         scores = [("Plays", panel.accuracy)] if panel.accuracy else []
         if self._coach.count:
             scores += [each for each in panel.skills if each[0] in _SKILLS_AT_THE_TABLE]
@@ -114,7 +114,7 @@ class Coaching:
         return [Group(*filter(None, lines))]
 
     def _is_at_work(self) -> bool:
-        return bool(self._coach.book or self._coach.count)
+        return bool(self._coach.value_table or self._coach.count)
 
-    def _book(self, view: TableView) -> Textbook:
-        return fetch(self._shelf, view.rules)
+    def _value_table(self, view: TableView) -> ValueTable:
+        return fetch(self._value_source, view.rules)

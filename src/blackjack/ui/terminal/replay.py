@@ -13,7 +13,7 @@ from rich.console import Console
 from blackjack.storage.round_record import RoundRecord
 from blackjack.ui.replaying import screens
 from blackjack.ui.screen import Screen
-from blackjack.ui.terminal.table import felt, legend, spelt_for, typed_lines
+from blackjack.ui.terminal.table import drawn_table, legend, spelt_for, typed_lines
 from blackjack.ui.text.story import hand_history
 
 Rounds = Iterable[tuple[int, RoundRecord]]
@@ -93,7 +93,9 @@ class Stepper:
         if self._is_interactive:
             self._console.clear()
         notice, ascii_only = "\n".join(self._notices), self._console.options.ascii_only
-        self._console.print(felt(step.screen, step.place, notice, ascii_only), legend(KEYS.items()))
+        self._console.print(
+            drawn_table(step.screen, step.place, notice, ascii_only), legend(KEYS.items())
+        )
         self._notices.clear()
 
 

@@ -14,7 +14,7 @@ from blackjack.cards import CardSuit
 from blackjack.errors import BlackjackError
 from blackjack.ui.coach.moves import move_made
 from blackjack.ui.controller import TOP_UP, Controller
-from blackjack.ui.guard import BrokenEngineError
+from blackjack.ui.guarded_engine import BrokenEngineError
 from blackjack.ui.hints import prepare_hints
 from blackjack.ui.screen import CardFace, HandPanel, Screen, SeatPanel
 from blackjack.ui.terminal.coaching import Coaching
@@ -66,7 +66,7 @@ def play(
 
     def table(screen: Screen, notice: str = "") -> RenderableType:
         coach = coaching.draw(controller.view, ascii_only)
-        return Group(felt(screen, screen.shoe.text, notice, ascii_only), *coach)
+        return Group(drawn_table(screen, screen.shoe.text, notice, ascii_only), *coach)
 
     try:
         show(table(controller.screen(), notice))
@@ -130,7 +130,7 @@ def spelt_for(text: str, ascii_only: bool) -> str:
     return text.translate(_SUIT_LETTERS) if ascii_only else text
 
 
-def felt(screen: Screen, footer: str, notice: str, ascii_only: bool) -> RenderableType:
+def drawn_table(screen: Screen, footer: str, notice: str, ascii_only: bool) -> RenderableType:
     parts: list[RenderableType] = []
     if screen.dealer.cards:
         parts.append(_hand("Dealer", screen.dealer, False, ascii_only))

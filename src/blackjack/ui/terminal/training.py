@@ -20,7 +20,7 @@ from blackjack.ui.coach.drills import Drill
 from blackjack.ui.coach.progress import Score
 from blackjack.ui.panels import card_face
 from blackjack.ui.terminal import coach_views, table
-from blackjack.ui.terminal.coaching import Notebook
+from blackjack.ui.terminal.coaching import ProgressStore
 from blackjack.ui.text import words
 from blackjack.ui.text.coach import house_edge
 
@@ -43,18 +43,18 @@ class _Terminal:
             self.console.print(Text(words.sentence(text), "yellow"))
 
 
-def drill_hands(drill: Drill, notebook: Notebook) -> None:
+def drill_hands(drill: Drill, store: ProgressStore) -> None:
     """Until the user quits, the input ends or Ctrl-C is pressed."""
-    terminal, rules = _Terminal(), drill.book.rules
+    terminal, rules = _Terminal(), drill.value_table.rules
 
     def show(notice: str = "", with_chart: bool = False) -> None:
-        game = notebook.read().seen_in(rules)
+        game = store.read().seen_in(rules)
         terminal.clear()
         if with_chart:
-            terminal.console.print(coach_views.chart(chart_panel(drill.book, game), True))
-        standing = mastered(drill.book, game, drill.topic)
+            terminal.console.print(coach_views.chart(chart_panel(drill.value_table, game), True))
+        standing = mastered(drill.value_table, game, drill.topic)
         terminal.console.print(_drill_screen(drill, standing, terminal.ascii_only, with_chart))
-        terminal.warn(notice or notebook.news())
+        terminal.warn(notice or store.news())
 
     with suppress(KeyboardInterrupt, EOFError):
         show()
@@ -68,7 +68,7 @@ def drill_hands(drill: Drill, notebook: Notebook) -> None:
             try:
                 if command not in list(Action):
                     raise unknown("play", typed, drill.decision.legal)
-                with notebook.editing() as progress:
+                with store.editing() as progress:
                     drill.answer(command, progress.kept_for(rules))
             except BlackjackError as refusal:
                 show(str(refusal))
@@ -94,11 +94,11 @@ def _drill_screen(drill: Drill, standing: str, ascii_only: bool, is_brief: bool)
         score = words.accuracy(drill.score.right, drill.score.asked)
         feedback = [coach_views.remark(drill.remark, ascii_only), Text(score)]
     return Group(
-        Text(f"Practice: {drill.topic}. Rules: {drill.book.rules}", "bold"),
+        Text(f"Practice: {drill.topic}. Rules: {drill.value_table.rules}", "bold"),
         Panel(hands, border_style="green", subtitle=standing, subtitle_align="right"),
         keys,
         *feedback,
-        Text(house_edge(drill.book), "dim"),
+        Text(house_edge(drill.value_table), "dim"),
     )
 
 
@@ -106,13 +106,13 @@ def drill_counts(
     count: Count,
     next_drill: Callable[[], RunningCountDrill | TrueCountDrill],
     pace: float,
-    notebook: Notebook,
+    store: ProgressStore,
 ) -> None:
     """`pace` is in seconds a card. From a pipe the cards are listed, with no waiting."""
     drill, terminal, score, lines = next_drill(), _Terminal(), Score(), table.typed_lines()
     console = terminal.console
     console.print(Text(f"{count.tags()} Type q to quit.", "bold"))
-    terminal.warn(notebook.news())
+    terminal.warn(store.news())
     with suppress(KeyboardInterrupt, EOFError):
         while True:
             console.print(f"\n{drill.task}")
@@ -127,11 +127,11 @@ def drill_counts(
                 console.print(table.spelt_for(listed, terminal.ascii_only))
             if (typed := _ask_for_count(drill.question, terminal, lines)) is None:
                 break
-            with notebook.editing() as progress:
+            with store.editing() as progress:
                 remark = drill.answer(typed, progress)
             score.add(remark.is_right)
             console.print(coach_views.remark(remark, terminal.ascii_only))
-            terminal.warn(notebook.news())
+            terminal.warn(store.news())
             drill = next_drill()
     _say_goodbye(terminal, score)
 

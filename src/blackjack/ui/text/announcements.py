@@ -6,7 +6,7 @@ from blackjack.ui.screen import HandPanel, Screen, SeatPanel
 from blackjack.ui.text.words import sentence
 
 
-def of_the_felt(screen: Screen) -> str:
+def of_the_table(screen: Screen) -> str:
     parts = [screen.shoe.text] if screen.shoe.just_shuffled else []
     for number, seat in enumerate(screen.seats, 1):
         if seat.hands and len(screen.seats) > 1:

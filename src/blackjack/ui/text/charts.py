@@ -3,7 +3,14 @@
 from collections.abc import Collection
 
 from blackjack.analysis.card_points import POINTS, symbol
-from blackjack.analysis.chart.cells import INSURANCE_ROW, SIZED_ROWS, Cell, row_of_pair, total_row
+from blackjack.analysis.chart.cells import (
+    INSURANCE_ROW,
+    PLAYS,
+    SIZED_ROWS,
+    Cell,
+    row_of_pair,
+    total_row,
+)
 from blackjack.core.hand import Hand
 from blackjack.ui.text.words import a_card, with_digits
 

@@ -6,9 +6,9 @@ from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.decision import Decision
 from blackjack.core.chips import Chips
 from blackjack.ui.betting import has_betting
+from blackjack.ui.coach.mistakes import JudgedPlay
 from blackjack.ui.coach.progress import SKILLS, Ledger, Progress
-from blackjack.ui.coach.textbook import Textbook
-from blackjack.ui.coach.verdicts import Verdict
+from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.text import words
 from blackjack.ui.text.charts import hands_of
 from blackjack.ui.text.reasons import reason
@@ -22,29 +22,29 @@ class Remark:
     why: str = ""
 
 
-def remark_on(book: Textbook, verdict: Verdict, stake: Chips | None = None) -> Remark:
+def remark_on(value_table: ValueTable, judged: JudgedPlay, stake: Chips | None = None) -> Remark:
     """The cost is in chips if there is a stake, and otherwise a share of the bet."""
-    best, played = words.play(verdict.best), words.play(verdict.played)
-    if verdict.played is verdict.best:
+    best, played = words.play(judged.best), words.play(judged.played)
+    if judged.played is judged.best:
         return Remark(True, f"{sentence(played)}.")
-    if not verdict.is_mistake:
+    if not judged.is_mistake:
         why = f"The chart says {best}, but for these very cards your play is at least as good."
         return Remark(True, f"{sentence(played)}.", why)
     if stake is None:
-        cost = share_of_bet(verdict.cost, book.rules)
+        cost = share_of_bet(judged.cost, value_table.rules)
     else:
-        cost = words.amount(verdict.cost * stake, "chips")
-    if verdict.decision.is_insurance:
+        cost = words.amount(judged.cost * stake, "chips")
+    if judged.decision.is_insurance:
         advice = "Decline insurance"
     else:
-        advice = f"{sentence(hands_of(verdict.cell))}: {best}"
-    doing = sentence(words.DOING[verdict.played])
-    return Remark(False, f"{advice}. {doing} costs {cost}.", reason(book, verdict))
+        advice = f"{sentence(hands_of(judged.cell))}: {best}"
+    doing = sentence(words.DOING[judged.played])
+    return Remark(False, f"{advice}. {doing} costs {cost}.", reason(value_table, judged))
 
 
-def house_edge(book: Textbook) -> str:
-    edge = -book.chart_return
-    if not has_betting(book.rules):
+def house_edge(value_table: ValueTable) -> str:
+    edge = -value_table.chart_return
+    if not has_betting(value_table.rules):
         more, fewer = ("loses", "wins") if edge > 0 else ("wins", "loses")
         return (
             f"House edge {edge:.2%}: in 100 hands, perfect play {more} "
@@ -80,11 +80,11 @@ def skill_lines(progress: Progress) -> tuple[tuple[str, str], ...]:
     return tuple((title, words.accuracy(score.right, score.asked)) for title, score in scores)
 
 
-def charts_advice(book: Textbook, decision: Decision) -> str:
+def charts_advice(value_table: ValueTable, decision: Decision) -> str:
     if decision.is_insurance:
         return "The chart never takes insurance."
     hands, play = (
-        hands_of(cell_of(book.chart, decision)),
-        choose(book.chart, book.rules, decision),
+        hands_of(cell_of(value_table.chart, decision)),
+        choose(value_table.chart, value_table.rules, decision),
     )
     return f"{sentence(hands)}: {play}."

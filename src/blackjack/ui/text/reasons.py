@@ -6,8 +6,8 @@ from blackjack.analysis.card_points import POINTS, full_shoe, grown
 from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
-from blackjack.ui.coach.textbook import Textbook
-from blackjack.ui.coach.verdicts import Verdict
+from blackjack.ui.coach.mistakes import JudgedPlay
+from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.text import words
 from blackjack.ui.text.charts import hand_total
 from blackjack.ui.text.words import sentence, share_of_bet
@@ -15,20 +15,23 @@ from blackjack.ui.text.words import sentence, share_of_bet
 _WEAK_DEALER = 1 / 3  # One who busts at least this often is worth waiting for.
 
 
-def reason(book: Textbook, mistake: Verdict) -> str:
-    return f"{sentence(_Reasons(book, mistake).chosen())}."
+def reason(value_table: ValueTable, mistake: JudgedPlay) -> str:
+    return f"{sentence(_Reasons(value_table, mistake).chosen())}."
 
 
 class _Reasons:
-    def __init__(self, book: Textbook, mistake: Verdict) -> None:
+    def __init__(self, value_table: ValueTable, mistake: JudgedPlay) -> None:
         self._rules, self._decision, self._hand = (
-            book.rules,
+            value_table.rules,
             mistake.decision,
             mistake.decision.hand,
         )
         self._best, self._played, self._values = mistake.best, mistake.played, mistake.values
         self._total, self._up = hand_total(self._hand), words.a_card(self._decision.up)
-        self._book, self._dealer_busts = book, book.dealer_busts[self._decision.up]
+        self._value_table, self._dealer_busts = (
+            value_table,
+            value_table.dealer_busts[self._decision.up],
+        )
 
     def chosen(self) -> str:
         match self._best, self._played:
@@ -130,7 +133,7 @@ class _Reasons:
 
     def _result_of(self, action: Action) -> str:
         value, doing = self._values[action], words.DOING[action]
-        share = share_of_bet(abs(value), self._book.rules)
+        share = share_of_bet(abs(value), self._value_table.rules)
         return f"{doing} {'wins' if value > 0 else 'loses'} {share} on average"
 
     def _risk(self) -> float:

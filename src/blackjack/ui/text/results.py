@@ -10,7 +10,7 @@ from blackjack.core.view import SeatView, TableView
 from blackjack.events import Event, Settled
 from blackjack.rules import Rules, format_rule
 from blackjack.ui.betting import has_betting
-from blackjack.ui.engine_games import Overruled
+from blackjack.ui.engine_adapters import Overruled
 from blackjack.ui.text.words import sentence
 
 _REASONS = {

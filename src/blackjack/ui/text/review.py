@@ -3,8 +3,8 @@
 from dataclasses import asdict
 
 from blackjack.ui.betting import has_betting
-from blackjack.ui.coach.reviewing import Habit, Review
-from blackjack.ui.coach.textbook import Shelf
+from blackjack.ui.coach.review import Habit, Review
+from blackjack.ui.coach.value_table import ValueSource
 from blackjack.ui.text import words
 from blackjack.ui.text.charts import hands_of
 from blackjack.ui.text.coach import house_edge
@@ -27,7 +27,7 @@ def as_dict(review: Review) -> dict[str, object]:
     }
 
 
-def as_lines(review: Review, shelf: Shelf, most_habits: int | None) -> list[str]:
+def as_lines(review: Review, value_source: ValueSource, most_habits: int | None) -> list[str]:
     mistakes, habits = len(review.mistakes), review.habits
     in_chips = all(map(has_betting, review.games))
     counts = {"round": review.rounds, "decision": review.decisions, "mistake": mistakes}
@@ -41,7 +41,7 @@ def as_lines(review: Review, shelf: Shelf, most_habits: int | None) -> list[str]
     split = ", ".join(f"{name} {words.signed_amount(part)}" for name, part in parts.items())
     lines.append(f"Result in first bets: {words.signed_amount(review.net)} ({split}).")
     for rules in review.games:
-        lines.append(f"Rules: {rules}. {house_edge(shelf(rules))}")
+        lines.append(f"Rules: {rules}. {house_edge(value_source(rules))}")
     if habits:
         lines += ["", "Habits, the costliest first:"]
     for rank, habit in enumerate(habits[:most_habits], 1):

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from blackjack.rules import PRESETS, Rules
 from blackjack.table import Table
+from blackjack.ui.adapters import TableAdapter, engine_adapter
 from blackjack.ui.controller import Adviser, Controller
-from blackjack.ui.games import TableGame, engine_game
 from blackjack.ui.web.watchdog import Watch, unwatched
 
 
 @dataclass(frozen=True, kw_only=True)
 class Menu:
     games: dict[str, Callable[[], Controller]]
-    """How to start each game, by name. A visit begins with the first."""
+    """How to start each game, by name. A session begins with the first."""
     seed: int | None
     adviser: Adviser
     first_rules: Rules | None = None
@@ -37,7 +37,7 @@ def rules_on_offer(first: Rules) -> list[Rules]:
 
 def table_menu(first: Rules, seed: int | None, adviser: Adviser, has_hints: bool = True) -> Menu:
     def starter(rules: Rules) -> Callable[[], Controller]:
-        return lambda: Controller(TableGame(Table(rules, _generator(seed))), adviser)
+        return lambda: Controller(TableAdapter(Table(rules, _generator(seed))), adviser)
 
     games = {str(rules): starter(rules) for rules in rules_on_offer(first)}
     return Menu(games=games, seed=seed, adviser=adviser, first_rules=first, has_hints=has_hints)
@@ -53,7 +53,7 @@ def engine_menu(
     watch: Watch,
 ) -> Menu:
     def start() -> Controller:
-        return Controller(engine_game(factory, _generator(seed), decks), adviser)
+        return Controller(engine_adapter(factory, _generator(seed), decks), adviser)
 
     return Menu(games={name: start}, seed=seed, adviser=adviser, has_hints=has_hints, watch=watch)
 

@@ -12,9 +12,9 @@ from blackjack.storage.envelope import NewerVersionError
 from blackjack.storage.formats import SESSION
 from blackjack.storage.values import stored_rules
 from blackjack.ui.screen import Hint
-from blackjack.ui.web import stored_visit
+from blackjack.ui.web import session_json
 from blackjack.ui.web.menu import engine_menu, table_menu
-from blackjack.ui.web.visit import Visit
+from blackjack.ui.web.session import Session
 from blackjack.ui.web.watchdog import watched
 
 
@@ -24,7 +24,7 @@ class Offline:
     def __init__(self, settings: str) -> None:
         parsed = json.loads(settings)
         self._charts: dict[str, str] = parsed["charts"]
-        self._textbooks: dict[str, str] = parsed.get("textbooks", {})
+        self._value_files: dict[str, str] = parsed.get("value_files", {})
         self._edition: str | None = parsed.get("edition")
         rules, seed, has_hints = stored_rules(parsed["rules"]), parsed["seed"], bool(self._charts)
         if engine := parsed.get("engine"):
@@ -38,29 +38,29 @@ class Offline:
         else:
             self._menu = table_menu(rules, seed, self._advise, has_hints)
         self.can_be_saved = not engine
-        self._visit = Visit(self._menu)
-        self._visit.page()  # An engine that cannot be built fails here.
+        self._session = Session(self._menu)
+        self._session.page()  # An engine that cannot be built fails here.
 
     def answer(self, request: str | None = None) -> str:
         """The page as JSON, after carrying out any request; or `{"error": ...}`."""
         try:
-            return json.dumps(self._visit.handle(request) if request else self._visit.page())
+            return json.dumps(self._session.handle(request) if request else self._session.page())
         except BlackjackError as error:
             return json.dumps({"error": str(error)})
 
     def open_coach(self) -> object:
         from blackjack.ui.web.offline_coach import OfflineCoach
 
-        return OfflineCoach(self._textbooks, lambda: self._visit)
+        return OfflineCoach(self._value_files, lambda: self._session)
 
     def save(self) -> str:
-        return stored_visit.dump(self._visit, edition=self._edition)
+        return session_json.dump(self._session, edition=self._edition)
 
     def load(self, stored: str) -> str:
-        """Resume a stored visit. If any of it does not open, return what the visitor is told."""
-        resumed = stored_visit.resume(stored, self._menu)
-        self._visit = resumed.visit
-        return "" if resumed.is_whole else " ".join(self._visit.notices)
+        """Resume a stored session. If any of it does not open, return what the visitor is told."""
+        resumed = session_json.resume(stored, self._menu)
+        self._session = resumed.session
+        return "" if resumed.is_whole else " ".join(self._session.notices)
 
     def is_from_another_export(self, stored: str) -> bool:
         try:

@@ -13,11 +13,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from blackjack.errors import BlackjackError, InvalidValueError
-from blackjack.storage.session_database import KEPT_SECONDS, CloakroomError
-from blackjack.ui.guard import BrokenEngineError
-from blackjack.ui.textbooks import solver_shelf
-from blackjack.ui.web.desk import read_request
-from blackjack.ui.web.lobby import Guest, Lobby
+from blackjack.storage.session_database import KEPT_SECONDS, SessionDatabaseError
+from blackjack.ui.guarded_engine import BrokenEngineError
+from blackjack.ui.hints import value_table_of
+from blackjack.ui.web.coach_handler import read_request
+from blackjack.ui.web.session_store import OpenSession, SessionStore
 from blackjack.ui.web.site import MEDIA_TYPES, page_files
 
 MAX_BODY_BYTES = 1024
@@ -35,7 +35,7 @@ _HEADERS = {
 }
 
 
-def create_app(lobby: Lobby, host: str = "127.0.0.1", port: int = 0) -> Starlette:
+def create_app(store: SessionStore, host: str = "127.0.0.1", port: int = 0) -> Starlette:
     """`host` and `port` are where the server listens."""
     files = page_files("served")
     cookie = f"{_COOKIE_PREFIX}{port}"  # Browsers share cookies between the ports of one host.
@@ -47,30 +47,30 @@ def create_app(lobby: Lobby, host: str = "127.0.0.1", port: int = 0) -> Starlett
             raise HTTPException(404, "there is no such page")
         return Response(files[name], 200, _HEADERS, MEDIA_TYPES[PurePath(name).suffix])
 
-    async def answer(guest: Guest, body: bytes | None = None) -> Response:
+    async def answer(opened: OpenSession, body: bytes | None = None) -> Response:
         # In a thread, so that a slow engine, or a hint that has to compile, holds up nobody else.
-        async with guest.turn:
-            return JSONResponse(await run_in_threadpool(lobby.answer, guest, body), 200, _HEADERS)
+        async with opened.turn:
+            return JSONResponse(await run_in_threadpool(store.answer, opened, body), 200, _HEADERS)
 
-    async def sit_down(request: Request) -> Response:
+    async def open_table(request: Request) -> Response:
         await _checked_body(request, host)
-        guest = _returning_guest(lobby, request.cookies, cookie) or lobby.admit()
-        if guest is None:
+        opened = _returning_opened(store, request.cookies, cookie) or store.admit()
+        if opened is None:
             raise HTTPException(503, "every table is taken: try again later")
         if (
             cookie in request.cookies
-            and guest.is_onlooker
-            and guest.token != request.cookies[cookie]
+            and opened.has_not_played
+            and opened.token != request.cookies[cookie]
         ):
-            guest.visit.notices.append(f"This is a new table: yours {lobby.why_tables_close}.")
-        response = await answer(guest)
-        response.set_cookie(cookie, guest.token, KEPT_SECONDS, httponly=True, samesite="strict")
+            opened.session.notices.append(f"This is a new table: yours {store.why_tables_close}.")
+        response = await answer(opened)
+        response.set_cookie(cookie, opened.token, KEPT_SECONDS, httponly=True, samesite="strict")
         return response
 
-    def seated(request: Request, advice: str = "") -> Guest:
-        if not (guest := lobby.find(request.cookies.get(cookie, ""))):
-            raise HTTPException(410, f"your table has closed: it {lobby.why_tables_close}{advice}")
-        return guest
+    def seated(request: Request, advice: str = "") -> OpenSession:
+        if not (opened := store.find(request.cookies.get(cookie, ""))):
+            raise HTTPException(410, f"your table has closed: it {store.why_tables_close}{advice}")
+        return opened
 
     async def move(request: Request) -> Response:
         body = await _checked_body(request, host)
@@ -78,16 +78,16 @@ def create_app(lobby: Lobby, host: str = "127.0.0.1", port: int = 0) -> Starlett
 
     async def coach(request: Request) -> Response:
         asked = read_request(await _checked_body(request, host, MAX_COACH_BODY_BYTES))
-        guest = seated(request, advice=". Reload the page")
-        async with guest.turn:
-            rules = await run_in_threadpool(lambda: guest.visit.controller.view.rules)
-        await run_in_threadpool(solver_shelf, rules)  # The table plays on while this compiles.
-        async with guest.turn:
-            said = await run_in_threadpool(guest.desk.answer, guest.visit, asked)
+        opened = seated(request, advice=". Reload the page")
+        async with opened.turn:
+            rules = await run_in_threadpool(lambda: opened.session.controller.view.rules)
+        await run_in_threadpool(value_table_of, rules)  # The table plays on while this compiles.
+        async with opened.turn:
+            said = await run_in_threadpool(opened.coach_handler.answer, opened.session, asked)
         return JSONResponse(said, 200, _HEADERS)
 
     routes = [
-        Route("/api/table", sit_down, methods=["POST"]),
+        Route("/api/table", open_table, methods=["POST"]),
         Route("/api/move", move, methods=["POST"]),
         Route("/api/coach", coach, methods=["POST"]),
         Route("/{name:path}", static),
@@ -96,18 +96,20 @@ def create_app(lobby: Lobby, host: str = "127.0.0.1", port: int = 0) -> Starlett
     return Starlette(routes=routes, exception_handlers=dict.fromkeys(errors, _refusal))
 
 
-def _returning_guest(lobby: Lobby, cookies: dict[str, str], ours: str) -> Guest | None:
+def _returning_opened(
+    store: SessionStore, cookies: dict[str, str], ours: str
+) -> OpenSession | None:
     """Other ports' cookies count too, since a file of tables may have been served from there."""
     names = sorted(
         (name for name in cookies if name.startswith(_COOKIE_PREFIX)), key=lambda name: name != ours
     )
-    return next(filter(None, (lobby.find(cookies[name]) for name in names)), None)
+    return next(filter(None, (store.find(cookies[name]) for name in names)), None)
 
 
 async def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, _HEADERS)
-    status = 500 if isinstance(error, BrokenEngineError | CloakroomError) else 409
+    status = 500 if isinstance(error, BrokenEngineError | SessionDatabaseError) else 409
     status = 400 if isinstance(error, InvalidValueError | ClientDisconnect) else status
     return JSONResponse({"error": str(error)}, status, _HEADERS)
 

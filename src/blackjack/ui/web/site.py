@@ -11,10 +11,10 @@ from pathlib import Path
 import blackjack
 from blackjack.rules import Rules
 from blackjack.storage.values import rules_to_store
-from blackjack.ui.coach.packing import packed
-from blackjack.ui.coach.textbook import Textbook
-from blackjack.ui.web.own_game import OwnGame
-from blackjack.ui.web.runtime import Runtime
+from blackjack.ui.coach.value_files import packed
+from blackjack.ui.coach.value_table import ValueTable
+from blackjack.ui.web.own_engine import OwnEngine
+from blackjack.ui.web.pyodide import Runtime
 
 MEDIA_TYPES = {
     ".html": "text/html",
@@ -42,18 +42,24 @@ def site_files(
     rules: Rules,
     seed: int | None,
     runtime: Runtime,
-    books: Sequence[Textbook],
-    game: OwnGame | None = None,
+    value_tables: Sequence[ValueTable],
+    game: OwnEngine | None = None,
 ) -> dict[str, bytes]:
-    """Hints and coaching come from the `books`, since the solver cannot run in a browser."""
-    textbooks = {_file_of(book): _zipped(packed(book)) for book in books}
+    """Hints and coaching come from the `value_tables`, since the solver cannot run in a browser."""
+    value_files = {
+        _file_of(value_table): _zipped(packed(value_table)) for value_table in value_tables
+    }
     settings = {
         "rules": rules_to_store(rules),
         "seed": seed,
         "pyodide": runtime.address,
         "pyodide_files": runtime.names,
-        "charts": {str(book.rules): book.chart.to_csv() for book in books},
-        "textbooks": {str(book.rules): _file_of(book) for book in books},
+        "charts": {
+            str(value_table.rules): value_table.chart.to_csv() for value_table in value_tables
+        },
+        "value_files": {
+            str(value_table.rules): _file_of(value_table) for value_table in value_tables
+        },
         "engine": game and {"source": game.source, "class": game.class_name},
     }
     page, library = page_files("exported"), _zipped(_library() | (game.files if game else {}))
@@ -64,14 +70,14 @@ def site_files(
     return {
         **{name: _OWN_SCRIPT_OR_STYLE.sub(stamp, text) for name, text in page.items()},
         **runtime.files,
-        **textbooks,
+        **value_files,
         "settings.json": json.dumps(settings).encode(),
         "blackjack.zip": library,
     }
 
 
-def _file_of(book: Textbook) -> str:
-    return f"coach/{hashlib.sha256(str(book.rules).encode()).hexdigest()[:12]}.zip"
+def _file_of(value_table: ValueTable) -> str:
+    return f"coach/{hashlib.sha256(str(value_table.rules).encode()).hexdigest()[:12]}.zip"
 
 
 def _library() -> dict[str, bytes]:

@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any, Protocol, TypeVar
 
 from blackjack.plumbing.crashes import describe_crash, users_line
-from blackjack.ui.guard import BrokenEngineError
+from blackjack.ui.guarded_engine import BrokenEngineError
 
 ENGINE_SECONDS = 4
 

@@ -31,7 +31,7 @@ _PROBE = (
 )
 
 
-class Habit(NamedTuple):
+class DealingHabit(NamedTuple):
     loading: tuple[str, ...]
     order: tuple[int, ...]
     """For each of the four cards that it deals, the place in a right deal that it ends up in."""
@@ -52,7 +52,7 @@ class Habit(NamedTuple):
 
 
 class AccommodatingDriver:
-    def __init__(self, driver: Driver, habit: Habit) -> None:
+    def __init__(self, driver: Driver, habit: DealingHabit) -> None:
         self.origin, self.notes = driver.origin, driver.notes
         self._driver, self._habit = driver, habit
 
@@ -73,7 +73,7 @@ class AccommodatingDriver:
 def accommodate(driver: Driver) -> tuple[Driver, set[str]] | None:
     """A driver that suits the engine's habit, and the checks that can be judged through it."""
     habits = product((_LOADED, _BY_VALUE), permutations(range(4)), (False, True), (False, True))
-    for number, habit in enumerate(map(Habit._make, habits)):
+    for number, habit in enumerate(map(DealingHabit._make, habits)):
         suited = AccommodatingDriver(driver, habit)
         given = [answer.upper() for answer in suited.run(_PROBE)]
         if len(given) < len(_PROBE):

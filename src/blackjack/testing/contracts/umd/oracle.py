@@ -60,7 +60,7 @@ def claims(call: Call, answer: str) -> str | None:
     return _EVALUATIONS.get(answer) if call in moves.EVALUATIONS else None
 
 
-class Oracle(contract.Oracle):
+class UmdOracle(contract.Oracle):
     grounds_for_refusal = ("account", "bet")
 
     def __init__(self, terms: Terms, purpose: str | None) -> None:

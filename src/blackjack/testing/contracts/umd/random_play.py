@@ -1,4 +1,4 @@
-"""Long sittings, and call sequences that nobody thought of. The seed of the terms chooses them."""
+"""Long games, and call sequences that nobody thought of. The seed of the terms chooses them."""
 
 import random
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from blackjack.testing.contracts.hands import decks_needed
 from blackjack.testing.contracts.umd import hands, moves
 from blackjack.testing.terms import Terms
 
-# So that wrong payouts never end a sitting, and take its other evidence with them.
+# So that wrong payouts never end a long game, and take its other evidence with them.
 _PLENTY = 5 * 10**8
 
 
@@ -26,14 +26,14 @@ def bad_amounts(terms: Terms) -> tuple[object, ...]:
 def scripts(terms: Terms) -> Iterator[Script]:
     rng = random.Random(terms.seed)
     for decks, rounds in ((1, 300), (2, 60), (6, 30)):
-        yield Script(watched(_sitting(rng, decks, rounds), moves.GETTERS), "many-rounds")
+        yield Script(watched(_long_game(rng, decks, rounds), moves.GETTERS), "many-rounds")
     for _ in range(40):
         calls = [call for _ in range(40) for call in _anything(rng, terms)]
         start = moves.new(rng.choice([1, 2, 4, 5, 7]))
         yield Script((start, moves.set_account(_PLENTY), *calls, *moves.GETTERS), "many-rounds")
 
 
-def _sitting(rng: random.Random, decks: int, rounds: int) -> Iterator[Call]:
+def _long_game(rng: random.Random, decks: int, rounds: int) -> Iterator[Call]:
     yield from (moves.new(decks), moves.set_account(_PLENTY))
     showdowns = [pair for pair in hands.showdowns() if decks_needed("".join(pair)) <= decks]
     for player, dealer in rng.choices(showdowns, k=rounds):

@@ -26,7 +26,7 @@ _TALLY = tuple(call.method for call in moves.TALLY)
 _MISCOUNTS = ("points", "bust-points")
 
 
-class Oracle(contract.Oracle):
+class UncOracle(contract.Oracle):
     def __init__(self, terms: Terms, purpose: str | None) -> None:
         super().__init__(BlackjackGame, terms, purpose)
         self._last = self._situation = ""

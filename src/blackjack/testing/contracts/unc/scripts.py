@@ -13,7 +13,7 @@ from blackjack.testing.contracts import hands
 from blackjack.testing.contracts.hands import VALUES, counted, decks_needed, with_suits
 from blackjack.testing.contracts.unc import moves
 from blackjack.testing.contracts.unc.moves import DEALER_PLAYS, DECIDE, GETTERS, HIT, INIT, SETUP
-from blackjack.testing.drivers.in_process import Sitting
+from blackjack.testing.drivers.in_process import ScriptRun
 from blackjack.testing.terms import Terms
 
 _RULES = Rules.preset("unc")
@@ -45,7 +45,7 @@ def scripts(terms: Terms) -> Iterator[Script]:
         yield from _refusals()
     rng = random.Random(terms.seed)
     for _ in range(12):
-        yield _watched(*_sitting(rng, 40), purpose="many-rounds")
+        yield _watched(*_long_game(rng, 40), purpose="many-rounds")
 
 
 def _watched(*commands: Call, purpose: str | None = None) -> Script:
@@ -134,9 +134,9 @@ def _refusals() -> Iterator[Script]:
     yield _watched(*_hand("23", "J8"), DEALER_PLAYS, HIT, DECIDE, HIT, purpose=purpose)
 
 
-def _sitting(rng: random.Random, length: int) -> Iterator[Call]:
+def _long_game(rng: random.Random, length: int) -> Iterator[Call]:
     """Every hand is stacked anew, which shows whenever, and only when, the deck is reshuffled."""
-    game = Sitting(BlackjackGame)
+    game = ScriptRun(BlackjackGame)
 
     def made(call: Call) -> Call:
         game.answer(call)

@@ -42,17 +42,17 @@ public final class Driver {
         new Watchdog(Arrays.asList(arguments)).start();
         send("ready\t\n");
         for (String script; (script = requests.readLine()) != null; ) {
-            play(new Sitting(engineClass), script);
+            play(new ScriptRun(engineClass), script);
         }
         Runtime.getRuntime().halt(0);
     }
 
-    private static void play(Sitting sitting, String script) {
+    private static void play(ScriptRun script_run, String script) {
         boolean isCareful = script.startsWith("!");
         for (String text : script.substring(isCareful ? 1 : 0).split("\t")) {
             String[] call = text.split("\\|", -1);
             running = call;
-            String answer = sitting.answer(call[0], call[1], call[2], call[3]);
+            String answer = script_run.answer(call[0], call[1], call[2], call[3]);
             running = null;
             UNSENT.append(answer).append('\t');
             if (isCareful) {

@@ -1,6 +1,6 @@
 // The chart for the rules in force, with the hand in turn marked and with what is mastered.
 
-import { askCoach } from "./coach-line.js";
+import { askCoach } from "./coach-requests.js";
 import { drawTrouble } from "./coach-parts.js";
 import { byId, element } from "./dom.js";
 

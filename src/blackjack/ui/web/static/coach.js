@@ -1,11 +1,11 @@
-// The coach at the table: the strip under the felt, and the dialog with its settings and scores.
+// The coach at the table: the strip under the table, and the dialog with its settings and scores.
 
 import { openChart } from "./chart.js";
-import { askCoach, changeSettings, onCoachAnswer, resetProgress, settings } from "./coach-line.js";
+import { askCoach, changeSettings, onCoachAnswer, resetProgress, settings } from "./coach-requests.js";
 import { drawRemark, drawTrouble, fill, listenToCountForm, shortcut } from "./coach-parts.js";
 import { restFocus } from "./controls.js";
 import { byId, element } from "./dom.js";
-import { read, write } from "./notebook.js";
+import { read, write } from "./coach-storage.js";
 import { showNotice } from "./notice.js";
 import { openPractice } from "./practice.js";
 

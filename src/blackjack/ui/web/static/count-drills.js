@@ -1,10 +1,10 @@
 // Counting practice: cards at a chosen pace and then the running count, or the true count from the tray.
 
 import { drawCard } from "./cards.js";
-import { askCoach, settings } from "./coach-line.js";
+import { askCoach, settings } from "./coach-requests.js";
 import { drawRemark, listenToCountForm } from "./coach-parts.js";
 import { byId, element } from "./dom.js";
-import { pause } from "./felt.js";
+import { pause } from "./table.js";
 
 const MOST_DECKS_MARKED = 12;
 

@@ -4,7 +4,7 @@ import { listenToCoach, tellCoach } from "./coach.js";
 import { drawControls, listenToControls, showBusy } from "./controls.js";
 import { drawDialogs, listenToDialogs } from "./dialogs.js";
 import { byId } from "./dom.js";
-import { drawCards, drawResults, hurry, pause } from "./felt.js";
+import { drawCards, drawResults, hurry, pause } from "./table.js";
 import { drawHistory } from "./history.js";
 import { drawMenu, listenToMenu } from "./menu.js";
 import { listenToNotice } from "./notice.js";

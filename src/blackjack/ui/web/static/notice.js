@@ -1,4 +1,4 @@
-// The bar above the felt: one piece of news, and one button for what can be done about it.
+// The bar above the table: one piece of news, and one button for what can be done about it.
 
 import { byId } from "./dom.js";
 

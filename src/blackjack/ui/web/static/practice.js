@@ -2,7 +2,7 @@
 
 import { drawCard } from "./cards.js";
 import { openChart } from "./chart.js";
-import { askCoach, onCoachAnswer } from "./coach-line.js";
+import { askCoach, onCoachAnswer } from "./coach-requests.js";
 import { drawRemark, drawTrouble, shortcut } from "./coach-parts.js";
 import { listenToCountDrills, startCountDrill, stopCountDrill } from "./count-drills.js";
 import { byId } from "./dom.js";

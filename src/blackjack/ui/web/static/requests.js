@@ -2,7 +2,7 @@
 
 import { connect } from "./backend.js";
 import { isEnabled } from "./commands.js";
-import { hideProgress, showProgress } from "./felt.js";
+import { hideProgress, showProgress } from "./table.js";
 import { clearNotice, showNotice } from "./notice.js";
 
 const SLOW_MS = 600;

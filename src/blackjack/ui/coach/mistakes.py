@@ -1,0 +1,47 @@
+"""What a mistake is, and what it costs."""
+
+from dataclasses import dataclass
+
+from blackjack.analysis.chart.cells import Cell
+from blackjack.analysis.chart.strategy import cell_of, choose
+from blackjack.analysis.decision import Decision
+from blackjack.core.referee import Action
+from blackjack.ui.coach.value_table import ValueTable
+
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True, kw_only=True)
+class JudgedPlay:
+    """A mistake differs from the chart's play, and is worth less for these very cards."""
+
+    decision: Decision
+    cell: Cell
+    played: Action
+    best: Action
+    """The chart's play."""
+    values: dict[Action, float]
+
+    @property
+    def cost(self) -> float:
+        """In first bets. It is 0 unless the play is a mistake."""
+        loss = self.values[self.best] - self.values[self.played]
+        return loss if loss > _ROUNDING else 0.0
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.cost > 0
+
+
+def judge(value_table: ValueTable, decision: Decision, played: Action) -> JudgedPlay | None:
+    """There is no verdict on a hand that the rules cannot deal."""
+    if (values := value_table.values(decision)) is None:
+        return None
+    best = choose(value_table.chart, value_table.rules, decision)
+    return JudgedPlay(
+        decision=decision,
+        cell=cell_of(value_table.chart, decision),
+        played=played,
+        best=best,
+        values=values,
+    )

@@ -1,0 +1,77 @@
+"""All that the coach knows of a game: its chart, its edge, and the value of every play.
+
+The values come in slices, one for each up card and split card. `ui.solved_values` works one out
+when it is wanted, and `value_files` reads the same slices from a file that was written at export.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from blackjack.analysis.card_points import POINTS, symbol
+from blackjack.analysis.chart import Chart
+from blackjack.analysis.decision import Decision
+from blackjack.core.referee import Action
+from blackjack.rules import Rules
+
+ValueSlice = Mapping[str, Mapping[str, float]]
+"""By `hand_name` and `play_name`: the return in first bets, given that no peek ended the round."""
+
+
+class SliceKey(NamedTuple):
+    up: int
+    split_card: int = 0
+    """The points of the card that these hands were split from, or 0."""
+    lacks_first_bet: bool = False
+    """For a seat's later hands, in games that pay those otherwise than its first."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ValueTable:
+    rules: Rules
+    chart: Chart
+    chart_return: float
+    """Per first bet, off a fresh shoe. The house edge is its negative."""
+    dealer_busts: Mapping[int, float]
+    """By the up card: how often the dealer pays a standing hand by busting."""
+    value_slice: Callable[[SliceKey], ValueSlice]
+
+    def values(self, decision: Decision) -> dict[Action, float] | None:
+        """Of each legal play, when only this hand and the up card have left the shoe.
+
+        There are none for a hand that these rules cannot deal, which a faulty engine may.
+        """
+        if decision.up not in POINTS:
+            return None
+        split_card = decision.points[0] if decision.hand.is_split else 0
+        lacks_first_bet = self.rules.original_bets_only and not decision.is_first_hand
+        value_slice = self.value_slice(SliceKey(decision.up, split_card, lacks_first_bet))
+        try:
+            plays = value_slice[hand_name(decision.points)]
+            return {
+                action: plays[play_name(action, decision.hands_held)] for action in decision.legal
+            }
+        except KeyError:
+            return None
+
+
+ValueSource = Callable[[Rules], ValueTable]
+"""Gives a game's table of values, or raises a `BlackjackError` that says why there is none."""
+
+
+def slice_keys(rules: Rules) -> list[SliceKey]:
+    names = [SliceKey(up) for up in POINTS]
+    if rules.max_hands > 1:
+        names += [SliceKey(up, card) for up in POINTS for card in POINTS]
+        if rules.original_bets_only:
+            names += [SliceKey(up, card, True) for up in POINTS for card in POINTS]
+    return names
+
+
+def hand_name(points: Iterable[int]) -> str:
+    return "".join(map(symbol, sorted(points)))
+
+
+def play_name(action: Action, hands_held: int) -> str:
+    """A split is worth less the fewer further splits are left."""
+    return f"split {hands_held}" if action is Action.SPLIT else str(action)

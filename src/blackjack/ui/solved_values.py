@@ -1,0 +1,113 @@
+"""The coach's table of values, worked out by the solver. It needs the extra `analysis`."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache, partial
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from blackjack.analysis.card_points import POINTS, example, full_shoe
+from blackjack.analysis.kernels.compositions import compositions
+from blackjack.analysis.kernels.hand_graph import ACTIONS
+from blackjack.analysis.solver import solve
+from blackjack.analysis.solver.hand_values import HandValues
+from blackjack.core import referee
+from blackjack.core.hand import Hand
+from blackjack.core.referee import Action
+from blackjack.rules import Rules
+from blackjack.ui.coach.value_table import SliceKey, ValueTable, hand_name, play_name
+
+_PLAY_NAMES = [str(action) for action in ACTIONS]
+
+
+@lru_cache(maxsize=16)
+def solved_value_table(rules: Rules) -> ValueTable:
+    solution = solve(rules)
+    return ValueTable(
+        rules=rules,
+        chart=solution.chart,
+        chart_return=solution.chart_return(),
+        dealer_busts={up: _chance_of_dealer_bust(rules, up) for up in POINTS},
+        value_slice=cache(partial(_SolvedSheet, rules)),
+    )
+
+
+class _SolvedSheet(Mapping[str, Mapping[str, float]]):
+    def __init__(self, rules: Rules, name: SliceKey) -> None:
+        up, split_card, lacks_first_bet = name
+        shoe = full_shoe(rules)
+        shoe[up - 1] -= 1
+        starts = [
+            (first, second)
+            for first, second in combinations_with_replacement(POINTS, 2)
+            if split_card in (0, first, second)
+        ]
+        solved = HandValues(rules, up, shoe, starts, None, split_card or None, not lacks_first_bet)
+        holes = solved.shoe - compositions().counts
+        chance_of_play = holes @ ~solved.tables.is_peeked / holes.sum(axis=1)
+        self._is_reached = np.asarray(np.isfinite(solved.values).any(axis=1))
+        self._values = solved.values / np.where(self._is_reached, chance_of_play, 1)[:, None]
+        self._opening_plays = {
+            hand_name(points): _opening_plays(rules, solved, points, bool(split_card))
+            for points in starts
+        }
+
+    def __getitem__(self, hand: str) -> dict[str, float]:
+        number = _numbers()[hand]
+        if not self._is_reached[number]:
+            raise KeyError(hand)
+        values = zip(_PLAY_NAMES, self._values[number].tolist(), strict=False)
+        plays = {play: value for play, value in values if value > -np.inf}
+        return plays | self._opening_plays.get(hand, {})
+
+    def __iter__(self) -> Iterator[str]:
+        names = list(_numbers())
+        return (names[number] for number in np.flatnonzero(self._is_reached).tolist())
+
+    def __len__(self) -> int:
+        return int(self._is_reached.sum())
+
+
+@cache
+def _numbers() -> dict[str, int]:
+    """The solver's number for each hand, in the order of those numbers."""
+    return {hand_name(points): number for number, points in enumerate(compositions().points)}
+
+
+def _opening_plays(
+    rules: Rules, solved: HandValues, points: tuple[int, int], is_split: bool
+) -> dict[str, float]:
+    """The plays that only two cards have: splits, surrender and insurance."""
+    hand, plays = example(*points, is_split=is_split), {}
+    for held in range(2, rules.max_hands) if is_split else [1]:
+        legal = referee.choices(rules, hand, solved.up, held)
+        wanted = [action for action in legal if action in (Action.SPLIT, Action.SURRENDER)]
+        for action, value in solved.action_values(points, wanted, held).items():
+            plays[play_name(action, held)] = float(value / solved.chance_of_play(points))
+    if referee.offers_insurance(rules, solved.up) and not is_split:
+        plays[str(Action.INSURE)] = float(solved.insurance_values(compositions().find(points)))
+        plays[str(Action.DECLINE)] = 0.0
+    return plays
+
+
+def _chance_of_dealer_bust(rules: Rules, up: int) -> float:
+    shoe, standing = full_shoe(rules), Hand(example(10, 6).cards, stake=1)
+
+    def draws(held: tuple[int, ...]) -> dict[tuple[int, ...], int]:
+        left = {points: shoe[points - 1] - held.count(points) for points in POINTS}
+        return {tuple(sorted((*held, points))): n for points, n in left.items() if n}
+
+    def average(hands: dict[tuple[int, ...], int]) -> float:
+        return sum(ways * chance(held) for held, ways in hands.items()) / sum(hands.values())
+
+    @cache
+    def chance(held: tuple[int, ...]) -> float:
+        dealer = example(*held)
+        if referee.dealer_draws(rules, dealer):
+            return average(draws(held))
+        return float(dealer.is_bust and referee.settle(rules, standing, dealer, 1).net > 0)
+
+    dealt = draws((up,)).items()
+    return average(
+        {two: n for two, n in dealt if not referee.peek_ends_round(rules, example(*two))}
+    )

@@ -1,0 +1,106 @@
+"""What `export --engine` publishes: a user's file, and those of their files that it imports."""
+
+import ast
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+
+import blackjack
+from blackjack.errors import InvalidValueError
+
+FOLDER = "own-game"
+_TRIAL_SECONDS = 60
+_NOT_IN_BROWSERS = ("tkinter", "turtle", "curses", "readline", "winsound")
+_TRIAL = f"""
+import sys
+sys.modules.update(dict.fromkeys({_NOT_IN_BROWSERS}))
+sys.path.insert(0, "")
+from blackjack import BlackjackError
+from blackjack.ui.web.offline import Offline
+try:
+    Offline(open("settings.json", encoding="utf-8").read())
+except BlackjackError as error:
+    sys.exit(f"\\n{{error}}")
+"""
+
+
+@dataclass(frozen=True)
+class OwnEngine:
+    source: str
+    """What the site imports: a file among `files`, or a module of this library."""
+    class_name: str
+    files: dict[str, bytes]
+
+
+def gather(path: Path, class_name: str) -> OwnEngine:
+    path, library = path.absolute(), Path(blackjack.__file__).parent
+    if path.is_relative_to(library):
+        inner = path.relative_to(library.parent).with_suffix("").parts
+        return OwnEngine(".".join(inner).removesuffix(".__init__"), class_name, {})
+    if path.suffix.lower() != ".py":
+        raise InvalidValueError(f"cannot publish {class_name}: it is not in a Python source file")
+    root = path.parent
+    while (root / "__init__.py").is_file() and root != root.parent:
+        root = root.parent
+    # The neighbours of an installed engine are other people's packages.
+    folders = [path.parent] if "site-packages" in root.parts else [root, path.parent]
+    found: set[Path] = set()
+    waiting = [path]
+    while waiting:
+        if (file := waiting.pop()) not in found and file.is_relative_to(root) and file.is_file():
+            found.add(file)
+            waiting += [folder / "__init__.py" for folder in file.parents]
+            waiting += _imported_by(file, folders)
+    names = {file: f"{FOLDER}/{file.relative_to(root).as_posix()}" for file in sorted(found)}
+    return OwnEngine(names[path], class_name, {names[file]: file.read_bytes() for file in names})
+
+
+def try_out(site: dict[str, bytes]) -> None:
+    """Start the site's game with nothing but the site and what a browser's Python has."""
+    with tempfile.TemporaryDirectory() as folder:
+        zipfile.ZipFile(BytesIO(site["blackjack.zip"])).extractall(folder)
+        Path(folder, "settings.json").write_bytes(site["settings.json"])
+        try:
+            trial = subprocess.run(
+                [sys.executable, "-I", "-S", "-X", "utf8", "-c", _TRIAL],
+                cwd=folder,
+                input="",
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=_TRIAL_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise InvalidValueError(f"the game took over {_TRIAL_SECONDS} s to start") from None
+    if trial.returncode:
+        cause = trial.stderr.strip().rpartition("\n")[2]
+        raise InvalidValueError(
+            f"the game would not start in a browser: {cause}. There it has only its own Python "
+            f"files, this library, and the standard library without {', '.join(_NOT_IN_BROWSERS)}"
+        )
+
+
+def _imported_by(file: Path, folders: list[Path]) -> Iterator[Path]:
+    """Each file that one of its imports could mean, also those inside functions."""
+    try:
+        tree = ast.parse(file.read_bytes())
+    except (SyntaxError, ValueError) as error:
+        raise InvalidValueError(f"cannot publish {file.name}: {error}") from None
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            level, names = 0, [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            level, module = node.level, node.module or ""
+            names = [module, *(f"{module}.{alias.name}" for alias in node.names)]
+        else:
+            continue
+        for parts in (name.strip(".").split(".") for name in names if name):
+            if level or parts[0] != "blackjack":
+                for folder in file.parents[level - 1 : level] if level else folders:
+                    yield folder.joinpath(*parts[:-1], f"{parts[-1]}.py")
+                    yield folder.joinpath(*parts, "__init__.py")

@@ -1,0 +1,154 @@
+"""One browser's session: a table for each game it has tried. It runs in Pyodide too."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from blackjack.errors import IllegalActionError, InvalidValueError, unknown, whole_number
+from blackjack.ui.coach.moves import Move, move_made
+from blackjack.ui.controller import Controller
+from blackjack.ui.guarded_engine import BrokenEngineError
+from blackjack.ui.screen import Screen
+from blackjack.ui.text.rules import explain, title
+from blackjack.ui.web.menu import Menu
+
+Page = dict[str, Any]
+"""All that the page draws, as plain data."""
+
+_MOVES_KEPT = 24
+
+
+class StaleMoveError(IllegalActionError):
+    """The request was meant for an earlier screen: a repeat, or another tab's."""
+
+
+@dataclass
+class SessionGame:
+    """One game of a session."""
+
+    controller: Controller
+    seed: int | str | None
+    """What its first shuffle came from."""
+    saved: str | None = None
+    """The controller as JSON, until it next changes."""
+
+
+class Session:
+    def __init__(self, menu: Menu, number: int = 0) -> None:
+        self.menu = menu
+        self.game = menu.first
+        self.games: dict[str, SessionGame] = {}
+        self.number = self.move = number
+        """`move` counts on from `number` with each change, and each request must quote it."""
+        self.next_game: str | None = None
+        """Where the visitor goes when this round ends, since the games on offer have changed."""
+        self.notices: list[str] = []
+        """What the next page will tell the visitor, once."""
+        self.moves: dict[int, Move] = {}
+        """The last few, by their numbers, for the coach to be asked about."""
+
+    @property
+    def controller(self) -> Controller:
+        return self._played().controller
+
+    def page(self, screen: Screen | None = None) -> Page:
+        controller = self.controller
+        names = dict.fromkeys([*self.menu.games, *self.games])
+        notice, self.notices = " ".join(self.notices), []
+        return {
+            "visit": self.number,
+            "move": self.move,
+            "game": self.game,
+            "games": [{"name": name, "title": title(name)} for name in names],
+            "is_on_offer": self.game in self.menu.games,
+            "has_coach": self.menu.has_hints,
+            "explanation": explain(controller.view.rules),
+            "screen": _plain(self._trimmed(screen or controller.screen())),
+            "notice": notice,
+        }
+
+    def handle(self, body: str | bytes) -> Page:
+        """Carry out `{"move": 3, "command": "hit"}`, or the like with a "game" or a "restart"."""
+        move, kind, name = _read_request(body)
+        if move != self.move:
+            raise StaleMoveError(
+                "that move was not made: the table had moved on, in another tab perhaps"
+            )
+        if kind == "command":
+            return self._send(name)
+        if kind == "game":
+            self._switch_to(name)
+        else:
+            self._restart(name)
+        self.move += 1
+        return self.page()
+
+    def _send(self, command: str) -> Page:
+        played = self._played()
+        if command == "hint":
+            return self.page(played.controller.send(command))
+        before = played.controller.view
+        try:
+            screen = self.menu.watch(lambda: played.controller.send(command))
+        except BrokenEngineError as error:
+            played.controller.break_down(str(error))
+            raise
+        played.saved = None
+        self.move += 1
+        self._note(move_made(played.controller, before, command))
+        if self.next_game is None or screen.in_round:
+            return self.page(screen)
+        last_page = self.page(screen)
+        self._switch_to(self.next_game)
+        self.notices += [screen.message, f"The game is now: {title(self.game)}."]
+        return self.page() | {"last_page": last_page}
+
+    def _note(self, move: Move | None) -> None:
+        if move:
+            self.moves[self.move] = move
+        if len(self.moves) > _MOVES_KEPT:
+            del self.moves[min(self.moves)]
+
+    def _switch_to(self, game: str) -> None:
+        if game not in self.games and game not in self.menu.games:
+            raise unknown("game", game, self.menu.games)
+        self.game, self.next_game = game, None
+
+    def _restart(self, game: str) -> None:
+        if game != self.game:
+            raise InvalidValueError("only the game on the screen can be started afresh")
+        if game in self.menu.games:
+            self.games[game] = SessionGame(self.menu.start(game), self.menu.seed)
+        else:
+            del self.games[game]
+        self._switch_to(self.next_game or (game if game in self.games else self.menu.first))
+
+    def _played(self) -> SessionGame:
+        if self.game not in self.games:
+            self.games[self.game] = SessionGame(self.menu.start(self.game), self.menu.seed)
+        return self.games[self.game]
+
+    def _trimmed(self, screen: Screen) -> Screen:
+        """Without the commands that would be of no use here."""
+        offered = tuple(each for each in screen.offered if each != "hint" or self.menu.has_hints)
+        enabled = tuple(each for each in screen.enabled if each in offered)
+        return replace(screen, offered=offered, enabled=enabled)
+
+
+def _plain(screen: Screen) -> Any:
+    """`dataclasses.asdict` copies every value, and took longer than all the rest of a move."""
+    return json.loads(json.dumps(screen, default=vars))
+
+
+def _read_request(body: str | bytes) -> tuple[int, str, str]:
+    try:
+        request = json.loads(body)
+    except (ValueError, RecursionError):
+        raise InvalidValueError("the request is not JSON") from None
+    for kind in ("command", "game", "restart"):
+        is_whole = isinstance(request, dict) and request.keys() == {"move", kind}
+        if is_whole and isinstance(request[kind], str):
+            return whole_number("move", request["move"], 0), kind, request[kind]
+    raise InvalidValueError(
+        'a request has a "move" number and one name: a "command", a "game" or a game to "restart"'
+    )

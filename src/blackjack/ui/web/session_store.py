@@ -1,0 +1,114 @@
+"""The server's sessions: in memory, bounded in number and idle time, and perhaps in a file."""
+
+import asyncio
+import secrets
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from blackjack.storage.session_database import SessionDatabase, SessionDatabaseError
+from blackjack.ui.hints import value_table_of
+from blackjack.ui.web import session_json
+from blackjack.ui.web.coach_handler import CoachHandler
+from blackjack.ui.web.menu import Menu
+from blackjack.ui.web.session import Page, Session
+
+MAX_SESSIONS = 2000
+MAX_IDLE_SECONDS = 6 * 3600
+
+
+@dataclass
+class OpenSession:
+    token: str
+    session: Session
+    last_seen: float
+    kept: str | None = None
+    """The session as the database has it."""
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    coach_handler: CoachHandler = field(default_factory=lambda: CoachHandler(value_table_of))
+
+    @property
+    def has_not_played(self) -> bool:
+        return self.session.move == self.session.number
+
+
+class SessionStore:
+    def __init__(
+        self,
+        menu: Menu,
+        database: SessionDatabase | None = None,
+        capacity: int = MAX_SESSIONS,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._menu, self._database, self._capacity, self._clock = menu, database, capacity, clock
+        self._open: OrderedDict[str, OpenSession] = OrderedDict()  # The longest idle comes first.
+
+    @property
+    def why_tables_close(self) -> str:
+        if self._database:
+            return "was idle too long, or is not in this server's file"
+        return "was idle too long, or the server restarted"
+
+    def find(self, token: str) -> OpenSession | None:
+        now = self._clock()
+        while self._open and now - next(iter(self._open.values())).last_seen > MAX_IDLE_SECONDS:
+            self._open.popitem(last=False)
+        if opened := self._open.get(token):
+            opened.last_seen = now
+            self._open.move_to_end(token)
+        return opened or self._fetch(token)
+
+    def admit(self) -> OpenSession | None:
+        """Seat a newcomer, if there is room."""
+        if not self._make_room() or (self._database and not self._database.make_room()):
+            return None
+        # Numbered at random, so that a tab left open across a restart cannot play a new table.
+        return self._seat(secrets.token_urlsafe(), Session(self._menu, secrets.randbits(48)))
+
+    def answer(self, opened: OpenSession, request: bytes | None = None) -> Page:
+        """Carry out any request, and keep the result before it is shown. Hold `opened.turn`."""
+        page = opened.session.page() if request is None else opened.session.handle(request)
+        if self._database and not opened.has_not_played:
+            self._keep(opened, self._database)
+        return page
+
+    def _keep(self, opened: OpenSession, database: SessionDatabase) -> None:
+        text = session_json.dump(opened.session)
+        try:
+            if text != opened.kept:
+                database.put(opened.token, text)
+        except SessionDatabaseError:
+            if opened.kept is None:
+                opened.session = Session(self._menu, opened.session.number)
+            else:
+                opened.session = session_json.resume(opened.kept, self._menu).session
+            raise
+        opened.kept = text
+
+    def _fetch(self, token: str) -> OpenSession | None:
+        if not self._database or (text := self._database.get(token)) is None:
+            return None
+        resumed = session_json.resume(text, self._menu)
+        if not resumed.is_whole:
+            self._database.set_aside(token)
+            text = session_json.dump(resumed.session)
+            self._database.put(token, text)
+        self._make_room()
+        opened = self._seat(token, resumed.session)
+        opened.kept = text
+        return opened
+
+    def _seat(self, token: str, session: Session) -> OpenSession:
+        self._open[token] = OpenSession(token, session, self._clock())
+        return self._open[token]
+
+    def _make_room(self) -> bool:
+        """When memory is full, only someone who would lose nothing makes way."""
+        if len(self._open) < self._capacity:
+            return True
+        for opened in self._open.values():
+            if (opened.has_not_played or opened.kept) and not opened.turn.locked():
+                del self._open[opened.token]
+                return True
+        return False

@@ -1,0 +1,192 @@
+"""The coach at the table: remarks, the ledger, the count and a plan."""
+
+from dataclasses import replace
+
+import pytest
+
+from blackjack import IllegalActionError, InvalidValueError, Rules, parse_cards
+from blackjack.analysis import ILLUSTRIOUS_18, Counting, Plan
+from blackjack.analysis.decision import Decision
+from blackjack.events import CardDealt, HoleCardShown, Shuffled
+from blackjack.ui.coach.chart_panel import chart_panel
+from blackjack.ui.coach.counts import Count
+from blackjack.ui.coach.plan_judge import PlanJudge
+from blackjack.ui.hints import value_table_of
+from tests.helpers import ROOT
+from tests.ui.coach.coaching import Lesson
+
+# Two rounds of small cards and a stand. Each adds 7 to Hi-Lo: 2 3 4 5, and the dealer's 2 3 4.
+SMALL_CARDS = "2S 3S 4S 5S 2D 3D 4D "
+
+
+def with_plan(**counting):
+    """Hi-Lo at six decks, betting 4 units of 10 from a true count of 2."""
+    lesson, value_table = Lesson(), value_table_of(Rules())
+    plan = replace(
+        Plan.read(ROOT / "tests/analysis/plan-v1.json"),
+        rules=value_table.rules,
+        chart=value_table.chart,
+        counting=Counting(ramp={2: 4}, indexes=ILLUSTRIOUS_18, **counting),
+    )
+    lesson.coach.plan = PlanJudge(plan, value_table.rules, unit=10)
+    lesson.coach.count = lesson.coach.plan.count
+    return lesson
+
+
+def test_a_lucky_mistake_is_still_a_mistake_when_the_round_is_won():
+    lesson = Lesson()
+    panel = lesson.play("TS 6D 5H TC 4S 2D", "hit", "stand")
+    mistake, mark = panel.remarks
+    assert (mistake.is_right, mark.is_right, mark.text) == (False, True, "Stand.")
+    assert panel.accuracy == "1 of 2 right (50%)"
+    assert dict(panel.ledger) == {
+        "Result of 1 round": "+5.00",
+        "House edge": "-0.02",
+        "Skill (mistakes)": "-1.08",
+        "Luck": "+6.10",
+    }
+    assert lesson.play("TS 6D 5H TC").remarks == ()
+
+
+def test_a_cost_follows_the_bet_and_not_the_cards_that_come():
+    costs = []
+    for bet, card in [(5, "4S"), (5, "KS"), (50, "4S")]:
+        lesson = Lesson()
+        lesson.send(f"bet {bet}")
+        lesson.play(f"TS 6D 5H TC {card}", "hit")
+        costs.append(lesson.ledger.cost)
+    assert costs == pytest.approx([costs[0], costs[0], 10 * costs[0]])
+
+
+def test_the_ledger_follows_the_account():
+    lesson = Lesson()
+    for _ in range(40):
+        lesson.send("deal")
+        while legal := lesson.table.legal_actions:
+            lesson.send(legal[-1])
+    assert lesson.ledger.rounds == 40
+    assert lesson.ledger.net == lesson.table.view().seats[0].chips - 1000
+    assert lesson.ledger.expected == pytest.approx(-0.0041 * 200, abs=0.02)
+
+
+def test_a_game_without_bets_is_reckoned_in_wins():
+    lesson = Lesson(Rules.preset("unc"))
+    panel = lesson.play("6D TC TS 9H 5S", "hit")
+    assert "of a win" in panel.remarks[0].text
+    assert "chips" not in panel.edge
+    assert lesson.ledger.net == -1
+
+
+def test_the_chart_marks_the_hand_in_turn_and_nothing_else():
+    lesson = Lesson()
+    lesson.play("AS 4D 2H TC 5S", "hit")
+    game = lesson.progress.seen_in(Rules())
+    panel = chart_panel(lesson.coach.value_table, game, Decision.at(lesson.table.view()))
+    cells = {
+        (section.title, row.label, up): cell
+        for section in panel.sections
+        for row in section.rows
+        for up, cell in zip(panel.up_cards, row.cells, strict=True)
+    }
+    assert [at for at, cell in cells.items() if cell.is_current] == [("Soft totals", "18", "4")]
+    assert cells["Soft totals", "18", "4"].code == "Ds"
+    assert cells["Soft totals", "13", "4"].mastery == "learning"
+    assert panel.current == "Soft 18 against a 4: stand."
+
+
+@pytest.mark.parametrize(("name", "start", "seven"), [("hi-lo", 0, 0), ("ko", -4, 1)])
+def test_the_count_is_that_of_the_cards_shown_since_the_shuffle(name, start, seven):
+    lesson = Lesson(Rules(decks=2))
+    count = lesson.coach.count = Count(Counting.named(name), Rules(decks=2))
+    tags = {1: -1, 7: seven, 8: 0, 9: 0, 10: -1}
+    for _ in range(40):
+        lesson.send("deal")
+        lesson.finish_round()
+        for event in lesson.table.events:
+            if isinstance(event, Shuffled):
+                running = start
+            elif isinstance(event, CardDealt | HoleCardShown) and event.card:
+                running += tags.get(event.card.value.points, 1)
+        assert count.running(lesson.table.view()) == running
+
+
+def test_a_counter_is_told_of_each_shuffle_before_the_bet():
+    lesson, told, shuffled = Lesson(Rules(decks=1)), [], []
+    lesson.coach.count = Count(Counting(), Rules(decks=1))
+    lesson.send("deal")
+    for _ in range(30):
+        lesson.finish_round()
+        told.append("A shuffle comes next" in lesson.panel.count)
+        lesson.send("deal")
+        shuffled.append(Shuffled() in lesson.table.events)
+    assert told == shuffled
+    assert 2 < sum(told) < 10
+
+
+def test_the_hole_card_is_not_counted_until_it_is_shown():
+    lesson = Lesson()
+    lesson.coach.count = Count(Counting(), Rules(decks=6))
+    assert lesson.play("5S 6D 4H TC").count == "Hi-Lo: running count +3, true count 0"
+
+
+def test_a_hidden_count_is_asked_for_now_and_then():
+    lesson, asked = Lesson(), []
+    lesson.coach.count, lesson.coach.hides_count = Count(Counting(), Rules(decks=6)), True
+    with pytest.raises(IllegalActionError):
+        lesson.coach.answer("0", lesson.table.view(), lesson.progress)
+    for number in range(30):
+        lesson.send("deal")
+        lesson.finish_round()
+        assert lesson.panel.count == ""
+        if lesson.panel.question:
+            view = lesson.table.view()
+            said = lesson.coach.count.running(view) + (1 if asked else 0)
+            lesson.coach.answer(f"{said:g}", view, lesson.progress)
+            assert lesson.panel.remarks[-1].is_right == (not asked)
+            assert not lesson.panel.question
+            asked.append(number)
+    assert 4 <= len(asked) <= 10
+    assert vars(lesson.progress.skills["table"]) == {"asked": len(asked), "right": 1}
+
+
+def at_a_high_count(lesson, cards):
+    """After two rounds, the running count is +14 and the true count +2."""
+    lesson.table.stack(parse_cards(SMALL_CARDS * 2 + cards))
+    lesson.send("bet 10", "deal", "stand", "deal", "stand")
+    return lesson
+
+
+@pytest.mark.parametrize(("bet", "text"), [(40, "Bet 40."), (10, "Bet 40, not 10.")])
+def test_a_bet_is_held_to_the_plan(bet, text):
+    lesson = at_a_high_count(with_plan(), "TS 3H 2H 9C")
+    [remark] = lesson.send(f"bet {bet}", "deal").remarks
+    assert (remark.is_right, remark.text) == (bet == 40, text)
+    assert lesson.progress.skills["bets"].asked == 2  # Not the one before the shuffle.
+
+
+def test_where_the_plan_sits_out_a_unit_will_do():
+    lesson = at_a_high_count(with_plan(enter_at=3), "TS 3H 2H 9C")
+    assert lesson.send("bet 40", "deal").remarks[0].text == "Bet 10 or less, not 40."
+    assert lesson.progress.skills["bets"].right == 1
+
+
+@pytest.mark.parametrize(
+    ("cards", "action", "is_right", "words"),
+    [
+        ("TS 3H 2H 9C", "stand", True, "by your plan"),
+        ("TS 3H 2H 9C", "hit", False, "Your plan says stand at +2 or above."),
+        ("TS 2C 2H 9C", "stand", False, "Your plan says hit below +3."),
+        ("TS AC 2H 9C", "insure", False, "Your plan says no insurance below +3."),
+        ("TS 7C 2H 9C", "stand", False, "Standing costs"),
+    ],
+)
+def test_an_index_play_is_held_to_the_plan(cards, action, is_right, words):
+    lesson = at_a_high_count(with_plan(), cards)
+    remark = lesson.send("bet 40", "deal", action).remarks[-1]
+    assert remark.is_right == is_right
+    assert words in remark.text + remark.why
+
+
+def test_a_plan_for_other_rules_is_refused():
+    with pytest.raises(InvalidValueError, match="this game is umd"):
+        PlanJudge(Plan.read(ROOT / "tests/analysis/plan-v1.json"), Rules.preset("umd"))

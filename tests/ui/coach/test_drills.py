@@ -1,0 +1,167 @@
+"""Drills of the chart and of counting, and the progress that they leave."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+
+from blackjack import Action, IllegalActionError, InvalidValueError, Rules, parse_cards
+from blackjack.analysis import Counting
+from blackjack.analysis.chart.cells import Cell
+from blackjack.analysis.chart.strategy import cell_of
+from blackjack.analysis.counting.tags import NAMED_COUNTS
+from blackjack.storage.formats import PROGRESS
+from blackjack.ui.coach.chart_panel import chart_panel, mastered
+from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
+from blackjack.ui.coach.counts import Count, read_count
+from blackjack.ui.coach.drills import Drill
+from blackjack.ui.coach.progress import MAX_GAMES, CellRecord, GameProgress, Progress
+from blackjack.ui.hints import value_table_of
+from tests.helpers import ROOT, any_rules
+from tests.ui.web.pages import choose
+
+STORED = (ROOT / "tests/ui/coach/progress-v1.json").read_text()
+
+
+def new_drill(topic="all", rules=None, game=None):
+    return Drill(value_table_of(rules or Rules()), topic, random.Random(1), game or GameProgress())
+
+
+def right_play(drill):
+    return choose(drill.value_table.chart, drill.value_table.rules, drill.decision)
+
+
+def cells_dealt(drill, game, hands):
+    """With the player's progress held as it is."""
+    dealt = Counter()
+    for _ in range(hands):
+        dealt[cell_of(drill.value_table.chart, drill.decision)] += 1
+        copied = {cell: CellRecord(**vars(record)) for cell, record in game.cells.items()}
+        drill.answer(right_play(drill), GameProgress(copied))
+    return dealt
+
+
+@pytest.mark.parametrize(
+    ("topic", "kinds"), [("hard", "h"), ("soft", "s"), ("pairs", "p"), ("all", "hsp")]
+)
+def test_a_drill_keeps_to_its_topic(topic, kinds):
+    dealt = cells_dealt(new_drill(topic), GameProgress(), 80)
+    assert {cell.row[0] for cell in dealt} == set(kinds)
+
+
+@settings(max_examples=6)
+@given(any_rules())
+def test_any_rules_can_be_drilled(rules):
+    drill, game = new_drill(rules=rules), GameProgress()
+    for _ in range(60):
+        assert len(drill.decision.legal) > 1
+        assert max(Counter([*drill.decision.hand.cards, drill.up_card]).values()) <= rules.decks
+        drill.answer(drill.decision.legal[0], game)
+    assert chart_panel(drill.value_table, game).sections
+
+
+def test_missed_hands_come_more_often_and_costly_ones_most():
+    cheap, costly, known, new = (Cell("hard 13", up) for up in (2, 3, 4, 5))
+    records = CellRecord(1, 0, 0, 0.01), CellRecord(1, 0, 0, 0.6), CellRecord(3, 3, 3)
+    game = GameProgress(dict(zip((cheap, costly, known), records, strict=True)))
+    dealt = cells_dealt(new_drill("hard", game=game), game, 1500)
+    assert dealt[costly] > 2 * dealt[cheap] > 10 * dealt[new] > 10 * dealt[known]
+
+
+def test_a_hand_is_mastered_by_three_in_a_row_and_lost_by_one_mistake():
+    drill, game = new_drill("soft"), GameProgress()
+    for _ in range(500):
+        drill.answer(right_play(drill), game)
+    assert mastered(drill.value_table, game, "soft") == "80 of 80 hands mastered"
+    while right_play(drill) is not Action.STAND:
+        drill.answer(right_play(drill), game)
+    drill.answer("hit", game)
+    assert not drill.remark.is_right
+    assert mastered(drill.value_table, game, "soft") == "79 of 80 hands mastered"
+    assert game.table.asked == 0
+
+
+def test_an_illegal_answer_changes_nothing():
+    drill, game = new_drill("hard"), GameProgress()
+    decision = drill.decision
+    with pytest.raises(IllegalActionError, match="legal: hit, stand"):
+        drill.answer("split", game)
+    assert (drill.decision, game) == (decision, GameProgress())
+
+
+@pytest.mark.parametrize(
+    ("name", "total"),
+    list(zip(NAMED_COUNTS, [2, -17, 2, 4, 5, 4, 2.5], strict=True)),
+)
+def test_the_running_count_of_each_named_count(name, total):
+    drill, progress = (
+        RunningCountDrill(Count(Counting.named(name), Rules(decks=6)), 6, random.Random()),
+        Progress(),
+    )
+    drill.cards = parse_cards("2S 4D 5H 7C KS 8D AH 3C KD 6C")
+    assert drill.answer(str(total), progress).is_right
+    assert "Card by card" in drill.answer(str(total + 1), progress).why
+    assert vars(progress.skills["running"]) == {"asked": 2, "right": 1}
+
+
+@pytest.mark.parametrize(
+    ("running", "discarded", "right", "wrong"),
+    [(7, 3.5, ["2", "2.8"], ["3", "7", "1"]), (-3, 2, ["-1", "-0.75"], ["0", "-2"])],
+)
+def test_the_true_count_is_rounded_down(running, discarded, right, wrong):
+    drill = TrueCountDrill(Count(Counting(), Rules(decks=6)), random.Random(1))
+    drill.running, drill.decks_discarded = running, discarded
+    assert all(drill.answer(typed, Progress()).is_right for typed in right)
+    assert not any(drill.answer(typed, Progress()).is_right for typed in wrong)
+
+
+def test_a_count_is_read_as_people_type_it():
+    typed = ["+3", " -2 ", "\N{MINUS SIGN}1,5", "1½", "-.5"]
+    assert list(map(read_count, typed)) == [3, -2, -1.5, 1.5, -0.5]
+    for text in ["", "three", "nan", "1e3", "1,000", "--1", "1 2"]:
+        with pytest.raises(InvalidValueError, match="a count is a number"):
+            read_count(text)
+
+
+def test_progress_of_version_1_opens_whole():
+    progress = Progress.from_json(STORED)
+    game = progress.games[Rules()]
+    assert vars(game.cells["hard 15", 6]) == {"asked": 2, "right": 1, "streak": 1, "cost": 0.272}
+    assert (game.table.rounds, game.table.net, progress.skills["true"].asked) == (2, 10, 4)
+    assert Progress.from_json(progress.to_json()) == progress
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        ('"hard 15"', '"hard 99"'),
+        ("[6, 2, 1,", "[6, 2, 3,"),
+        ("[6, 2, 1,", "[11, 2, 1,"),
+        ("0.272", "NaN"),
+        ("0.272", "-1"),
+        ("0.272", '"1"'),
+        ('"skills"', '"other"'),
+        ('"rows": {', '"rows": {"soft 13": 5, '),
+        ('"max_cards": 5', '"max_cards": 0'),
+        ('"rules": {', '"rules": 5, "other": {'),
+    ],
+)
+def test_damaged_progress_is_refused_even_with_a_good_checksum(good, bad):
+    assert good in STORED
+    forged = PROGRESS.write(json.loads(STORED.replace(good, bad))["progress"])
+    with pytest.raises(InvalidValueError, match="damaged"):
+        Progress.from_json(forged)
+
+
+def test_the_most_progress_that_is_kept_still_opens():
+    progress, rows = Progress(), value_table_of(Rules(charlie=5)).chart.rows
+    for decks in range(1, MAX_GAMES + 1):
+        cells = {
+            Cell(r, up): CellRecord(999, 900, 99, 12.345678) for r in rows for up in range(1, 11)
+        }
+        progress.kept_for(Rules(decks=decks)).cells = cells
+    assert Progress.from_json(progress.to_json()) == progress
+    with pytest.raises(InvalidValueError, match="limit"):
+        progress.kept_for(Rules.preset("umd"))

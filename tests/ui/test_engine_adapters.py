@@ -1,0 +1,133 @@
+"""A user's engine at the table. Seed 3 deals ace-four against a seven to a `Blackjack`."""
+
+import sys
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from blackjack import Blackjack, BlackjackGame, InvalidValueError, Rules, Table
+from blackjack.ui.adapters import TableAdapter, engine_adapter
+from blackjack.ui.controller import Controller
+from blackjack.ui.guarded_engine import BrokenEngineError
+from blackjack.ui.screen import Hint
+
+
+def controller_of(game):
+    return Controller(game, lambda view: Hint(str(view.unseen)))
+
+
+def seated(engine, seed=3):
+    return controller_of(engine_adapter(engine, Random(seed), 1))
+
+
+class OwnConstants(BlackjackGame):
+    DEALER, PLAYER, TIE = "house", "me", "nobody"
+
+    def decide_winner(self):
+        return ("house", "me", "nobody")[super().decide_winner() - 1]
+
+    def get_player_hand(self):
+        return tuple(super().get_player_hand())
+
+
+def without_accounts(screen):
+    return replace(screen, seats=[replace(seat, account="") for seat in screen.seats])
+
+
+@pytest.mark.parametrize(
+    ("engine", "preset"), [(Blackjack, "umd"), (BlackjackGame, "unc"), (OwnConstants, "unc")]
+)
+def test_a_right_engine_gives_the_events_and_screens_of_a_table(engine, preset):
+    theirs, pick = seated(engine), Random(1)
+    ours = controller_of(TableAdapter(Table(Rules.preset(preset), Random(3))))
+    for _ in range(300):
+        command = pick.choice(ours.screen().enabled)
+        expected, screen = ours.send(command), theirs.send(command)
+        if preset == "unc":
+            expected, screen = without_accounts(expected), without_accounts(screen)
+        assert screen == expected
+        assert tuple(theirs.game.events) == ours.game.events
+
+
+def test_a_five_card_engine_has_one_deck():
+    with pytest.raises(InvalidValueError, match="one deck, not 2"):
+        engine_adapter(BlackjackGame, Random(), 2)
+
+
+def test_an_engine_that_shuffles_every_hand_is_shown_to():
+    class Restless(BlackjackGame):
+        def setup_new_hand(self):
+            self.init_game()
+            super().setup_new_hand()
+
+    controller = seated(Restless, seed=2)
+    controller.send("deal")
+    controller.send("stand")
+    assert controller.send("deal").shoe.text == "Shuffled. 48 of 52 cards left."
+
+
+def test_a_wrong_result_is_shown_as_the_engines_own():
+    class Mean(Blackjack):
+        def get_game_status(self):
+            status = super().get_game_status()
+            return self.DRAW if status == self.PLAYER_WON else status
+
+    controller = seated(Mean)
+    controller.send("deal")
+    assert "so says the engine, of 15 against the dealer's 25" in controller.send("stand").message
+
+
+def crash(*_):
+    raise KeyError("oops")
+
+
+def leave(*_):
+    sys.exit(3)
+
+
+def nothing(*_):
+    return "\x1b[2J"
+
+
+@pytest.mark.parametrize(
+    ("base", "method"),
+    [
+        (Blackjack, "get_player_cards"),
+        (Blackjack, "get_dealer_cards"),
+        (Blackjack, "get_player_cards_total"),
+        (Blackjack, "get_game_status"),
+        (Blackjack, "get_account_amount"),
+        (BlackjackGame, "get_dealer_hand"),
+        (BlackjackGame, "calc_points"),
+        (BlackjackGame, "decide_winner"),
+        (BlackjackGame, "get_ties"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("fault", "words", "lines_down"),
+    [(crash, "KeyError: 'oops'", 1), (leave, "SystemExit: 3", 1), (nothing, r"'\x1b[2J', not", 0)],
+)
+def test_a_fault_names_the_method_and_line_and_ends_the_game(
+    base, method, fault, words, lines_down
+):
+    engine = type("Mine", (base,), {})
+    controller = seated(engine, seed=2)
+    controller.send("deal")
+    setattr(engine, method, fault)
+    with pytest.raises(BrokenEngineError) as first:
+        controller.send("stand")
+    line = fault.__code__.co_firstlineno + lines_down
+    for part in (f"in {method}(): ", words, f"(test_engine_games.py, line {line})"):
+        assert part in str(first.value)
+    delattr(engine, method)
+    with pytest.raises(BrokenEngineError) as later:
+        controller.send("deal")
+    screen = controller.screen()
+    assert str(later.value) == str(first.value) == screen.fault
+    assert (screen.dealer.cards, screen.seats[0].hands, screen.enabled) == ((), (), ())
+
+
+def test_an_engine_that_cannot_be_built_says_so():
+    with pytest.raises(BrokenEngineError, match=r"in __init__\(\): KeyError"):
+        seated(crash)

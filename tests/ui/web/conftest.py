@@ -1,0 +1,84 @@
+"""Chromium, and pages to open in it. With BLACKJACK_REQUIRE_BROWSER=1 these tests never skip."""
+
+import os
+import shutil
+from dataclasses import replace
+from importlib.util import find_spec
+from urllib.parse import urlsplit
+
+import pytest
+
+from blackjack import Rules
+from blackjack.storage.site_folder import write_site
+from blackjack.ui.web.pyodide import CDN
+from blackjack.ui.web.site import site_files
+from tests.ui.web.pages import AXE, PYODIDE, await_table
+from tests.ui.web.servers import web_host
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not (find_spec("playwright") and CHROMIUM and PYODIDE.is_dir() and AXE.is_file()):
+        reason = "needs Playwright, chromium on the PATH, and `npm install`"
+        (pytest.fail if os.environ.get("BLACKJACK_REQUIRE_BROWSER") else pytest.skip)(reason)
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens an address in a new browser, or in a new tab `beside` a page."""
+    contexts, errors = [], []
+
+    def check_is_local(request):
+        if urlsplit(request.url).hostname != "127.0.0.1":
+            errors.append(request.url)
+
+    def open_page(url, *, beside=None, script=None, starts=True, **options):
+        if beside is None:
+            contexts.append(chromium.new_context(**{"reduced_motion": "reduce"} | options))
+        page = (beside.context if beside else contexts[-1]).new_page()
+        page.on("pageerror", errors.append)
+        page.on("request", check_is_local)
+        if script:
+            page.add_init_script(script)
+        page.goto(url)
+        if starts:
+            await_table(page)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture(scope="module")
+def stand_in_cdn(chromium):
+    with web_host(PYODIDE, {"Access-Control-Allow-Origin": "*"}) as url:
+        yield replace(CDN, address=url)
+
+
+class Site:
+    """An exported site on a host of its own, which loads Pyodide from another."""
+
+    def __init__(self, folder, url, headers, runtime):
+        self.folder, self.url, self.headers, self.runtime = folder, url, headers, runtime
+
+    def export(self, preset="umd", seed=3, game=None, value_tables=()):
+        write_site(
+            self.folder, site_files(Rules.preset(preset), seed, self.runtime, value_tables, game)
+        )
+
+
+@pytest.fixture
+def site(tmp_path, stand_in_cdn):
+    headers = {"Cache-Control": "no-store"}
+    with web_host(tmp_path / "site", headers) as url:
+        exported = Site(tmp_path / "site", url, headers, stand_in_cdn)
+        exported.export()
+        yield exported

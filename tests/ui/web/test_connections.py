@@ -1,0 +1,73 @@
+import signal
+import socket
+from contextlib import ExitStack, suppress
+
+import pytest
+
+from blackjack.ui.web import sockets
+from tests.helpers import assert_refused, run
+from tests.ui.web.servers import Player, serve
+
+resource = pytest.importorskip("resource")
+
+HEAD = b"POST /api/table HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+UNFINISHED = [b"", HEAD, HEAD + b"Content-Length: 50\r\n\r\n{"]
+
+
+def dawdle(stack, server, count):
+    """Open connections that send nothing, half of the headers, or half of the body."""
+    opened = []
+    for number in range(count):
+        opened.append(stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 60)))
+        with suppress(ConnectionError):
+            opened[-1].sendall(UNFINISHED[number % len(UNFINISHED)])
+    return opened
+
+
+def test_more_idle_connections_than_files_lock_nobody_out_and_time_out():
+    def few_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+
+    with serve("--seed", 3, preexec_fn=few_files) as server, ExitStack() as stack:
+        early = Player(server.url)
+        idle = dawdle(stack, server, 300)
+        for player in (early, Player(server.url)):
+            assert player.send("deal")["screen"]["in_round"]
+        for connection in idle:
+            with suppress(ConnectionResetError):
+                assert connection.recv(1) == b""
+        assert server.errors() == ""
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_idle_connections_do_not_hold_up_the_end(ending):
+    with serve() as server, ExitStack() as stack:
+        dawdle(stack, server, 3)
+        Player(server.url)
+        server.process.send_signal(ending)
+        assert (server.process.wait(60), server.errors()) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("host", "reached_at"),
+    [
+        ("::", ["::1", "127.0.0.1"]),
+        ("::0", ["::1", "127.0.0.1"]),
+        ("::1", ["::1"]),
+        ("0.0.0.0", ["localhost"]),
+        ("localhost", ["localhost"]),
+    ],
+)
+def test_the_printed_address_is_answered(host, reached_at):
+    if ":" in host and not socket.has_dualstack_ipv6():
+        pytest.skip("this machine has no IPv6")
+    with sockets.listen(host, 0) as listener:
+        assert reached_at[0] in sockets.address_of(listener, host)
+        for name in reached_at:
+            socket.create_connection((name, listener.getsockname()[1]), 60).close()
+
+
+def test_a_port_in_use_or_a_malformed_host_is_one_message():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert_refused(run("serve", "--no-open", "--port", taken.getsockname()[1]), "--port")
+    assert_refused(run("serve", "--no-open", "--host", "localhost:80"), "localhost:80", "--host")

@@ -1,0 +1,120 @@
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from blackjack import InvalidValueError, Rules
+from blackjack.plumbing.extras import install_line
+from blackjack.storage.site_folder import write_site
+from blackjack.ui.web import pyodide, site
+from tests.helpers import ROOT, assert_refused, run
+from tests.testing.faults import edited_source
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_an_export_replaces_its_own_files_and_no_others(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    write_site(tmp_path, {"index.html": b"one", "pyodide/a.mjs": b"a"})
+    write_site(tmp_path, {"index.html": b"two"})
+    assert (tmp_path / "index.html").read_text() == "two"
+    (tmp_path / "pyodide/a.mjs").write_text("edited")
+    before = contents(tmp_path)
+    for name in ("notes.txt", "notes.txt/inside", "pyodide/a.mjs", "pyodide"):
+        with pytest.raises(InvalidValueError, match="Nothing was written"):
+            write_site(tmp_path, {"index.html": b"three", name: b"ours"})
+    assert contents(tmp_path) == before
+
+
+def test_the_default_runtime_is_the_version_that_the_tests_use(tmp_path):
+    assert run("export", tmp_path).returncode == 0
+    version = json.loads((ROOT / "package.json").read_text())["devDependencies"]["pyodide"]
+    assert f"/v{version}/" in json.loads((tmp_path / "settings.json").read_text())["pyodide"]
+
+
+def test_a_wrong_runtime_folder_is_refused(tmp_path):
+    assert_refused(run("export", tmp_path / "site", "--runtime", tmp_path), "pyodide.mjs")
+    assert not (tmp_path / "site").exists()
+
+
+def test_the_report_has_at_most_300_words():
+    text = re.sub(r"<[^>]+>", " ", site.page_files("served")["report.html"].decode())
+    assert 100 < len(text.split()) <= 300
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"")])
+@pytest.mark.parametrize("name", pyodide.CDN.names)
+def test_a_runtime_that_lacks_any_file_is_refused(tmp_path, name, damage):
+    contents = {".wasm": b"\0asm", ".zip": b"PK\5\6" + bytes(18)}
+    for each in map(tmp_path.joinpath, pyodide.CDN.names):
+        each.write_bytes(contents.get(each.suffix, b"{}"))
+    assert len(pyodide.copied_from(tmp_path).files) == 5
+    damage(tmp_path / name)
+    with pytest.raises(InvalidValueError, match=name):
+        pyodide.copied_from(tmp_path)
+
+
+def test_without_the_solver_the_owner_is_told_how_to_get_hints(tmp_path):
+    program = "import sys; sys.modules['numba'] = None; from blackjack.cli import main; main()"
+    result = subprocess.run(
+        [sys.executable, "-c", program, "export", tmp_path], capture_output=True, text=True
+    )
+    assert "no Hint button" in result.stdout
+    assert install_line("analysis") in result.stdout
+
+
+def test_each_export_names_its_scripts_and_styles_afresh():
+    stamps = []
+    for seed in (1, 1, 2):
+        files = site.site_files(Rules(), seed, pyodide.CDN, [])
+        page = b"".join(text for name, text in files.items() if name.endswith((".js", ".html")))
+        stamps += set(re.findall(rb'\.(?:js|css)(\?\w+)?"', page))
+    assert len(stamps) == 3
+    assert stamps[0] == stamps[1] != stamps[2]
+
+
+def test_only_an_exported_folder_is_previewed(tmp_path):
+    assert_refused(run("preview", tmp_path, "--no-open"), "export")
+
+
+def test_an_engine_is_published_with_the_files_that_it_imports_and_no_others(tmp_path):
+    sources = {
+        "game/__init__.py": "",
+        "game/mine.py": edited_source() + "from . import near\ndef later(): import far.away\n",
+        "game/near.py": "import random",
+        "game/test_mine.py": "",
+        "far/away.py": "",
+        "grades.py": "",
+    }
+    for name, source in sources.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(source)
+    result = run("export", "site", "--engine", "game.mine:SmallEngine", cwd=tmp_path)
+    published = ["far/away.py", "game/__init__.py", "game/mine.py", "game/near.py"]
+    assert f"can read: {', '.join(published)}\n" in result.stdout, result.stderr
+    with zipfile.ZipFile(tmp_path / "site/blackjack.zip") as archive:
+        theirs = [name for name in archive.namelist() if not name.startswith("blackjack/")]
+    assert theirs == [f"own-game/{name}" for name in published]
+    assert str(tmp_path) not in (tmp_path / "site/settings.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("addition", "options", "words"),
+    [
+        ("import rich", [], ["would not start in a browser", "'rich'", "mine.py, line"]),
+        ("open('notes.txt').close()", [], ["would not start in a browser", "notes.txt"]),
+        ("SmallEngine.__init__ = lambda *arguments: 1 / 0", [], ["ZeroDivisionError"]),
+        ("", ["--rules", "casino"], ["--rules"]),
+    ],
+)
+def test_an_engine_that_would_not_run_is_not_published(tmp_path, addition, options, words):
+    (tmp_path / "mine.py").write_text(edited_source() + addition)
+    (tmp_path / "notes.txt").touch()
+    assert_refused(run("export", "site", "--engine", "mine.py", *options, cwd=tmp_path), *words)
+    assert not (tmp_path / "site").exists()

@@ -1,0 +1,148 @@
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from starlette.testclient import TestClient
+
+from blackjack import Rules
+from blackjack.ui.hints import solver_hint
+from blackjack.ui.web.menu import table_menu
+from blackjack.ui.web.server import create_app
+from blackjack.ui.web.session_store import MAX_IDLE_SECONDS, SessionStore
+from tests.testing.faults import edited_source
+from tests.ui.web.servers import Player, serve
+
+MENU = table_menu(Rules.preset("umd"), 3, solver_hint)  # Ace-four, against a seven and a three.
+DEAL = {"move": 0, "command": "deal"}
+
+
+@pytest.fixture
+def numbered_from_zero(monkeypatch):
+    monkeypatch.setattr("secrets.randbits", lambda bits: 0)
+
+
+pytestmark = pytest.mark.usefixtures("numbered_from_zero")
+
+
+def browser(app=None):
+    client = TestClient(app or create_app(SessionStore(MENU)), "http://127.0.0.1:8021")
+    client.post("/api/table", json={})
+    return client
+
+
+def test_each_browser_has_its_own_table_and_never_gets_the_hole_card():
+    app = create_app(SessionStore(MENU))
+    first, second = browser(app), browser(app)
+    dealt = first.post("/api/move", json=DEAL)
+    assert "ace of diamonds" in dealt.text
+    assert "hearts" not in dealt.text
+    assert first.post("/api/table", json={}).json()["screen"]["in_round"]
+    assert not second.post("/api/table", json={}).json()["screen"]["in_round"]
+
+
+def test_another_game_waits_while_one_is_played():
+    client = browser()
+    requests = [DEAL, {"move": 1, "game": "unc"}, {"move": 2, "game": "umd"}]
+    pages = [client.post("/api/move", json=request).json() for request in requests]
+    assert [page["screen"]["in_round"] for page in pages] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("request_parts", "status"),
+    [
+        ({"json": {"move": 0, "command": "hit"}}, 409),
+        ({"json": {"move": 1, "command": "deal"}}, 409),
+        ({"json": {"move": 0, "command": "cheat"}}, 400),
+        ({"json": {"move": 0, "command": ["deal"]}}, 400),
+        ({"json": {"move": False, "command": "deal"}}, 400),
+        ({"json": {"move": 0, "game": "../rules.toml"}}, 400),
+        ({"json": {"move": 0, "restart": "unc"}}, 400),
+        ({"json": []}, 400),
+        ({"content": b'{"move": 0, "game": "\\ud800"}'}, 400),
+        ({"content": b"\xff{"}, 400),
+        ({"content": b"[" * 1000}, 400),
+        ({"content": b" " * 2000}, 413),
+        ({"json": DEAL, "headers": {"content-type": "text/plain"}}, 415),
+        ({"json": DEAL, "headers": {"origin": "http://127.0.0.1:9999"}}, 403),
+        ({"json": DEAL, "headers": {"origin": "null"}}, 403),
+        ({"json": DEAL, "headers": {"host": "elsewhere.example"}}, 400),
+        ({"json": DEAL, "headers": {"cookie": "blackjack-0=guess"}}, 410),
+    ],
+)
+def test_a_bad_request_is_explained_and_changes_nothing(request_parts, status):
+    client = browser()
+    client.headers["content-type"] = "application/json"
+    before = client.post("/api/table").json()
+    response = client.post("/api/move", **request_parts)
+    assert (response.status_code, list(response.json())) == (status, ["error"])
+    assert client.post("/api/table").json() == before
+
+
+def test_the_page_comes_with_its_defences():
+    client = browser()
+    assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
+    cookie = client.post("/api/table", json={}).headers["set-cookie"].lower()
+    assert "samesite=strict" in cookie
+    assert "httponly" in cookie
+    assert client.get("/%2e%2e/server.py").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("listens_on", "host", "status"),
+    [
+        ("127.0.0.1", "localhost:8021", 200),
+        ("127.0.0.1", "[::1]:8021", 200),
+        ("127.0.0.1", "192.0.2.7", 400),
+        ("127.0.0.1", "[", 400),
+        ("0.0.0.0", "192.0.2.7:8021", 200),
+        ("0.0.0.0", "elsewhere.example", 400),
+    ],
+)
+def test_only_the_servers_own_names_are_answered(listens_on, host, status):
+    client = browser(create_app(SessionStore(MENU), listens_on))
+    assert client.get("/", headers={"host": host}).status_code == status
+
+
+def test_tables_are_bounded_in_number_and_idle_time():
+    now = [0]
+    store = SessionStore(MENU, capacity=2, clock=lambda: now[0])
+    opened, onlooker = store.admit(), store.admit()
+    opened.session.move = 1
+    store.admit().session.move = 1
+    assert (store.find(onlooker.token), store.admit()) == (None, None)
+    for _ in range(2):
+        now[0] += MAX_IDLE_SECONDS
+        assert store.find(opened.token) is opened
+    assert store.admit() is not None
+
+
+def test_a_table_that_expired_is_announced_as_new():
+    now = [0]
+    client = browser(create_app(SessionStore(MENU, clock=lambda: now[0])))
+    assert client.post("/api/move", json=DEAL).json()["notice"] == ""
+    now[0] += MAX_IDLE_SECONDS + 1
+    page = client.post("/api/table", json={}).json()
+    assert page["notice"].startswith("This is a new table: yours was idle too long")
+
+
+def test_an_engines_first_fault_answers_every_later_move(tmp_path):
+    (tmp_path / "mine.py").write_text(edited_source(("mine, theirs = ", "mine, theirs = 1 / 0, ")))
+    with serve("--engine", "mine:SmallEngine", cwd=tmp_path) as server:
+        player, other = Player(server.url), Player(server.url)
+        assert len(player.page["games"]) == 1
+        assert "moved on" in player.send(**DEAL)["error"]  # As from before a restart.
+        first = player.send("deal", "stand")["error"]
+        assert "ZeroDivision" in first
+        assert [player.send(command)["error"] for command in ("hit", "deal")] == [first] * 2
+        assert other.send("deal")["screen"]["in_round"]
+
+
+def test_ctrl_c_ends_a_server_whose_engine_is_asleep(tmp_path):
+    sleep = "print('asleep', flush=True); import time; time.sleep(9999); mine, theirs = "
+    (tmp_path / "mine.py").write_text(edited_source(("mine, theirs = ", sleep)))
+    with serve("--engine", "mine.py", cwd=tmp_path) as server, ThreadPoolExecutor() as pool:
+        answer = pool.submit(Player(server.url).send, "deal", "stand")
+        assert server.process.stdout.readline() == "asleep\n"
+        server.process.send_signal(signal.SIGINT)
+        assert "in player_stand(): it had not returned" in answer.result()["error"]
+        assert (server.process.wait(60), server.errors()) == (0, "")

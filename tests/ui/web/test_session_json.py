@@ -1,0 +1,163 @@
+"""A stored session, opened by a site or a server whose games may have changed since."""
+
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from blackjack import Rules, Table
+from blackjack.rules import PRESETS
+from blackjack.ui.hints import solver_hint
+from blackjack.ui.text.rules import title
+from blackjack.ui.web.menu import table_menu
+from blackjack.ui.web.session import Session
+from blackjack.ui.web.session_json import dump, resume
+
+# Never rewrite these files: they stand for what visitors' browsers have stored.
+STORED_V1 = (Path(__file__).parent / "stored-v1.json").read_text(encoding="utf-8")
+STORED_V2 = (Path(__file__).parent / "stored-v2.json").read_text(encoding="utf-8")
+
+
+def menu(preset="umd", seed=3, **changes):
+    return table_menu(Rules.preset(preset, **changes), seed, solver_hint)
+
+
+def play(session, *moves):
+    page = session.page()
+    for move in moves:
+        kind = "game" if move in {game["name"] for game in page["games"]} else "command"
+        page = session.handle(json.dumps({"move": page["move"], kind: move}))
+    return page
+
+
+def stored_after(*moves, seed=3):
+    session = Session(menu(seed=seed))
+    play(session, *moves)
+    return dump(session)
+
+
+def account(page):
+    return page["screen"]["seats"][0]["account"]
+
+
+@pytest.mark.parametrize("seed", [3, None])
+def test_an_unchanged_menu_resumes_exactly_and_says_nothing(seed):
+    session = Session(menu(seed=seed), 40)
+    play(session, "raise", "deal", "unc", "deal")
+    resumed = resume(dump(session), menu(seed=seed))
+    assert resumed.is_whole
+    assert resumed.session.page() == session.page()
+    assert dump(resumed.session) == dump(session)
+
+
+def test_new_rules_take_over_between_rounds_and_refuse_a_move_meant_for_the_old():
+    stored = stored_after("deal", "stand")
+    page = resume(stored, menu("casino")).session.page()
+    assert (page["game"], page["move"]) == ("casino", 3)
+    assert "other rules" in page["notice"]
+
+
+def test_the_move_to_new_rules_waits_for_the_round_through_any_number_of_reloads():
+    stored = stored_after("deal")
+    for _ in range(3):
+        session = resume(stored, menu("casino")).session
+        assert session.page()["game"] == "umd"
+        stored = dump(session)
+    page = play(session, "stand")
+    assert (page["last_page"]["game"], page["game"]) == ("umd", "casino")
+    assert account(play(session, "umd")) == "205"
+    assert resume(dump(session), menu("casino")).session.game == "umd"  # Now by choice.
+
+
+@pytest.mark.parametrize(("old", "new"), [(3, 4), (None, 4), (3, None)])
+def test_a_new_seed_reaches_every_game_and_the_earlier_ones_are_kept(old, new):
+    stored = stored_after("chips", "deal", "stand", "unc", "deal", "stand", seed=old)
+    session = resume(stored, menu(seed=new)).session
+    assert session.game == "unc"
+    assert "other cards" in session.page()["notice"]
+    assert account(play(session, "umd", "deal")) == "195"
+    if new is not None:
+        table = Table(Rules.preset("umd"), Random(new))
+        table.deal(5)
+        assert session.games["umd"].controller.view == table.view()
+    assert int(account(play(session, "umd (earlier)"))) >= 295
+    again = resume(dump(session), menu(seed=5)).session
+    assert set(again.games) == {"umd (earlier)", "umd (earlier, 2)", "unc (earlier)"}
+    assert account(play(resume(dump(again), menu(seed=old)).session, "umd")) not in ("195", "200")
+
+
+def test_a_game_is_known_by_its_rules_when_a_release_names_them_otherwise(monkeypatch):
+    session = Session(menu(decks=2))
+    play(session, "deal", "stand", "chips")
+    stored = dump(session)
+    monkeypatch.setitem(PRESETS, "double-deck", {**PRESETS["umd"], "decks": 2})
+    page = resume(stored, menu(decks=2)).session.page()
+    assert (page["game"], page["notice"]) == ("double-deck", "")
+    assert account(page) == account(session.page()) != "200"
+
+
+@pytest.mark.parametrize(
+    ("games", "then"),
+    [
+        (menu(decks=2, seed=3), "umd with decks=2"),
+        (menu(decks=2, seed=99), "umd with decks=2"),
+        (menu("casino", seed=3), "casino"),
+    ],
+    ids=["unchanged", "another seed", "other rules"],
+)
+def test_a_version_1_session_opens_whole(games, then):
+    resumed = resume(STORED_V1, games)
+    page = resumed.session.page()
+    assert (resumed.is_whole, page["screen"]["in_round"], account(page)) == (True, True, "190")
+    assert page["screen"]["seats"][0]["bet"] == 10
+    has_changed = (games.first, games.seed) != ("umd with decks=2", 3)
+    assert bool(page["notice"]) == has_changed
+    page = play(resumed.session, "stand")
+    assert (page["game"], "last_page" in page) == (then, has_changed)
+
+
+def test_a_version_2_session_opens_whole():
+    resumed = resume(STORED_V2, menu("casino"))
+    page = resumed.session.page()
+    assert (resumed.is_whole, page["game"], page["notice"]) == (True, "umd", "")
+    assert (account(page), page["screen"]["seats"][0]["bet"]) == ("180", 25)
+    assert [past["result"][:9] for past in page["screen"]["history"]] == ["You win 5"]
+    assert play(resumed.session, "stand")["game"] == "casino"
+    assert len(play(resumed.session, "unc")["screen"]["history"]) == 1
+    assert int(account(play(resumed.session, "umd (earlier)"))) >= 295
+
+
+@pytest.mark.parametrize("damage", ["{", None, 7, '{"format": "blackjack-table"}'])
+def test_one_damaged_game_costs_only_itself(damage):
+    stored = json.loads(stored_after("chips", "casino", "chips", "unc", "deal"))
+    stored["tables"]["casino"] = damage
+    resumed = resume(json.dumps(stored), menu())
+    page = resumed.session.page()
+    assert (resumed.is_whole, page["game"], page["screen"]["in_round"]) == (False, "unc", True)
+    assert "“Casino, six decks” was set aside" in page["notice"]
+    assert [account(play(resumed.session, game)) for game in ("umd", "casino")] == ["300", "200"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "cause"),
+    [
+        ("{", "not JSON"),
+        ("[" * 100_000, "nested too deeply"),
+        ('{"version": 2}', "damaged"),
+        ('{"version": 3}', "newer"),
+        (STORED_V1.replace("190", "990"), "edited"),
+    ],
+    ids=range(5),
+)
+def test_a_session_that_cannot_be_resumed_says_why(stored, cause):
+    resumed = resume(stored, menu())
+    page = resumed.session.page()
+    assert (resumed.is_whole, account(page)) == (False, "200")
+    assert cause in page["notice"]
+
+
+def test_a_title_drops_what_a_change_may_have_made_untrue():
+    assert title("casino") == "Casino, six decks"
+    assert title("casino with decks=2") == "Casino with decks=2"
+    assert title("casino (earlier)") == "Casino, six decks (earlier)"
