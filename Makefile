@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+ENGINE_TESTS := tests/public tests/student tests/storage
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: play serve test lint golden mutants benchmarks
+.PHONY: play serve quick test lint golden mutants benchmarks
 
 play: .venv/has-analysis
 	@$(BIN)/blackjack play $(ARGS)
@@ -10,17 +11,26 @@ play: .venv/has-analysis
 serve: .venv/has-analysis .venv/has-web
 	@$(BIN)/blackjack serve $(ARGS)
 
-test: lint
-	$(BIN)/pytest -q tests/public tests/student --cov
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup --ignore tests/public --ignore tests/student
+# The engine's own tests, lint and types. It needs no browser, JDK or Numba.
+quick: .venv/has-quick
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/lint-imports
+	$(BIN)/mypy src/blackjack/__init__.py
+	$(BIN)/pytest -q $(ENGINE_TESTS) --cov
+
+test: .venv/has-dev quick
+	$(BIN)/mypy
+	$(BIN)/python tests/compile_kernels.py
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup $(addprefix --ignore ,$(ENGINE_TESTS))
 
 lint: .venv/has-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/mypy
 
-golden: .venv/has-dev
+golden: .venv/has-quick
 	$(BIN)/pytest -q tests/public --rewrite-golden
 
 mutants: .venv/has-dev

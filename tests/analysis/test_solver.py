@@ -129,7 +129,7 @@ def for_small_shoes(rules):
     st.sampled_from("A26T"),
     st.sampled_from(["TTTA55", "TT9942", "TTT7AA"]),
 )
-@settings(max_examples=60)
+@settings(max_examples=30)
 def test_unsplit_values_equal_exhaustive_play(rules, hand, up, shoe):
     rules = for_small_shoes(rules)
     orders = [

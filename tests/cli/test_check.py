@@ -11,7 +11,7 @@ import pytest
 
 from blackjack import JavaRandom
 from blackjack.testing import course
-from tests.helpers import ROOT, assert_refused, run
+from tests.helpers import ROOT, assert_refused, run, run_apart
 from tests.testing.faults import DRAWS_IF, edited_source
 from tests.testing.small_engine import SmallEngine
 
@@ -120,7 +120,7 @@ def test_an_engines_text_cannot_harm_the_terminal(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     shout = "print('\\x1b[2J'); raise ValueError('\\x1b]0;\\ud800 \\u2660')"
     (tmp_path / "mine.py").write_text(edited_source(("return self.decks", shout)))
-    result = run("check", tmp_path)
+    result = run_apart("check", tmp_path)
     assert (result.returncode, result.stderr) == (1, "")
     assert "\\x1b]0;\\ud800 \\u2660" in result.stdout
     assert 'prints "\\x1b[2J" (mine.py, line' in result.stdout

@@ -1,10 +1,14 @@
 """An engine written from the contract alone. It shares only the card types with the library."""
 
+from functools import cache
+
 from blackjack import Card, CardSuit, CardValue
+
+Card = cache(Card)  # The tests load millions of them.
 
 
 def totals(cards):
-    low = sum(min(card.value.value, 10) for card in cards)
+    low = sum(card.value.points for card in cards)
     has_ace = any(card.value is CardValue.ACE for card in cards)
     counts = [low, low + 10] if has_ace else [low]
     return [count for count in counts if count <= 21] or None

@@ -1,6 +1,10 @@
 """A five-card game written from the contract alone. Unlike ours, it shuffles when it starts."""
 
+from functools import cache
+
 from blackjack import Card, CardSuit, CardValue
+
+Card = cache(Card)  # The tests load millions of them.
 
 
 class SmallGame:
@@ -34,7 +38,7 @@ class SmallGame:
         return list(self.dealer)
 
     def calc_points(self, hand):
-        low = sum(min(card.value.value, 10) for card in hand)
+        low = sum(card.value.points for card in hand)
         has_ace = any(card.value is CardValue.ACE for card in hand)
         return low + 10 if has_ace and low <= 11 else low
 

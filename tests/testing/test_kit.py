@@ -4,8 +4,11 @@ from blackjack import Blackjack, BlackjackGame, InvalidValueError
 from blackjack.testing import EngineContract, check_engine
 from tests.testing import faults
 from tests.testing.faults import assert_fails, edited_engine, edited_game
+from tests.testing.findings import SHARES_FINDINGS, findings
 from tests.testing.small_engine import SmallEngine
 from tests.testing.small_game import SmallGame
+
+pytestmark = SHARES_FINDINGS
 
 FAULTS = faults.SEEN_IN_REAL_SOLUTIONS | faults.OUR_OWN | faults.ONLY_WHEN_STRICT
 
@@ -26,7 +29,10 @@ def test_an_independent_engine_passes_every_check(strict):
 @pytest.mark.parametrize("name", FAULTS)
 def test_one_fault_gets_one_failure_whose_code_reproduces_it(name):
     check, *edit = FAULTS[name]
-    report = check_engine(edited_engine(edit), strict=name in faults.ONLY_WHEN_STRICT)
+    if name in faults.ONLY_WHEN_STRICT:
+        report = check_engine(edited_engine(edit), strict=True)
+    else:
+        report = findings("umd", name).report
     assert [failure.check for failure in report.failures] == [check]
     assert len(str(report).splitlines()) < 36
     if check not in ("methods", "constants"):
@@ -44,7 +50,7 @@ def test_a_right_five_card_game_passes_whenever_it_shuffles(game):
 @pytest.mark.parametrize("name", faults.IN_THE_FIVE_CARD_GAME)
 def test_one_fault_of_the_five_card_game_gets_one_failure(name):
     check, *edit = faults.IN_THE_FIVE_CARD_GAME[name]
-    report = check_engine(edited_game(edit))
+    report = findings("unc", name).report
     assert [failure.check for failure in report.failures] == [check]
     if check != "constants":
         exec(report.failures[0].code, {"SmallGame": BlackjackGame})
@@ -87,11 +93,11 @@ def test_separate_faults_are_all_reported():
 @pytest.mark.parametrize("name", ["the global generator shuffles", "the status is an object"])
 def test_the_same_engine_gets_the_same_report(name):
     engine = edited_engine(FAULTS[name][1:])
-    assert check_engine(engine) == check_engine(engine)
+    assert check_engine(engine) == findings("umd", name).report
 
 
 def test_a_failure_shows_the_cards_and_both_answers():
-    [failure] = check_engine(edited_engine(FAULTS["no payout when the dealer busts"][1:])).failures
+    [failure] = findings("umd", "no payout when the dealer busts").report.failures
     assert (failure.call, failure.expected, failure.actual) == (
         "engine.get_account_amount()",
         "205",

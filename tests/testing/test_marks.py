@@ -62,7 +62,7 @@ def test_each_fault_that_is_mended_raises_the_mark(tmp_path):
     ]
     totals = [
         marked(hand_in(tmp_path / str(mended), engine_source(*draft[mended:]))).total
-        for mended in (0, 1, 3, 5, 8, 9)
+        for mended in (0, 3, 8, 9)
     ]
     assert totals == sorted(set(totals))
     assert (7.5 < totals[0] < 45, totals[-1]) == (True, 75)

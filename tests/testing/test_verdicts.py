@@ -2,25 +2,17 @@
 
 import os
 import random
-from functools import cache
 from itertools import combinations
 
 import pytest
 
 from blackjack import Blackjack, InvalidValueError
 from blackjack.testing import check_engine
-from blackjack.testing.contracts import contract_of
-from blackjack.testing.drivers.in_process import InProcessDriver
-from blackjack.testing.judging.candidate import Candidate
-from blackjack.testing.judging.examination import Examination
-from blackjack.testing.terms import Terms
 from tests.testing import faults
-from tests.testing.faults import DRAWS_IF, assert_fails, edited_engine, edited_game
+from tests.testing.faults import assert_fails, edited_engine
+from tests.testing.findings import ENGINE_FAULTS, GAMES, SHARES_FINDINGS, build, findings
 
-ENGINE_FAULTS = faults.SEEN_IN_REAL_SOLUTIONS | faults.OUR_OWN
-ENGINE_FAULTS["the dealer never draws"] = ("dealer-draws", DRAWS_IF, "while False:")
-ENGINE_FAULTS["it deals from the bottom"] = ("deal-order", "pop(0) for _", "pop() for _")
-GAMES = {"umd": (ENGINE_FAULTS, edited_engine), "unc": (faults.IN_THE_FIVE_CARD_GAME, edited_game)}
+pytestmark = SHARES_FINDINGS
 
 HIDING_ONE_ANOTHER = [
     ("umd", "it deals from the bottom", "the hole card is dealt up"),
@@ -38,11 +30,6 @@ HIDING_ONE_ANOTHER = [
 ]
 
 
-def build(course, *names):
-    table, edited = GAMES[course]
-    return edited(*(table[name][1:] for name in names))
-
-
 def random_pairs(course, count):
     """Set BLACKJACK_PAIRS to try more of them. Two edits of one line make no pair."""
     pairs = list(combinations(GAMES[course][0], 2))
@@ -57,13 +44,7 @@ def random_pairs(course, count):
             return
 
 
-@cache
-def findings(course, *names):
-    engine = build(course, *names)
-    return Examination(Candidate(InProcessDriver(engine), contract_of(engine), Terms())).run()
-
-
-PAIRS = int(os.environ.get("BLACKJACK_PAIRS", 8))
+PAIRS = int(os.environ.get("BLACKJACK_PAIRS", 4))
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,17 @@
 
 import os
 import shutil
+import subprocess
 from dataclasses import replace
 from importlib.util import find_spec
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 
 from blackjack import Rules
 from blackjack.storage.site_folder import write_site
-from blackjack.ui.web.pyodide import CDN
+from blackjack.ui.web.pyodide import CDN, content_security_policy
 from blackjack.ui.web.site import site_files
 from tests.ui.web.pages import AXE, PYODIDE, await_table
 from tests.ui.web.servers import web_host
@@ -18,7 +20,7 @@ from tests.ui.web.servers import web_host
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def chromium():
     if not (find_spec("playwright") and CHROMIUM and PYODIDE.is_dir() and AXE.is_file()):
         reason = "needs Playwright, chromium on the PATH, and `npm install`"
@@ -57,9 +59,13 @@ def visit(chromium):
     assert errors == []
 
 
-@pytest.fixture(scope="module")
-def stand_in_cdn(chromium):
-    with web_host(PYODIDE, {"Access-Control-Allow-Origin": "*"}) as url:
+@pytest.fixture(scope="session")
+def stand_in_cdn(chromium, tmp_path_factory):
+    site, pyodide = tmp_path_factory.mktemp("site"), tmp_path_factory.mktemp("cdn") / "pyodide"
+    write_site(site, site_files(Rules(), None, CDN, []))
+    library = shutil.copytree(PYODIDE, pyodide) / "python_stdlib.zip"
+    subprocess.run(["node", Path(__file__).with_name("precompile.mjs"), site, library], check=True)
+    with web_host(pyodide, {"Access-Control-Allow-Origin": "*"}) as url:
         yield replace(CDN, address=url)
 
 
@@ -77,7 +83,10 @@ class Site:
 
 @pytest.fixture
 def site(tmp_path, stand_in_cdn):
-    headers = {"Cache-Control": "no-store"}
+    headers = {
+        "Cache-Control": "no-store",
+        "Content-Security-Policy": content_security_policy(stand_in_cdn.address),
+    }
     with web_host(tmp_path / "site", headers) as url:
         exported = Site(tmp_path / "site", url, headers, stand_in_cdn)
         exported.export()

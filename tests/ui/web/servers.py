@@ -11,14 +11,18 @@ from urllib.parse import urlsplit
 
 import httpx2
 
+WITHOUT_NUMBA = "import sys; sys.modules['numba'] = None; from blackjack.cli import main; main()"
+
 
 class Command:
     """`blackjack serve` or `blackjack preview`, running on a free port until the block ends."""
 
-    def __init__(self, name, *options, port=0, **popen):
+    def __init__(self, name, *options, port=0, solver=True, **popen):
+        """A server without the `solver` does not spend seconds on loading it."""
+        program = ["-m", "blackjack"] if solver else ["-c", WITHOUT_NUMBA]
         self._errors = tempfile.TemporaryFile("w+")  # noqa: SIM115
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "blackjack", name, "--no-open", f"--port={port}"]
+            [sys.executable, *program, name, "--no-open", f"--port={port}"]
             + [str(option) for option in options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -44,6 +48,7 @@ class Command:
 
 
 serve = partial(Command, "serve")
+serve_plainly = partial(serve, solver=False)
 
 
 class Player:

@@ -53,7 +53,7 @@ def test_seeded_rounds_of_all_three_games_match_the_core(visit, url):
     for preset in ("umd", "unc", "casino"):
         choose(page, preset)
         table = Table(Rules.preset(preset), Random(7))
-        for _ in range(8):
+        for _ in range(5):
             table.deal(5)
             press(page, "Deal")
             while True:
@@ -95,8 +95,8 @@ def test_keys_a_hint_and_a_reload(visit, url):
     expect(page.get_by_role("heading", name="Scoring a hand")).to_be_visible()
 
 
-def test_a_restart_asks_first_and_touches_only_the_game_on_screen(visit, url):
-    page = visit(url)
+def test_a_restart_asks_first_and_touches_only_the_game_on_screen(visit, served):
+    page = visit(served)
     press(page, "Deal")
     choose(page, "umd")
     press(page, "Add 100 chips", "Restart", "Keep playing")

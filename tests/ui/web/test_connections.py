@@ -6,7 +6,7 @@ import pytest
 
 from blackjack.ui.web import sockets
 from tests.helpers import assert_refused, run
-from tests.ui.web.servers import Player, serve
+from tests.ui.web.servers import Player, serve_plainly
 
 resource = pytest.importorskip("resource")
 
@@ -28,7 +28,7 @@ def test_more_idle_connections_than_files_lock_nobody_out_and_time_out():
     def few_files():
         resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 
-    with serve("--seed", 3, preexec_fn=few_files) as server, ExitStack() as stack:
+    with serve_plainly("--seed", 3, preexec_fn=few_files) as server, ExitStack() as stack:
         early = Player(server.url)
         idle = dawdle(stack, server, 300)
         for player in (early, Player(server.url)):
@@ -41,7 +41,7 @@ def test_more_idle_connections_than_files_lock_nobody_out_and_time_out():
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_idle_connections_do_not_hold_up_the_end(ending):
-    with serve() as server, ExitStack() as stack:
+    with serve_plainly() as server, ExitStack() as stack:
         dawdle(stack, server, 3)
         Player(server.url)
         server.process.send_signal(ending)

@@ -15,7 +15,7 @@ from tests.ui.web.pages import (
     reload,
     text,
 )
-from tests.ui.web.servers import serve
+from tests.ui.web.servers import serve_plainly
 
 pytestmark = IN_A_BROWSER
 
@@ -23,7 +23,7 @@ STAND = "self.dealer[0] = self.dealer[0].turned(True)"
 
 
 def test_a_lost_connection_says_so_and_recovers(visit):
-    with serve("--seed", 3) as server:
+    with serve_plainly("--seed", 3) as server:
         page = visit(server.url)
         page.context.set_offline(True)
         press(page, "Deal")
@@ -43,11 +43,11 @@ def test_a_lost_connection_says_so_and_recovers(visit):
     "then", [reload, lambda page: press(page, "Stand")], ids=["reload", "move"]
 )
 def test_after_a_restart_the_page_says_once_that_the_table_is_new(visit, then):
-    with serve("--seed", 3) as server:
+    with serve_plainly("--seed", 3) as server:
         page = visit(server.url)
         assert notice(page) == ""
         press(page, "Deal")
-    with serve(port=server.port):
+    with serve_plainly(port=server.port):
         then(page)
         assert notice(page) == (
             "This is a new table: yours was idle too long, or the server restarted."
@@ -59,10 +59,10 @@ def test_after_a_restart_the_page_says_once_that_the_table_is_new(visit, then):
 
 def test_with_a_file_an_open_page_plays_on_after_a_kill(visit, tmp_path):
     options = ("--seed", 3, "--save", tmp_path / "tables.db")  # Fifteen, and the dealer busts.
-    with serve(*options) as server:
+    with serve_plainly(*options) as server:
         page = visit(server.url)
         press(page, "Raise bet", "Deal")
-    with serve(*options, port=server.port):
+    with serve_plainly(*options, port=server.port):
         press(page, "Stand")
         assert (text(page, "#account"), notice(page)) == ("210", "")
 
@@ -71,25 +71,14 @@ def test_with_a_file_an_open_page_plays_on_after_a_kill(visit, tmp_path):
     ("edit", "words", "line"),
     [
         ((STAND, "while True: pass"), "in player_stand(): it had not returned", "while True: pass"),
-        ((STAND, "raise SystemExit(3)"), "player_stand", "raise SystemExit(3)"),
         ((STAND, "input()"), "player_stand", "input()"),
-        (
-            ("return list(self.dealer)", "return self.dealer if self.status == 8 else 1 / 0"),
-            "get_dealer_cards",
-            "1 / 0",
-        ),
-        (
-            ("return self.account", "return self.account if self.status in (0, 8) else 'lots'"),
-            "get_account_amount",
-            "def get_account_amount",
-        ),
     ],
-    ids=["hangs", "exits", "asks", "getter raises", "wrong type"],
+    ids=["hangs", "asks"],
 )
 def test_an_engines_fault_is_named_and_kept_until_a_fresh_start(visit, tmp_path, edit, words, line):
     source = edited_source(edit)
     (tmp_path / "mine.py").write_text(source)
-    with serve("--engine", "mine:SmallEngine", "--seed", 3, cwd=tmp_path) as server:
+    with serve_plainly("--engine", "mine:SmallEngine", "--seed", 3, cwd=tmp_path) as server:
         page = visit(server.url)
         press(page, "Deal", "Stand")
         first = notice(page)

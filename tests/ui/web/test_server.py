@@ -10,7 +10,7 @@ from blackjack.ui.web.menu import table_menu
 from blackjack.ui.web.server import create_app
 from blackjack.ui.web.session_store import MAX_IDLE_SECONDS, SessionStore
 from tests.testing.faults import edited_source
-from tests.ui.web.servers import Player, serve
+from tests.ui.web.servers import Player, serve_plainly
 
 MENU = table_menu(Rules.preset("umd"), 3, solver_hint)  # Ace-four, against a seven and a three.
 DEAL = {"move": 0, "command": "deal"}
@@ -127,7 +127,7 @@ def test_a_table_that_expired_is_announced_as_new():
 
 def test_an_engines_first_fault_answers_every_later_move(tmp_path):
     (tmp_path / "mine.py").write_text(edited_source(("mine, theirs = ", "mine, theirs = 1 / 0, ")))
-    with serve("--engine", "mine:SmallEngine", cwd=tmp_path) as server:
+    with serve_plainly("--engine", "mine:SmallEngine", cwd=tmp_path) as server:
         player, other = Player(server.url), Player(server.url)
         assert len(player.page["games"]) == 1
         assert "moved on" in player.send(**DEAL)["error"]  # As from before a restart.
@@ -140,7 +140,7 @@ def test_an_engines_first_fault_answers_every_later_move(tmp_path):
 def test_ctrl_c_ends_a_server_whose_engine_is_asleep(tmp_path):
     sleep = "print('asleep', flush=True); import time; time.sleep(9999); mine, theirs = "
     (tmp_path / "mine.py").write_text(edited_source(("mine, theirs = ", sleep)))
-    with serve("--engine", "mine.py", cwd=tmp_path) as server, ThreadPoolExecutor() as pool:
+    with serve_plainly("--engine", "mine.py", cwd=tmp_path) as server, ThreadPoolExecutor() as pool:
         answer = pool.submit(Player(server.url).send, "deal", "stand")
         assert server.process.stdout.readline() == "asleep\n"
         server.process.send_signal(signal.SIGINT)

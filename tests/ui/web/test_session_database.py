@@ -17,7 +17,7 @@ from blackjack.ui.hints import solver_hint
 from blackjack.ui.web.menu import table_menu
 from blackjack.ui.web.session_store import MAX_IDLE_SECONDS, SessionStore
 from tests.helpers import assert_refused, run
-from tests.ui.web.servers import Player, serve
+from tests.ui.web.servers import Player, serve_plainly
 
 MENU = table_menu(Rules.preset("umd"), 3, solver_hint)
 
@@ -52,7 +52,7 @@ def sql(path, statement):
 
 
 def test_a_kill_in_mid_play_loses_no_move_that_was_answered(path):
-    with serve("--save", path) as server:
+    with serve_plainly("--save", path) as server:
         resting, busy = Player(server.url), Player(server.url)
         resting.send("raise", "deal")
         resting.send(game="unc")
@@ -63,7 +63,7 @@ def test_a_kill_in_mid_play_loses_no_move_that_was_answered(path):
             while True:
                 busy.send("chips")
     answered = account(busy.page)
-    with serve("--save", path) as server:  # On another port.
+    with serve_plainly("--save", path) as server:  # On another port.
         assert account(busy.open_table(server.url)) in (answered, answered + 100)
         assert resting.open_table(server.url) == before
         assert resting.send(game="umd")["screen"]["in_round"]

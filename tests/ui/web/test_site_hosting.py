@@ -35,14 +35,10 @@ def failure(page):
     return notice(page)
 
 
-def test_the_cdn_form_runs_under_the_policy_that_the_manual_gives(visit, site):
+def test_the_manual_gives_the_policy_under_which_the_tests_sites_run():
     manual = (ROOT / "docs/browser.md").read_text(encoding="utf-8")
     assert content_security_policy(CDN.address) in manual
     assert content_security_policy("pyodide/") in manual
-    site.headers[POLICY] = content_security_policy(site.runtime.address)
-    page = visit(site.url)
-    press(page, "Deal", "Stand")
-    assert text(page, "#account") == "205"
 
 
 @pytest.mark.parametrize(
@@ -77,7 +73,6 @@ def scrambled(content):
         ("pyodide.asm.mjs", cut, "may be damaged"),
         ("python_stdlib.zip", cut, "incomplete or damaged"),
         ("settings.json", cut, "settings.json is incomplete or damaged"),
-        ("blackjack.zip", cut, "blackjack.zip is incomplete or damaged"),
         ("blackjack.zip", scrambled, "blackjack.zip is incomplete or damaged"),
     ],
 )

@@ -108,9 +108,11 @@ def test_without_storage_the_game_plays_and_says_that_a_reload_starts_anew(visit
     assert not button(page, "Hint").is_visible()  # This site has no charts.
 
 
-def test_a_damaged_game_is_set_aside_once_and_the_others_go_on(visit, site):
-    page = visit(site.url)
-    press(page, "Deal")
+def test_the_first_releases_games_open_and_a_damaged_one_is_set_aside_alone(visit, site):
+    page = visit(site.url, script=f"localStorage['{KEY}'] ??= {json.dumps(STORED_V1)}")
+    assert (text(page, "#account"), text(page, "#bet")) == ("190", "10")
+    assert (len(cards(page, "#hands")), list(stored(page))) == (2, [KEY])
+    press(page, "Restart", "Start afresh", "Deal")
     choose(page, "casino")
     press(page, "Add 100 chips")
     saved = json.loads(stored(page)[KEY])
@@ -128,10 +130,3 @@ def test_a_damaged_game_is_set_aside_once_and_the_others_go_on(visit, site):
     press(page, "Deal")
     assert "set aside" in notice(page)
     assert {damaged, "{broken"} <= set(stored(page).values())
-
-
-def test_what_the_first_release_stored_opens_in_the_page(visit, site):
-    page = visit(site.url, script=f"localStorage.setItem('{KEY}', {json.dumps(STORED_V1)})")
-    assert (text(page, "#account"), text(page, "#bet")) == ("190", "10")
-    assert len(cards(page, "#hands")) == 2
-    assert list(stored(page)) == [KEY]
