@@ -110,8 +110,8 @@ OUR_OWN = {
     "five aces are never soft": ("totals", "if has_ace else", f"if 0 < {ACES} < 5 else"),
     "a late ace is never soft": (
         "totals",
-        "CardValue.ACE for card in cards",
-        "CardValue.ACE for card in cards[:4]",
+        "1 in points",
+        "1 in points[:4]",
     ),
     "the hole card does not count": (
         "totals",

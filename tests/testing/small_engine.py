@@ -8,8 +8,8 @@ Card = cache(Card)  # The tests load millions of them.
 
 
 def totals(cards):
-    low = sum(card.value.points for card in cards)
-    has_ace = any(card.value is CardValue.ACE for card in cards)
+    points = [card.value.points for card in cards]
+    low, has_ace = sum(points), 1 in points
     counts = [low, low + 10] if has_ace else [low]
     return [count for count in counts if count <= 21] or None
 

@@ -12,9 +12,10 @@ So a right answer is simply equal to that of the library's own engine.
 import re
 import reprlib
 from enum import IntEnum, StrEnum
+from itertools import repeat
 from traceback import walk_tb
 
-from blackjack.cards import Card, parse_cards
+from blackjack.cards import Card, CardSuit, CardValue, parse_cards
 from blackjack.plumbing.crashes import describe_crash, printable
 
 NOTHING = "None"
@@ -23,6 +24,12 @@ NOT_ASKED = "other the call was not made"
 _LONGEST_LIST = 60_000
 _LONGEST_WORDS = 400
 _CARDS_SHOWN = 8
+_HUGE = 10**200
+# Face up and face down. A check names some hundred thousand cards.
+_NAMES = {
+    value: {suit: (name := value.symbol + suit.name[0], name.lower()) for suit in CardSuit}
+    for value in CardValue
+}
 _SLIPS = (LookupError, AttributeError, NameError, NotImplementedError, ArithmeticError)
 _ERRORS_REMEMBERED = 1000
 _described: dict[object, str] = {}
@@ -47,13 +54,13 @@ class Stopped(StrEnum):
 def of_value(value: object) -> str:
     if value is None or isinstance(value, bool):
         return str(value)
-    if _is_number(value):
-        return int.__repr__(value)
     if isinstance(value, list) and len(value) <= _LONGEST_LIST:
-        if value and all([isinstance(item, Card) for item in value]):  # noqa: C419 - it is faster
+        if value and all(map(isinstance, value, repeat(Card))):
             return "cards " + " ".join(_short_names(value))
         if all(map(_is_number, value)):
             return f"[{', '.join(map(int.__repr__, value))}]"
+    elif _is_number(value):
+        return int.__repr__(value)
     try:
         shown = _SHORT.repr(value)
     except ValueError:  # Python refuses to print a huge number.
@@ -135,12 +142,11 @@ def first_difference(expected: list[str], actual: list[str]) -> int:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**200
+    return isinstance(value, int) and not isinstance(value, bool) and abs(value) < _HUGE
 
 
 def _short_names(cards: list[Card]) -> list[str]:
-    names = [card.value.symbol + card.suit._name_[0] for card in cards]
-    return [name if card.face_up else name.lower() for name, card in zip(names, cards, strict=True)]
+    return [_NAMES[card.value][card.suit][not card.face_up] for card in cards]
 
 
 def _list_cards(cards: list[str], first: int) -> str:

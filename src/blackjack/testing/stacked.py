@@ -1,11 +1,10 @@
 """A generator that deals the cards a test asks for."""
 
 import random
-from collections import Counter
 from collections.abc import MutableSequence
 from typing import Any
 
-from blackjack.cards import DECK, parse_cards
+from blackjack.cards import DECK, Card, parse_cards
 
 _PLACE_IN_DECK = {card: place for place, card in enumerate(DECK)}
 
@@ -29,13 +28,7 @@ class StackedRandom(random.Random):
 
         With `keep`, every later shuffle does so too.
         """
-        copies: Counter[int] = Counter()
-        top = []
-        for card in parse_cards(cards):
-            place = _PLACE_IN_DECK[card]
-            top.append(place + len(DECK) * copies[place])
-            copies[place] += 1
-        self._top, self._keeps_top = top, keep
+        self._top, self._keeps_top = _places_of(parse_cards(cards)), keep
 
     def shuffle(self, x: MutableSequence[Any]) -> None:
         self.calls.append(f"shuffle({len(x)} cards)")
@@ -63,3 +56,13 @@ class StackedRandom(random.Random):
     def _note(self, call: str) -> None:
         if self.calls[-1:] != [call]:
             self.calls.append(call)
+
+
+def _places_of(cards: list[Card]) -> list[int]:
+    """In the loading order. A card that comes again is taken from the next deck."""
+    places: list[int] = []
+    taken: dict[int, int] = {}
+    for first in map(_PLACE_IN_DECK.__getitem__, cards):
+        taken[first] = taken.get(first, first - len(DECK)) + len(DECK)
+        places.append(taken[first])
+    return places

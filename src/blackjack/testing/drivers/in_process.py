@@ -91,7 +91,7 @@ class ScriptRun:
             value = getattr(engine, call.argument)
             return _as_winner(engine, value) if call.argument in Winner.__members__ else value
         method = getattr(engine, call.method)
-        result = method(*_arguments(call.argument))
+        result = method(*_arguments(call.argument)) if call.argument else method()
         # The five-card game's hands may be any sequence.
         is_sequence = call.method.endswith("_hand") and isinstance(result, Sequence)
         if call.is_asked_twice:
