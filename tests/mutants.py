@@ -1,7 +1,6 @@
 """Have mutmut break one part of the package in many small ways, and list what no test notices.
 
-python tests/mutants.py                                       # the core
-python tests/mutants.py analysis/chart tests/analysis/test_chart.py    # a folder or file, its tests
+python tests/mutants.py PART [SAMPLE]    # With a number, a seeded sample of so many mutants.
 
 Verdicts are kept in build/mutants, so a second run tries only the survivors and what has changed.
 """
@@ -14,23 +13,42 @@ import os
 import shutil
 import subprocess
 import sys
+import zlib
 from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-OUTSIDE_THE_CORE = ["analysis", "cli", "envs", "plumbing", "testing", "ui"]
-# Each survivor costs a run of all these, so the slow ones are left out.
-CORE_TESTS = [
-    "tests/student",
-    "tests/public",
-    "--ignore=tests/student/test_package.py",
-    "-m",
-    "not hypothesis",
-    "-k",
-    "not Machine and not largest and not play_on_without and not cannot_be_saved",
+# Each survivor costs a run of all its part's tests, so the slow ones are left out.
+ENGINE_TESTS = [
+    *("tests/student", "tests/public", "tests/storage", "--ignore=tests/student/test_package.py"),
+    *("-m", "not hypothesis"),
+    *("-k", "not Machine and not largest and not play_on_without and not cannot_be_saved"),
 ]
+TOP_LEVEL = ["cards", "engine", "errors", "events", "game", "rules", "table"]
+PARTS = {  # The files of each, and its tests.
+    "core": (["core/*", *(f"{name}.py" for name in TOP_LEVEL)], ENGINE_TESTS),
+    "storage": (
+        ["storage/*"],
+        [
+            *("tests/storage", "tests/student/test_seats.py", "tests/cli/test_replay.py"),
+            *("tests/cli/test_nothing_lost.py", "tests/ui/web/test_session_database.py"),
+            *("tests/ui/web/test_export.py", "-m", "not hypothesis", "-k"),
+            "not (largest or memory or mid_play or terminals or leaves_early or engine or runtime)",
+        ],
+    ),
+    "marking": (["testing/grading/marking.py"], ["tests/testing/test_marking.py"]),
+    "controller": (
+        ["ui/controller.py", "ui/betting.py", "ui/history.py", "ui/web/session_store.py"],
+        [
+            *("tests/ui/test_controller.py", "tests/ui/test_engine_adapters.py"),
+            *("tests/ui/web/test_session_database.py", "tests/ui/web/test_server.py"),
+            *("-m", "not hypothesis", "-k", "not (mid_play or ctrl_c)"),
+        ],
+    ),
+    "coach": (["ui/coach/*"], ["tests/ui/coach"]),
+}
 # Which argument of these functions is only quoted in a message. So is all that is raised.
-MESSAGE_ARGUMENTS = {"require": 1, "whole_number": 0, "unknown": 0}
+MESSAGE_ARGUMENTS = {"require": 1, "whole_number": 0, "unknown": 0, "explaining_failure": 0}
 KILLED, TIMED_OUT = {1, 3}, {36, 24, -24, 152, 255}
 
 
@@ -72,17 +90,16 @@ def exit_codes(folder):
     return {k: v for f in files for k, v in json.loads(f.read_text())["exit_code_by_key"].items()}
 
 
-def prepare(part, tests):
+def prepare(part):
     """A copy of the project to work in, because mutmut takes its settings only from a file."""
-    folder = ROOT / "build/mutants" / (part.replace("/", "-") or "core")
+    (files, tests), folder = PARTS[part], ROOT / "build/mutants" / part
     for name in ("src", "tests"):
         shutil.rmtree(folder / name, ignore_errors=True)
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     (folder / "mutants/src").mkdir(parents=True, exist_ok=True)  # Or imports will pass it over.
     settings = {
         "source_paths": ["src"],
-        "only_mutate": [f"src/blackjack/{part}{'' if part.endswith('.py') else '*'}"],
-        "do_not_mutate": [] if part else [f"src/blackjack/{name}/*" for name in OUTSIDE_THE_CORE],
+        "only_mutate": [f"src/blackjack/{pattern}" for pattern in files],
         "pytest_add_cli_args_test_selection": tests,
         "pytest_add_cli_args": [
             "-p",
@@ -103,22 +120,25 @@ def prepare(part, tests):
 
 def mutmut(folder, names, **options):
     program = Path(sys.executable).with_name("mutmut")
-    # Numba would run the code that it cached, and not the mutant.
-    settings = {"NUMBA_DISABLE_JIT": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    settings = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     environment = settings | os.environ | {"PYTHONPATH": str(folder / "mutants/src")}
     command = [program, "run", "--max-children", os.environ.get("JOBS", "1"), *names]
     return subprocess.run(command, cwd=folder, env=environment, **options)
 
 
-def main(part="", *tests):
-    if part and not tests:
-        sys.exit(__doc__)
-    folder = prepare(part, list(tests) or CORE_TESTS)
+def main(part="", sample=None):
+    if part not in PARTS:
+        sys.exit(f"{__doc__}\nThe parts are: {', '.join(PARTS)}")
+    folder = prepare(part)
     # mutmut has no command that only makes the mutants, but stops there if none has this name.
     made = mutmut(folder, ["none"], capture_output=True, text=True)
     if "nothing matches" not in made.stderr:
         sys.exit(made.stdout + made.stderr)
     mutants, codes = changes(folder), exit_codes(folder)
+    in_messages = len(codes) - len(mutants)
+    if sample:
+        chosen = sorted(mutants, key=lambda name: zlib.crc32(name.encode()))[: int(sample)]
+        mutants = {name: mutants[name] for name in sorted(chosen)}
     if undecided := [name for name in mutants if codes[name] not in KILLED]:
         mutmut(folder, undecided, check=True)
     codes, tally = exit_codes(folder), Counter()
@@ -127,9 +147,7 @@ def main(part="", *tests):
         tally[verdict := "timed out" if codes[name] in TIMED_OUT else verdict] += 1
         if verdict != "killed":
             print(f"\n{verdict}: {name}", *change, sep="\n")
-    print(
-        f"\n{len(codes):,} mutants, of which {len(codes) - len(mutants):,} change only a message."
-    )
+    print(f"\n{len(codes):,} mutants, of which {in_messages:,} change only a message.")
     print(*(f"{n:,} {verdict} ({n / len(mutants):.1%})" for verdict, n in tally.items()), sep=", ")
 
 

@@ -33,11 +33,13 @@ def test_a_table_deals_saves_and_records_those_cards():
 
 def test_the_solver_and_the_simulator_play_those_cards(monkeypatch):
     solution, result = solve(RULES), simulate(RULES, 2_000_000, seed=1)
+    assert abs(result.mean - solution.chart_return()) < 3.5 * result.standard_error
     monkeypatch.undo()
     without_tens = solve(RULES, removed="T " * 24)
     assert solution.expected_return == pytest.approx(without_tens.expected_return, abs=1e-12)
-    assert abs(result.mean - solution.chart_return()) < 3.5 * result.standard_error
 
 
 def test_a_true_count_is_per_deck_of_those_cards():
-    assert ShoeCount(Counting(), RULES).count(running_halves=24, unseen_cards=48) == 12
+    assert (
+        ShoeCount(Counting(starting_count=0), RULES).count(running_halves=24, unseen_cards=48) == 12
+    )

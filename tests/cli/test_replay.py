@@ -1,5 +1,6 @@
 """`blackjack play --log` and `blackjack replay`."""
 
+import gc
 import re
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 
 from blackjack import RoundRecord, Rules, Table
 from blackjack.storage.round_log import LogReader, append_to_log
-from tests.helpers import ROOT, assert_refused, play, run
+from tests.helpers import ROOT, assert_refused, play, run, run_apart
 
 WIN = play("TS 9D KH 9C", "stand").record().to_json()
 BUST = play("TS 9D 2H 9C 3S KS", "hit", "hit").record().to_json()
@@ -66,7 +67,7 @@ def test_suits_are_letters_where_the_output_is_ascii(tmp_path, monkeypatch):
     (log := tmp_path / "log").write_text(WIN)
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     for how in ("--print", "--step"):
-        assert "You get 10S KH (20)." in run("replay", log, how).stdout
+        assert "You get 10S KH (20)." in run_apart("replay", log, how).stdout
 
 
 def test_the_moves_are_stepped_through_forwards_and_back(tmp_path):
@@ -127,15 +128,15 @@ def test_another_kind_of_file_is_neither_read_nor_added_to(tmp_path, content):
 
 
 def test_memory_does_not_grow_with_the_log(tmp_path):
-    def peak(rounds):
-        (log := tmp_path / "log").write_text(f"{WIN}\n" * rounds)
-        tracemalloc.start()
-        assert sum(1 for _ in LogReader(log, print)) == rounds
-        _, most = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        return most
-
-    assert peak(2500) < peak(500) + 2000 * len(WIN) / 4
+    (log := tmp_path / "log").write_text(f"{WIN}\n" * 1000)
+    held = []
+    tracemalloc.start()
+    for number, _ in LogReader(log, print):
+        if number in (1, 1000):
+            gc.collect()
+            held.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert max(held) < log.stat().st_size / 3
 
 
 def test_a_reader_that_leaves_early_causes_no_traceback(tmp_path):

@@ -118,7 +118,7 @@ def test_a_fault_names_the_method_and_line_and_ends_the_game(
     with pytest.raises(BrokenEngineError) as first:
         controller.send("stand")
     line = fault.__code__.co_firstlineno + lines_down
-    for part in (f"in {method}(): ", words, f"(test_engine_games.py, line {line})"):
+    for part in (f"in {method}(): ", words, f"(test_engine_adapters.py, line {line})"):
         assert part in str(first.value)
     delattr(engine, method)
     with pytest.raises(BrokenEngineError) as later:

@@ -164,6 +164,17 @@ def test_a_bet_is_held_to_the_plan(bet, text):
     assert lesson.progress.skills["bets"].asked == 2  # Not the one before the shuffle.
 
 
+def test_a_shoe_that_was_entered_stays_so_until_the_shuffle():
+    lesson = at_a_high_count(with_plan(enter_at=2), "TS TH TD TC " * 2)
+    for bet in (40, 10):  # The tens bring the count down to +1.
+        assert lesson.send(f"bet {bet}", "deal").remarks[0].is_right
+        lesson.finish_round()
+    assert lesson.send("bet 5", "deal").remarks[0].text == "Bet 10, not 5."
+    lesson.finish_round()
+    lesson.play("TS TH TD TC 9S 9H 9D 9C", "stand")
+    assert lesson.send("deal").remarks[0].text == "Bet 5."
+
+
 def test_where_the_plan_sits_out_a_unit_will_do():
     lesson = at_a_high_count(with_plan(enter_at=3), "TS 3H 2H 9C")
     assert lesson.send("bet 40", "deal").remarks[0].text == "Bet 10 or less, not 40."

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from blackjack import Action, IllegalActionError, InvalidValueError, Rules, parse_cards
 from blackjack.analysis import Counting
 from blackjack.analysis.chart.cells import Cell
-from blackjack.analysis.chart.strategy import cell_of
+from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.counting.tags import NAMED_COUNTS
 from blackjack.storage.formats import PROGRESS
 from blackjack.ui.coach.chart_panel import chart_panel, mastered
@@ -20,7 +20,6 @@ from blackjack.ui.coach.drills import Drill
 from blackjack.ui.coach.progress import MAX_GAMES, CellRecord, GameProgress, Progress
 from blackjack.ui.hints import value_table_of
 from tests.helpers import ROOT, any_rules
-from tests.ui.web.pages import choose
 
 STORED = (ROOT / "tests/ui/coach/progress-v1.json").read_text()
 

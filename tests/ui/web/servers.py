@@ -56,9 +56,9 @@ class Player:
 
     def __init__(self, url):
         self.client = httpx2.Client(trust_env=False, timeout=60)
-        self.sit_down(url)
+        self.open_table(url)
 
-    def sit_down(self, url):
+    def open_table(self, url):
         self.url = url
         self.page = self.client.post(f"{url}api/table", json={}).json()
         return self.page

@@ -7,7 +7,6 @@ import pytest
 
 from blackjack import Rules
 from blackjack.analysis import Counting, Plan
-from blackjack.envs.observations import SIZES
 from blackjack.ui.hints import value_table_of
 from tests.helpers import ROOT
 from tests.ui.web.pages import (
@@ -23,7 +22,7 @@ from tests.ui.web.pages import (
     text,
 )
 from tests.ui.web.servers import serve
-from tests.ui.web.test_page_layout import assert_fits
+from tests.ui.web.test_page_layout import SIZES, assert_fits
 
 pytestmark = IN_A_BROWSER
 

@@ -33,7 +33,7 @@ def now():
 
 
 @pytest.fixture
-def room(path, now):
+def database(path, now):
     with closing(SessionDatabase(path, clock=lambda: now[0])) as opened:
         yield opened
 
@@ -76,16 +76,16 @@ def test_a_kill_in_mid_play_loses_no_move_that_was_answered(path):
 def test_a_version_1_file_opens_whole(path):
     # Never rewrite this file: it stands for what servers have stored.
     shutil.copy(Path(__file__).parent / "tables-v1.db", path)
-    with closing(SessionDatabase(path, clock=lambda: 1_800_000_000)) as room:
-        store = SessionStore(MENU, room)
+    with closing(SessionDatabase(path, clock=lambda: 1_800_000_000)) as database:
+        store = SessionStore(MENU, database)
         opened = store.find("first-browser")
         page = store.answer(opened)
         assert (account(page), page["notice"]) == (175, "")
         assert account(store.answer(opened, '{"move": 1002, "command": "stand"}')) == 225
 
 
-def test_memory_is_only_a_cache_of_the_file(room, now):
-    store = SessionStore(MENU, room, capacity=2, clock=lambda: now[0])
+def test_memory_is_only_a_cache_of_the_file(database, now):
+    store = SessionStore(MENU, database, capacity=2, clock=lambda: now[0])
     tokens = []
     for _ in range(5):
         add_chips(store, opened := store.admit())
@@ -95,9 +95,9 @@ def test_memory_is_only_a_cache_of_the_file(room, now):
         now[0] += MAX_IDLE_SECONDS + 1
 
 
-def test_the_file_is_bounded_in_sessions_and_in_time(room, now, monkeypatch):
+def test_the_file_is_bounded_in_sessions_and_in_time(database, now, monkeypatch):
     monkeypatch.setattr(session_database, "MAX_KEPT", 1)
-    store = SessionStore(MENU, room, clock=lambda: now[0])
+    store = SessionStore(MENU, database, clock=lambda: now[0])
     store.answer(store.admit())  # An onlooker takes no room.
     add_chips(store, opened := store.admit())
     assert store.admit() is None
@@ -107,23 +107,34 @@ def test_the_file_is_bounded_in_sessions_and_in_time(room, now, monkeypatch):
 
 
 @pytest.mark.parametrize("earlier_moves", [0, 1])
-def test_a_move_that_cannot_be_saved_is_not_made(room, earlier_moves):
-    store = SessionStore(MENU, room)
+def test_a_move_that_cannot_be_saved_is_not_made(database, earlier_moves):
+    store = SessionStore(MENU, database)
     opened = store.admit()
     for _ in range(earlier_moves):
         add_chips(store, opened)
     before = store.answer(opened)
-    room._database.execute("PRAGMA query_only = ON")
+    database._database.execute("PRAGMA query_only = ON")
     with pytest.raises(SessionDatabaseError, match="nothing was changed"):
         add_chips(store, opened)
     assert store.answer(opened) == before
 
 
-def test_a_damaged_session_is_set_aside_in_the_file(room, path):
-    room.put("cookie", "{broken")
-    store = SessionStore(MENU, room)
+def test_a_session_from_the_file_keeps_its_tables_when_its_next_move_cannot_be_saved(database):
+    first = SessionStore(MENU, database)
+    before = add_chips(first, opened := first.admit())
+    store = SessionStore(MENU, database)
+    opened = store.find(opened.token)
+    database._database.execute("PRAGMA query_only = ON")
+    with pytest.raises(SessionDatabaseError):
+        add_chips(store, opened)
+    assert account(store.answer(opened)) == account(before) == 300
+
+
+def test_a_damaged_session_is_set_aside_in_the_file(database, path):
+    database.put("cookie", "{broken")
+    store = SessionStore(MENU, database)
     assert "set aside" in store.answer(store.find("cookie"))["notice"]
-    room.close()
+    database.close()
     assert sql(path, "SELECT visit FROM set_aside") == [("{broken",)]
     assert b"cookie" not in path.read_bytes()
 
@@ -134,8 +145,8 @@ def newer(path):
 
 
 def cut_short(path):
-    with closing(SessionDatabase(path)) as room:
-        room.put("cookie", "x" * 50_000)
+    with closing(SessionDatabase(path)) as database:
+        database.put("cookie", "x" * 50_000)
     path.write_bytes(path.read_bytes()[:30_000])
 
 

@@ -90,6 +90,7 @@ def test_a_file_that_arrives_wrong_is_named(visit, site, name, change, words):
 
 def test_a_stalled_download_is_given_up_and_can_be_tried_again(visit, site):
     working = site.runtime
+    del site.headers[POLICY]
     with socket.create_server(("127.0.0.1", 0)) as silent:
         site.runtime = replace(working, address=f"http://127.0.0.1:{silent.getsockname()[1]}/")
         site.export()

@@ -1,0 +1,180 @@
+"""From findings to points and flags, and from a folder to a class. No engine is run here."""
+
+from fractions import Fraction
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import pytest
+
+from blackjack import InvalidValueError
+from blackjack.testing.contracts.umd import UMD
+from blackjack.testing.drivers.java import NoJdkError
+from blackjack.testing.grading import marking
+from blackjack.testing.grading.scheme import Scheme
+from blackjack.testing.public_files import standard_files
+from blackjack.testing.terms import Terms
+
+FILES = list(standard_files("umd").texts)
+EVERY_CHECK = dict.fromkeys(UMD.checks(Terms()), Fraction(1))
+RELEASE_CHECKS = [name for name, tier in Scheme().tiers("umd").items() if tier == "release"]
+GOOD_TESTS = SimpleNamespace(share=Fraction(1, 3), wrong={}, ran_out_of_time=False)
+
+
+@pytest.fixture
+def marked(tmp_path, monkeypatch):
+    """Marks a submission in which the kit finds what it is told to."""
+
+    def mark_with(credit=(), diffs=(), remarks=(), failures=(), tests=GOOD_TESTS, **options):
+        found = SimpleNamespace(
+            findings=SimpleNamespace(
+                credit=EVERY_CHECK | dict(credit), report=SimpleNamespace(failures=failures)
+            ),
+            diffs=dict.fromkeys(FILES, "") | dict(diffs),
+            remarks=dict(remarks),
+            origin=options.get("origin", SimpleNamespace(name="Mine")),
+            course="umd",
+        )
+        scheme, asked = options.get("scheme", Scheme()), []
+
+        def examine(submission, terms, course, files):
+            assert (terms, course, list(files["umd"].texts)) == (scheme.terms, scheme.course, FILES)
+            asked.append(submission)
+            return found
+
+        def mark_own_tests(submission, class_name, course, terms):
+            assert (submission, course, terms) == (asked[0], "umd", scheme.terms)
+            assert class_name == (found.origin and "Mine")
+            return tests
+
+        monkeypatch.setattr(marking, "examine", options.get("examine", examine))
+        monkeypatch.setattr(marking, "mark_own_tests", mark_own_tests)
+        (tmp_path / options.get("file", "my_engine.py")).write_text("class Mine: ...")
+        result = marking.mark("ann", tmp_path, scheme)
+        assert (result.name, result.examined in (found, None)) == ("ann", True)
+        return result
+
+    return mark_with
+
+
+def test_a_tiers_points_are_shared_equally_and_rounded_to_two_places(marked):
+    result = marked({RELEASE_CHECKS[0]: Fraction(1, 2)}, diffs={FILES[0]: "differs"})
+    release = round(25 - Fraction(25, 2 * len(RELEASE_CHECKS)), 2)
+    tests = Fraction(333, 100)
+    assert result.points == {"public": 32, "release": release, "secret": 10, "student_tests": tests}
+    assert (result.total, result.flags, result.course) == (42 + release + tests, {}, "umd")
+    assert (result.credit[FILES[0]], result.credit[FILES[1]], result.own_tests) == (
+        0,
+        1,
+        GOOD_TESTS,
+    )
+    assert result.examined is not None
+
+
+def test_an_empty_tier_and_unweighted_tests_earn_nothing(marked):
+    weights = Scheme().weights | {"student_tests": 0}
+    result = marked(
+        scheme=Scheme(course="umd", weights=weights, moved=dict.fromkeys(FILES, "ungraded"))
+    )
+    assert (result.points["public"], result.points["student_tests"], result.own_tests) == (
+        0,
+        0,
+        None,
+    )
+
+
+def test_a_java_students_tests_are_left_unmarked(marked):
+    result = marked(file="Blackjack.java")
+    assert (result.points["student_tests"], result.total) == (None, 75)
+
+
+def test_the_librarys_engine_costs_the_engines_points_and_its_helpers_none(marked):
+    both = marked(remarks={"library-engine": "runs it", "library-helpers": "too"})
+    assert (both.flags, both.total) == ({"library-engine": "runs it"}, Fraction(333, 100))
+    helpers = marked(remarks={"library-helpers": "too"})
+    assert (helpers.flags, int(helpers.total)) == ({"library-helpers": "too"}, 78)
+
+
+@pytest.mark.parametrize(
+    ("options", "flags"),
+    [
+        ({"failures": [SimpleNamespace(check="returns", actual="it\n hangs")]}, ["hangs-or-exits"]),
+        (
+            {"failures": [SimpleNamespace(check="importable", actual="")], "origin": None},
+            ["does-not-load"],
+        ),
+        ({"failures": [SimpleNamespace(check="winner", actual="")]}, []),
+        ({"credit": {"hit-card": 0}}, ["files-only"]),
+        ({"credit": {"hit-card": 0}, "diffs": {FILES[0]: "differs"}}, []),
+        ({"credit": {"hit-card": 0}, "remarks": {"library-helpers": "it"}}, ["library-helpers"]),
+        (
+            {
+                "tests": SimpleNamespace(share=0, wrong="ab", ran_out_of_time=True),
+                "credit": {"hit-card": 0},
+            },
+            ["files-only", "wrong-tests", "slow-tests"],
+        ),
+    ],
+)
+def test_what_a_teacher_should_look_at_is_flagged(marked, options, flags):
+    result = marked(**options)
+    assert list(result.flags) == flags
+    assert all(isinstance(why, str) for why in result.flags.values())
+    assert result.flags.get("hangs-or-exits", "it hangs") == "it hangs"
+    assert result.course == (None if "does-not-load" in flags else "umd")
+
+
+@pytest.mark.parametrize(
+    ("error", "flags", "total"),
+    [
+        (InvalidValueError("two engines"), {"no-engine": "two engines"}, 0),
+        (NoJdkError(), {"not-marked": str(NoJdkError())}, None),
+    ],
+)
+def test_a_students_mishap_costs_the_points_and_ours_does_not(marked, error, flags, total):
+    result = marked(examine=Mock(side_effect=error))
+    assert (result.flags, result.total) == (flags, total)
+    assert result.points == dict.fromkeys(Scheme().weights, total)
+    assert "KeyError" in marked(examine=Mock(side_effect=KeyError())).flags["not-marked"]
+
+
+def test_names_that_differ_only_in_letter_case_stay_apart(tmp_path):
+    """Their feedback would otherwise be one file, on Windows and on a Mac."""
+    for name in ("Ann.py", "ann.ZIP", "bo.py", "cy.v2", ".hidden", "marks.csv"):
+        (tmp_path / name).touch()
+    (tmp_path / "di.py").mkdir()
+    found = marking.submissions_in(tmp_path, apart_from=[tmp_path / "marks.csv"])
+    assert list(found) == ["Ann.py", "ann.ZIP", "bo", "cy.v2", "di.py"]
+    assert found["bo"] == tmp_path / "bo.py"
+
+
+def test_a_folder_that_is_no_class_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(marking, "MAX_SUBMISSIONS", 2)
+    for folder, cause in ((tmp_path / "none", "cannot read"), (tmp_path, "from 1 to 2")):
+        with pytest.raises(InvalidValueError, match=cause):
+            marking.submissions_in(folder, [])
+    for count, name in enumerate("ab", 1):
+        (tmp_path / name).mkdir()
+        assert len(marking.submissions_in(tmp_path, [])) == count
+    (tmp_path / "a/src/blackjack").mkdir(parents=True)
+    (tmp_path / "b/test_my_engine.py").touch()
+    for name in "ab":
+        with pytest.raises(InvalidValueError, match="--single"):
+            marking.submissions_in(tmp_path / name, [])
+    (tmp_path / "c").mkdir()
+    with pytest.raises(InvalidValueError, match="from 1 to 2"):
+        marking.submissions_in(tmp_path, [])
+
+
+@pytest.mark.parametrize(
+    ("courses", "odd"), [(["umd", "unc", "umd", None], ["1"]), (["unc", None], [])]
+)
+def test_only_a_student_of_another_course_than_most_is_flagged(monkeypatch, courses, odd):
+    def mark(name, course, scheme):
+        assert scheme == Scheme()
+        return marking.Mark(name=name, points={}, flags={"own": ""}, course=course)
+
+    monkeypatch.setattr(marking, "mark", mark)
+    on_done, submissions = Mock(), {str(n): course for n, course in enumerate(courses)}
+    marks = marking.mark_all(submissions, Scheme(), 2, on_done)
+    assert [each.name for each in marks if list(each.flags) == ["own", "other-course"]] == odd
+    assert (len(marks), on_done.call_count) == (len(courses), len(courses))
