@@ -20,8 +20,14 @@ from blackjack.analysis.chart.cells import PLAYS, ROWS
 from blackjack.analysis.counting.system import CardCounter
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.simulator.kernel import play_batches
-from blackjack.analysis.simulator.layout import CARD_BITS, LANES, WATCHING, new_workspace
-from blackjack.analysis.simulator.moments import all_moments, new_tally
+from blackjack.analysis.simulator.layout import (
+    CARD_BITS,
+    LANES,
+    WATCHING,
+    all_moments,
+    new_tally,
+    new_workspace,
+)
 from blackjack.analysis.simulator.tables import prepare_job
 from tests.helpers import any_rules
 

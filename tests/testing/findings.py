@@ -6,8 +6,8 @@ import pytest
 
 from blackjack.testing.contracts import contract_of
 from blackjack.testing.drivers.in_process import InProcessDriver
-from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.judging.examination import Examination
+from blackjack.testing.judging.verdicts import Candidate
 from blackjack.testing.terms import Terms
 from tests.testing import faults
 from tests.testing.faults import DRAWS_IF, edited_engine, edited_game

@@ -14,7 +14,7 @@ from blackjack.testing.grading.marking import mark
 from blackjack.testing.grading.own_tests import mark_own_tests
 from blackjack.testing.grading.scheme import Scheme
 from blackjack.testing.judging.answer_key import all_answer_keys
-from blackjack.testing.judging.candidate import Candidate
+from blackjack.testing.judging.verdicts import Candidate
 from blackjack.testing.submissions.finding import open_submission
 from blackjack.testing.terms import Terms
 from tests.testing import faults

@@ -8,8 +8,8 @@ from pathlib import Path
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.testing.contracts import contract_of
 from blackjack.testing.drivers.in_process import InProcessDriver
-from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.judging.examination import Examination
+from blackjack.testing.judging.verdicts import Candidate
 from blackjack.testing.report import Report
 from blackjack.testing.terms import Terms
 

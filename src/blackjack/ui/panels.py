@@ -1,4 +1,4 @@
-"""Lay a table's view out as panels, with what the round's events say about it."""
+"""Lay a table's view out as panels, and a recorded round as the screens that its players saw."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,9 +9,12 @@ from blackjack.core.chips import format_chips
 from blackjack.core.referee import Action
 from blackjack.core.shoe import shoe_size
 from blackjack.core.view import HandView, TableView
-from blackjack.events import Acted, CardDealt, Event, HoleCardShown, Shuffled
-from blackjack.ui.screen import CardFace, HandPanel, SeatPanel, ShoePanel
+from blackjack.events import Acted, BetPlaced, CardDealt, Event, HoleCardShown, Shuffled
+from blackjack.storage.round_record import RoundRecord
+from blackjack.ui.betting import has_betting
+from blackjack.ui.screen import CardFace, HandPanel, Screen, SeatPanel, ShoePanel
 from blackjack.ui.text import results, words
+from blackjack.ui.text.story import story
 
 HandPlace = tuple[int | None, int]
 """The indexes of a seat, which is `None` for the dealer, and of its hand."""
@@ -111,3 +114,33 @@ def _face(card: Card | None) -> tuple[str | None, str | None, str]:
         return None, None, "a face-down card"
     name = f"{card.value.name} of {card.suit.name}".lower()
     return words.rank(card), card.suit.name.lower(), name
+
+
+def screens(record: RoundRecord) -> list[Screen]:
+    """After the deal and after each action. A message says what has just happened.
+
+    The shoe counts as left any hole card of an earlier round that was never shown.
+    """
+    events, views, for_chips = record.events, record.replay(), has_betting(record.rules)
+    bets = {event.seat: event.amount for event in events if isinstance(event, BetPlaced)}
+    ends = [at for at, event in enumerate(events) if isinstance(event, Acted)] + [len(events)]
+    shown, told = [], 0
+    for view, end in zip(views, ends, strict=True):
+        layout = Layout(view, events[:end], first_new=end)
+        lines = story(events[:end], len(views[-1].seats), for_chips)
+        result = "" if view.turn else results.result(view, events, for_chips)
+        screen = Screen(
+            rules=str(record.rules),
+            has_betting=for_chips,
+            in_round=view.turn is not None,
+            dealer=layout.dealer(),
+            seats=tuple(layout.seat(n, bets.get(n, 0), False) for n in range(len(view.seats))),
+            message=f"{' '.join(lines[told:])}\n{result}".strip(),
+            offered=(),
+            enabled=(),
+            hint=None,
+            shoe=layout.shoe(sum(view.unseen.values()) - view.dealer.cards.count(None)),
+        )
+        shown.append(screen)
+        told = len(lines)
+    return shown

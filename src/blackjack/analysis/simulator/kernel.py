@@ -28,9 +28,9 @@ from blackjack.analysis.simulator.layout import (
     Shorts,
     StateTable,
     StrategyTables,
+    Tally,
     Workspace,
 )
-from blackjack.analysis.simulator.moments import Tally
 from blackjack.analysis.simulator.shuffling import refill, shuffle_until
 
 _NO_LIMIT = 2**62

@@ -21,8 +21,8 @@ from blackjack.analysis.simulator.layout import (
     WATCHING,
     StrategyTables,
     Workspace,
+    record,
 )
-from blackjack.analysis.simulator.moments import record
 from blackjack.analysis.simulator.shuffling import append_discard, shuffle_until
 
 Source = tuple[StrategyTables, Workspace, int, int, int, int]

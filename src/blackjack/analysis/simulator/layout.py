@@ -12,7 +12,7 @@ from numpy.random import SeedSequence
 from numpy.typing import DTypeLike, NDArray
 
 from blackjack.analysis.counting.system import COUNTS
-from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints, Records
+from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints, Records, inlined
 from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE
 from blackjack.analysis.kernels.round import LONGEST_HAND, ROUND
 from blackjack.core.seat import MAX_SEATS
@@ -125,3 +125,39 @@ def _zeros(kind: DTypeLike, *shape: int) -> NDArray[Any]:
     room = np.zeros(size + 3 * _CACHE_LINE, np.uint8)
     start = -room.ctypes.data % _CACHE_LINE
     return room[start : start + size].view(kind).reshape(shape)
+
+
+ROUNDS, NET, NET_SQUARED, WINS, LOSSES, MOMENTS = range(6)
+
+
+class Tally(NamedTuple):
+    """Both are by batch and row of results."""
+
+    moments: Floats
+    """Of the rounds that were handed over."""
+    results: Ints
+    """How many of the other rounds ended in each state."""
+
+
+def new_tally(batches: int, rows: int) -> Tally:
+    return Tally(np.zeros((batches, rows, MOMENTS)), np.zeros((batches, rows, RESULTS), np.int64))
+
+
+def all_moments(tally: Tally, nets: Floats) -> Floats:
+    """`nets` has the net of each result."""
+    each = np.zeros((len(nets), MOMENTS))
+    for moments, net in zip(each, nets, strict=True):
+        record.py_func(moments, net)  # type: ignore[attr-defined]
+    # Not a matrix product, whose rounding would depend on the machine that played the batch.
+    return np.asarray(
+        tally.moments + np.einsum("brn,nm->brm", tally.results[..., : len(nets)], each)
+    )
+
+
+@inlined
+def record(moments: Floats, net: float) -> None:
+    moments[ROUNDS] += 1
+    moments[NET] += net
+    moments[NET_SQUARED] += net * net
+    moments[WINS] += net > 0
+    moments[LOSSES] += net < 0

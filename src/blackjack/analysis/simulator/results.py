@@ -9,7 +9,7 @@ import numpy as np
 from blackjack.analysis import risk
 from blackjack.analysis.estimate import CountRow, Estimate
 from blackjack.analysis.kernels.compiling import Floats
-from blackjack.analysis.simulator.moments import LOSSES, NET, NET_SQUARED, ROUNDS, WINS
+from blackjack.analysis.simulator.layout import LOSSES, NET, NET_SQUARED, ROUNDS, WINS
 from blackjack.rules import Rules
 
 __all__ = ["CountRow", "Estimate", "Simulation"]

@@ -13,8 +13,7 @@ from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.counting.system import COUNTS, CardCounter, Counting
 from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.simulator.kernel import play_batches
-from blackjack.analysis.simulator.layout import new_workspace
-from blackjack.analysis.simulator.moments import MOMENTS, all_moments, new_tally
+from blackjack.analysis.simulator.layout import MOMENTS, all_moments, new_tally, new_workspace
 from blackjack.analysis.simulator.results import Simulation
 from blackjack.analysis.simulator.tables import Job, prepare_job
 from blackjack.analysis.solver.solution import solve

@@ -12,10 +12,9 @@ from blackjack.testing.contracts.contract import (
     RETURNS,
     SEPARATE_ENGINES,
 )
-from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.judging.explaining import explain, explain_unrepeatable
 from blackjack.testing.judging.shrinking import Shrinker, circumstances, is_slow, watched_key
-from blackjack.testing.judging.verdicts import Mismatch, Verdict
+from blackjack.testing.judging.verdicts import Candidate, Mismatch, Verdict
 from blackjack.testing.report import Failure
 
 # A call that survived shrinking is needed for the failure, so it is the better suspect.

@@ -19,10 +19,9 @@ from blackjack.testing.contracts.contract import (
 )
 from blackjack.testing.drivers.driver import CannotRunError
 from blackjack.testing.judging.answer_key import AnswerKey, Stake, all_answer_keys
-from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.judging.diagnosis import Diagnosis
 from blackjack.testing.judging.explaining import in_language, sentence
-from blackjack.testing.judging.verdicts import Mismatch, Verdict, judge
+from blackjack.testing.judging.verdicts import Candidate, Mismatch, Verdict, judge
 from blackjack.testing.report import Failure, Report
 from blackjack.testing.terms import Terms
 

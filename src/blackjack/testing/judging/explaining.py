@@ -5,8 +5,7 @@ import re
 from blackjack.testing import answers
 from blackjack.testing.contracts.contract import REFUSED, SEPARATE_ENGINES
 from blackjack.testing.drivers.driver import Origin
-from blackjack.testing.judging.candidate import Candidate
-from blackjack.testing.judging.verdicts import Mismatch
+from blackjack.testing.judging.verdicts import Candidate, Mismatch
 from blackjack.testing.report import Failure
 from blackjack.testing.reproductions import junit, python
 from blackjack.testing.reproductions.example import Example

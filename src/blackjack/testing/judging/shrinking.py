@@ -6,8 +6,7 @@ from blackjack.testing import answers
 from blackjack.testing.answers import Raised
 from blackjack.testing.calls import NEW, Call, commands_of
 from blackjack.testing.judging.answer_key import AnswerKey
-from blackjack.testing.judging.candidate import Candidate
-from blackjack.testing.judging.verdicts import Mismatch
+from blackjack.testing.judging.verdicts import Candidate, Mismatch
 
 # Counted in calls, not in seconds, so that every machine arrives at the same report.
 _CALL_BUDGET = 40_000

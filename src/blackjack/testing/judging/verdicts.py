@@ -1,12 +1,15 @@
 """Which cases of a script held. A case holds only if it ran, and was right not just by luck."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from blackjack.testing import answers
 from blackjack.testing.answers import Raised
-from blackjack.testing.contracts.contract import REFUSED, RESULT, Case
-from blackjack.testing.judging.answer_key import AnswerKey, Stake
+from blackjack.testing.calls import Call, Script
+from blackjack.testing.contracts.contract import REFUSED, RESULT, Case, Contract
+from blackjack.testing.drivers.driver import Driver
+from blackjack.testing.judging.answer_key import AnswerKey, Stake, answer_key
+from blackjack.testing.terms import Terms
 
 
 @dataclass(frozen=True)
@@ -144,3 +147,16 @@ def _looks(cases: Sequence[Case]) -> Iterator[range]:
     """The places of each command and of the getters that follow it."""
     starts = [at for at, case in enumerate(cases) if not case.call.is_getter]
     return map(range, starts, [*starts[1:], len(cases)])
+
+
+@dataclass(frozen=True)
+class Candidate:
+    driver: Driver
+    contract: Contract
+    terms: Terms
+
+    def answer_key(self, calls: Iterable[Call], purpose: str | None = None) -> AnswerKey:
+        return answer_key(self.contract, self.terms, Script(tuple(calls), purpose))
+
+    def play(self, answer_key: AnswerKey) -> Verdict:
+        return judge(answer_key, self.driver.run(answer_key.calls), self.contract.hole)

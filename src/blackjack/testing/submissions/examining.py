@@ -11,8 +11,8 @@ from blackjack.testing.drivers.driver import CannotRunError, Origin
 from blackjack.testing.drivers.java import java_driver
 from blackjack.testing.drivers.remote import RemoteDriver
 from blackjack.testing.drivers.worker import python_command
-from blackjack.testing.judging.candidate import Candidate
 from blackjack.testing.judging.examination import Examination, Findings, not_examined
+from blackjack.testing.judging.verdicts import Candidate
 from blackjack.testing.public_files import NOT_RUN, PublicFiles
 from blackjack.testing.submissions.finding import Submission
 from blackjack.testing.terms import Terms

@@ -11,7 +11,7 @@ import typer
 from rich.console import Console
 
 from blackjack.storage.round_record import RoundRecord
-from blackjack.ui.replaying import screens
+from blackjack.ui.panels import screens
 from blackjack.ui.screen import Screen
 from blackjack.ui.terminal.table import drawn_table, legend, spelt_for, typed_lines
 from blackjack.ui.text.story import hand_history
