@@ -45,7 +45,7 @@ PARTS = {  # The files of each, and its tests.
             *("-m", "not hypothesis", "-k", "not (mid_play or ctrl_c)"),
         ],
     ),
-    "coach": (["ui/coach/*"], ["tests/ui/coach"]),
+    "coach": (["ui/coach/*"], ["tests/ui/coach", "tests/cli/test_coach.py"]),
 }
 # Which argument of these functions is only quoted in a message. So is all that is raised.
 MESSAGE_ARGUMENTS = {"require": 1, "whole_number": 0, "unknown": 0, "explaining_failure": 0}

@@ -322,3 +322,50 @@ def test_betting_does_not_depend_on_the_nearest_preset(preset, changes, has_bett
     assert (
         stacked("", preset, **{"penetration": 0.75} | changes).screen().has_betting is has_betting
     )
+
+
+def test_a_saved_game_comes_back_with_its_bets_history_and_hints():
+    controller = stacked("TS 9D KH 9C", chips=[200, 200])
+    for command in ("bet 1", "seat", "bet 0", "deal", "stand"):
+        controller.send(command)
+    resumed = Controller.from_json(controller.to_json(), lambda view: Hint("again"))
+    screen = resumed.screen()
+    assert [seat.bet for seat in screen.seats] == [1, 0]
+    assert (screen.rules, screen.history) == ("casino", controller.screen().history)
+    resumed.game.table.stack(parse_cards("TS 9D KH 9C"))
+    assert after(resumed, "deal hint").hint == Hint("again")
+
+
+def test_only_a_move_deals_cards_and_each_deal_shows_all_of_its_own():
+    controller = stacked("TS 9D KH 9C")
+    after(controller, "deal stand")
+    controller.game.table.stack(parse_cards("2S 3D 4H 5C"))
+    assert steps(controller.send("deal")) == ["2", "3", "4", "?"]
+    assert steps(controller.send("hint")) == steps(controller.screen()) == []
+    assert "two of spades" in controller.screen().announcement
+
+
+def test_seats_are_selected_in_order_and_may_bet_all_that_they_have():
+    controller = stacked("TS 9D 9H KH 9C 8S 8D 8H", chips=[200, 10, 200], max_hands=2)
+    screen = controller.send("seat")
+    assert ([seat.selected for seat in screen.seats], screen.bets) == ([0, 1, 0], (0, 1, 5, 10))
+    with pytest.raises(InsufficientChipsError) as refusal:
+        controller.send("bet 11")
+    assert refusal.value.seat == 1
+    assert {"seat", "chips"} <= set(controller.send("deal").enabled)
+    assert "split" in screen.offered
+
+
+def test_a_lone_player_may_bet_one_chip_and_has_no_seat_to_choose():
+    controller = stacked("TS 9D KH 9C")
+    screen = controller.send("bet 1")
+    assert (screen.seats[0].bet, screen.message, "seat" in screen.offered) == (
+        1,
+        "Deal to begin.",
+        False,
+    )
+    with pytest.raises(InvalidValueError, match="unknown command 'deal 5'"):
+        controller.send("deal 5")
+    controller.send("deal")
+    controller.break_down("it broke")
+    assert (controller.view.turn, controller.view.legal_actions) == (None, ())

@@ -11,8 +11,9 @@ from blackjack.events import CardDealt, HoleCardShown, Shuffled
 from blackjack.ui.coach.chart_panel import chart_panel
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.plan_judge import PlanJudge
+from blackjack.ui.coach.review import Review
 from blackjack.ui.hints import value_table_of
-from tests.helpers import ROOT
+from tests.helpers import ROOT, play
 from tests.ui.coach.coaching import Lesson
 
 # Two rounds of small cards and a stand. Each adds 7 to Hi-Lo: 2 3 4 5, and the dealer's 2 3 4.
@@ -201,3 +202,38 @@ def test_an_index_play_is_held_to_the_plan(cards, action, is_right, words):
 def test_a_plan_for_other_rules_is_refused():
     with pytest.raises(InvalidValueError, match="this game is umd"):
         PlanJudge(Plan.read(ROOT / "tests/analysis/plan-v1.json"), Rules.preset("umd"))
+
+
+def test_a_wrong_bet_is_explained_by_the_count_and_the_unit():
+    lesson = at_a_high_count(with_plan(), "TS 3H 2H 9C")
+    [remark] = lesson.send("bet 10", "deal").remarks
+    assert remark.why == "At true count +2 your plan bets 4 times its unit of 10."
+
+
+def test_below_the_count_at_which_the_plan_leaves_a_unit_or_less_will_do():
+    lesson = with_plan(leave_below=0)
+    lesson.play("TS TH TD TC 9S 9H 9D 9C", "stand")
+    assert lesson.send("bet 15", "deal").remarks[0].why.endswith("-1 your plan sits the round out.")
+
+
+def test_the_unit_is_the_plans_own_or_else_the_first_bet():
+    plan = Plan.read(ROOT / "tests/analysis/plan-v1.json")
+    plans = [plan.with_bankroll(1000, unit=unit) for unit in (24.6, 0.2)]
+    plans.append(replace(plan, money=None))
+    assert [PlanJudge(each, plan.rules).unit for each in plans] == [25, 1, 5]
+
+
+def test_a_mistake_at_the_table_is_priced_in_chips():
+    [remark] = Lesson().play("TS 6D 5H TC 4S", "hit").remarks
+    assert remark.text == "Hard 15 against a 6: stand. Hitting costs 1.08 chips."
+
+
+def test_a_review_adds_up_the_rounds_and_each_habit():
+    review = Review(value_table_of)
+    for number in (1, 2):
+        review.add(number, play("TS 6D 5H TC KS", "hit").record())
+    [habit], first = review.habits, review.mistakes[0]
+    assert (first.round, first.seat, first.hand, first.up) == (1, 1, "TS 5H", "6D")
+    assert (habit.rules, habit.rounds, review.net) == (Rules(), [1, 2], -2)
+    assert (habit.cost, habit.chips) == pytest.approx((2 * 0.2164, 20 * 0.2164), rel=0.01)
+    assert review.expected == pytest.approx(2 * -0.004059224)

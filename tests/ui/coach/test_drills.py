@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +14,7 @@ from blackjack.analysis.chart.cells import Cell
 from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.counting.tags import NAMED_COUNTS
 from blackjack.storage.formats import PROGRESS
+from blackjack.ui.coach import drills
 from blackjack.ui.coach.chart_panel import chart_panel, mastered
 from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
 from blackjack.ui.coach.counts import Count, read_count
@@ -164,3 +166,77 @@ def test_the_most_progress_that_is_kept_still_opens():
     assert Progress.from_json(progress.to_json()) == progress
     with pytest.raises(InvalidValueError, match="limit"):
         progress.kept_for(Rules.preset("umd"))
+
+
+@pytest.fixture
+def lessons():
+    """Worked out anew, since they are cached."""
+    drills._lessons.cache_clear()
+    return lambda rules: drills._lessons(value_table_of(rules))
+
+
+def test_a_cell_is_drilled_with_the_hands_that_a_player_looks_up_there(lessons):
+    casino = lessons(Rules())
+    assert casino["hard 7", 2].shortest == [(5, 2), (4, 3)]
+    assert casino["hard 7", 2].longer == [(3, 2, 2)]
+    assert casino["soft 15", 2].shortest == [(4, 1)]
+    assert casino["soft 15", 2].longer == [(3, 1, 1), (2, 2, 1)]
+    assert (casino["pair 8", 2].shortest, casino["pair 8", 2].longer) == ([(8, 8)], [])
+    assert (10, 1, 1) not in casino["hard 12", 2].longer  # It stood as a blackjack.
+    assert ("hard 21", 2) not in casino
+    assert (10, 2, 2, 2) in lessons(Rules(charlie=5))["hard 16 with 4 cards", 2].shortest
+
+
+def test_a_cells_weight_is_as_the_manual_says(lessons):
+    casino = lessons(Rules())
+    assert casino["hard 16", 10].importance == pytest.approx(1, abs=0.05)  # A close call.
+    assert casino["pair T", 2].importance == pytest.approx(3 / 5, abs=0.05)
+    assert casino["hard 19", 7].importance == pytest.approx(3 / 5)
+    assert drills.weight(2, CellRecord()) == 2
+    missed = [CellRecord(3, 2, streak, cost) for streak, cost in ((0, 0), (0, 7), (1, 0), (2, 0))]
+    assert [drills.weight(2, each) for each in missed] == pytest.approx([40, 200, 10, 40 / 9])
+    mastered = [CellRecord(3 + mistakes, 3, streak=3) for mistakes in (0, 2, 9)]
+    assert [drills.weight(2, each) for each in mastered] == pytest.approx([0.2, 0.6, 1.2])
+
+
+def test_a_drill_keeps_the_score_and_never_deals_a_cell_twice_running():
+    game = GameProgress()
+    drill = Drill(value_table_of(Rules()), "soft", random.Random(1), game)
+    cells, sizes = [], set()
+    for _ in range(200):
+        cells.append(cell_of(drill.value_table.chart, drill.decision))
+        sizes.add(len(drill.decision.points))
+        drill.answer(play := right_play(drill), game)
+        assert drill.remark.text.startswith(cells[-1].row.capitalize())
+        assert drill.remark.text.endswith(f": {play}.")
+    assert all(first != second for first, second in pairwise(cells))
+    assert (sizes, vars(drill.score)) == ({2, 3}, {"asked": 200, "right": 200})
+    assert all(record.streak == record.asked for record in game.cells.values())
+
+
+class FirstCards(random.Random):
+    """Takes the cards in loading order: the spades from ace to king, and so on."""
+
+    def sample(self, cards, count):
+        return cards[:count]
+
+
+def test_the_running_count_drill_explains_and_scores_its_own_cards():
+    drill, progress = (
+        RunningCountDrill(Count(Counting.named("ko"), Rules()), 3, FirstCards()),
+        Progress(),
+    )
+    assert drill.task == "Count 3 cards, from -20."
+    assert drill.answer("-19", progress).why == ""
+    assert vars(progress.skills["running"]) == {"asked": 1, "right": 1}
+    assert drill.answer("1", progress).why == "Card by card: A (-21), 2 (-20), 3 (-19)."
+
+
+@pytest.mark.parametrize(("decks", "trays"), [(1, {0.25, 0.5, 0.75}), (3, {0.5, 1, 1.5, 2, 2.5})])
+def test_the_true_count_drill_counts_the_cards_in_its_tray(decks, trays):
+    count = Count(Counting(tags={"5": 1}, starting_count=0), Rules(decks=decks))
+    dealt = [TrueCountDrill(count, FirstCards(seed)) for seed in range(40)]
+    assert {(each.decks_discarded, each.running) for each in dealt} == {(n, 4 * n) for n in trays}
+    drill = next(each for each in dealt if each.decks_discarded == 0.5)
+    shown = "+4" if decks == 1 else "+0.8"
+    assert drill.answer("9", Progress()).why.endswith(f"+2 over {decks - 0.5:g} is {shown}.")

@@ -175,3 +175,8 @@ def test_a_wrong_place_or_an_engine_is_one_message(path):
         (["--save", path, "--engine", "blackjack:Blackjack"], "--save"),
     ]:
         assert_refused(run("serve", "--no-open", "--port=0", *options), cause)
+
+
+def test_a_request_for_a_lost_session_fits_no_new_one():
+    store = SessionStore(MENU)
+    assert store.admit().session.move != store.admit().session.move
