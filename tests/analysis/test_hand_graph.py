@@ -15,8 +15,8 @@ from blackjack.cards import DECK
 from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Reason, Settlement
-from blackjack.rules import RULE_NAMES
 from tests.helpers import any_rules
+from tests.student.tables import JackpotRules
 
 SMALL_CARDS = [card for card in DECK if card.value.points <= 4]
 
@@ -59,8 +59,9 @@ def points_of(hand):
     return sorted(card.value.points for card in hand.cards)
 
 
-def test_every_rule_is_analysed():
-    assert set(RULE_NAMES) == rule_checks.ANALYSED_RULES
+def test_a_rule_that_a_subclass_adds_is_refused_by_name():
+    with pytest.raises(InvalidValueError, match="the rule jackpot"):
+        solve(JackpotRules(jackpot=5))
 
 
 @pytest.fixture
