@@ -1,15 +1,19 @@
-"""The simulator beside an earlier release and a JavaScript one; more cores, more seats, memory.
+"""The simulator beside a JavaScript one; more cores, more seats, memory.
 
 The whole call counts: solving for the chart, building the tables and playing.
 """
 
+import resource
 import subprocess
+import time
 from pathlib import Path
 from statistics import median
 
-from release import compare, ours_and_the_release
+from blackjack import Rules
+from blackjack.analysis import ILLUSTRIOUS_18, Counting, simulate
 
-ROUNDS, REPEATS = 200_000_000, 5
+ROUNDS, REPEATS = 100_000_000, 3
+COUNTER = Counting(ramp={2: 2, 3: 4, 4: 8}, indexes=ILLUSTRIOUS_18)
 PEER = """
 globalThis.self = globalThis;
 const { Simulator } = require("@blackjacktrainer/blackjack-simulator");
@@ -29,37 +33,25 @@ def peer() -> float:
     return float(subprocess.check_output(["node", "-e", PEER], cwd=Path(__file__).parent))
 
 
-def call(options: str = "", rounds: int = ROUNDS, workers: int = 1) -> str:
-    return f"simulate(Rules(), {rounds}, seed=1, workers={workers}, {options})"
+def speed(rounds: int = ROUNDS, workers: int = 1, **options) -> float:
+    """By CPU time on one core, and otherwise by the clock."""
+    clock = time.process_time if workers == 1 else time.perf_counter
+    start = clock()
+    simulate(Rules(), rounds, seed=1, workers=workers, **options)
+    return rounds / (clock() - start)
 
 
 if __name__ == "__main__":
-    with ours_and_the_release() as (ours, release):
-        solving = ours("solve(Rules())"), release("solve(Rules())")
-        first = ours(call(rounds=1)), release(call(rounds=1))
-        compare("first simulate, after a solve", [first])
-        compare(
-            "first simulate, with nothing compiled",
-            [tuple(map(sum, zip(solving, first, strict=True)))],
+    speed(rounds=1)  # This compiles.
+    for name, counting in (("flat bets", None), ("counting", COUNTER)):
+        turns = [
+            (speed(counting=counting), peer(), speed(workers=2, counting=counting))
+            for _ in range(REPEATS)
+        ]
+        print(f"{name}: {median(ours for ours, _, _ in turns) / 1e6:.0f} million rounds a second")
+        print(f"  {median(ours / theirs for ours, theirs, _ in turns):.0f} times the peer")
+        print(f"  two cores: {median(two / one for one, _, two in turns):.2f} times one")
+        print(
+            f"  seven seats: {speed(ROUNDS // 10, counting=counting, others=6) / 1e6:.1f} million"
         )
-        print(f"peak memory after one round: {ours.peak_megabytes():.0f} MB")
-
-        for name, options in (("flat bets", ""), ("counting", "counting=COUNTER")):
-            turns = [(ours(call(options)), release(call(options))) for _ in range(REPEATS)]
-            compare(f"{ROUNDS:,} rounds, {name}", turns)
-            speed = ROUNDS / median(mine for mine, _ in turns)
-            print(f"  {speed / 1e6:.1f} million a CPU-second, {speed / peer():.0f} times the peer")
-
-            seven = call(f"others=6, {options}", ROUNDS // 28)
-            turns = [(ours(seven), release(call(options, ROUNDS // 4))) for _ in range(REPEATS)]
-            compare("  hands at a full table, against as many lone rounds", turns)
-
-            turns = [
-                (
-                    ours(call(options, 2 * ROUNDS, 2), "perf_counter"),
-                    ours(call(options, 2 * ROUNDS), "perf_counter"),
-                )
-                for _ in range(REPEATS)
-            ]
-            compare("  two cores against one, by the clock", turns)
-        print(f"peak memory at the end: {ours.peak_megabytes():.0f} MB")
+    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")

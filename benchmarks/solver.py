@@ -1,4 +1,4 @@
-"""The solver's CPU time and memory, beside an earlier release and a plain memoised recursion.
+"""The solver's CPU time and memory, beside a plain memoised recursion.
 
 The recursion has no splits, which are most of the solver's work. It also checks the answer.
 """
@@ -9,8 +9,6 @@ import time
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import combinations_with_replacement
-
-from release import compare, ours_and_the_release
 
 from blackjack import Rules
 from blackjack.analysis import solve
@@ -85,20 +83,6 @@ def plain_recursion() -> float:
     return total
 
 
-def beside_the_release() -> None:
-    with ours_and_the_release() as timers:
-
-        def turn(statement: str) -> tuple[float, ...]:
-            return tuple(timer(statement) for timer in timers)
-
-        compare("first solve, which compiles", [turn("solve(Rules())")])
-        for decks in (1, 6, 1000):
-            compare(f"decks={decks}", [turn(f"solve(Rules(decks={decks}))") for _ in range(21)])
-        compare("a new shoe", [turn(f"solve(Rules(decks={n}))") for n in range(7, 28)])
-        payouts = [f"'{n + 1}:{n}'" for n in range(3, 24)]
-        compare("new rules", [turn(f"solve(Rules(blackjack_payout={n}))") for n in payouts])
-
-
 def seconds(work: Callable[[], object]) -> float:
     start = time.process_time()
     work()
@@ -106,8 +90,14 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 if __name__ == "__main__":
-    beside_the_release()
     solution, slowest = solve(Rules()), {True: 0.0, False: 0.0}
+    for name, games in {
+        "one deck": [Rules(decks=1)] * 21,
+        "six decks": [Rules()] * 21,
+        "1,000 decks": [Rules(decks=1000)] * 21,
+        "new rules each time": [Rules(blackjack_payout=f"{n + 1}:{n}") for n in range(3, 24)],
+    }.items():
+        print(f"{name}: {statistics.median(seconds(partial(solve, each)) for each in games):.3f} s")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
     for first, second in combinations_with_replacement("A23456789T", 2):
         for up in "A23456789T":
