@@ -1,12 +1,13 @@
 """The examples in the README and in docs/ are run, and their tables and links are checked."""
 
 import doctest
+import inspect
 import re
 import shlex
 
 import pytest
 
-from blackjack import Rules
+from blackjack import BlackjackEngine, Rules
 from blackjack.analysis import solve
 from blackjack.rules import PRESETS
 from tests.helpers import ROOT, run
@@ -17,6 +18,11 @@ LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
 
 
 def run_session(code, names):
@@ -49,8 +55,10 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, tmp_path, monkeypat
         elif language == "toml":
             (tmp_path / "rules.toml").write_text(code)
             assert run("rules", "rules.toml").returncode == 0
-    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+    for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        linked = page.parent / (target or page.name)
+        assert linked.exists(), target
+        assert not heading or heading in anchors(linked), f"{target}#{heading}"
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -58,3 +66,12 @@ def test_the_house_edges_in_the_docs_are_current(preset):
     solution = solve(Rules.preset(preset))
     row = f"| `{preset}` | {-solution.expected_return:.4%} | {-solution.chart_return():.4%} |"
     assert row in (ROOT / "docs/solver.md").read_text(encoding="utf-8")
+
+
+def test_the_readmes_excerpts_are_true():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8").replace("\n  ", "\n")
+    golden = (ROOT / "tests/expected/pubTest4Play1.txt").read_text()
+    assert golden[golden.index("*** Hit") :] in readme
+    methods = re.findall(r"def \w+\(self\) -> .*:", readme)
+    assert all(method in inspect.getsource(BlackjackEngine) for method in methods)
+    assert len(methods) + 11 == len(BlackjackEngine.__abstractmethods__)

@@ -1,4 +1,7 @@
-"""How what an earlier release stored becomes what this one reads. Add to it; change nothing."""
+"""Bring what an earlier release stored up to date.
+
+Users' files depend on these steps, so a new version adds a step and never edits an old one.
+"""
 
 import random
 from contextlib import suppress
