@@ -81,6 +81,19 @@ def installed(*arguments, cwd):
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
 
 
+@pytest.mark.parametrize("file", ["my-engine.py", "hw 3.v2.py", "package/my-engine.py"])
+def test_a_reproduction_runs_whatever_the_file_is_called(tmp_path, file):
+    (tmp_path / "package").mkdir()
+    (tmp_path / "package/__init__.py").touch()
+    (tmp_path / file).write_text("class Blackjack:\n    pass\n")
+    result = run("check", f"{file}:Blackjack", "--json", cwd=tmp_path)
+    [failure] = json.loads(result.stdout)["failures"]
+    command = [sys.executable, "-c", failure["code"]]
+    assert (
+        b"takes no arguments" in subprocess.run(command, cwd=tmp_path, capture_output=True).stderr
+    )
+
+
 def test_a_file_with_the_librarys_name_is_the_one_checked(tmp_path):
     (tmp_path / "blackjack.py").write_text("class Blackjack:\n    pass\n")
     result = installed("-m", "blackjack", "check", "blackjack.py:Blackjack", "--json", cwd=tmp_path)

@@ -76,6 +76,10 @@ def take_over_the_streams() -> tuple[BinaryIO, BinaryIO]:
 
 def _preamble(module: ModuleType, name: str, shown_source: str) -> str:
     importing = f"from {module.__name__} import {name}"
+    if not all(map(str.isidentifier, module.__name__.split("."))):  # As in my-engine.py.
+        importing = (
+            f"import importlib\n{name} = importlib.import_module({module.__name__!r}).{name}"
+        )
     if not module.__name__.startswith(ALIAS_PREFIX):
         return importing
     top = module.__name__.partition(".")[0]
