@@ -36,9 +36,8 @@ def test_a_kill_at_any_step_leaves_the_log_equal_to_the_save(tmp_path, step, rou
     assert (
         subprocess.run(command, input=b"d\ns\n", cwd=tmp_path, capture_output=True).returncode == 9
     )
-    run(
-        "play", "--seed=4", "--log=log", keys="d\ns\n", cwd=tmp_path
-    )  # Another game shares the log.
+    run("play", "--save=game", cwd=tmp_path)  # The player looks in, and forgets the log.
+    run("play", "--seed=4", "--log=log", keys="d\ns\n", cwd=tmp_path)  # Another game shares it.
     for _ in range(2):
         assert run(*options, cwd=tmp_path).returncode == 0
         assert Table.from_json((tmp_path / "game").read_text()).view().seats[0].wins == rounds

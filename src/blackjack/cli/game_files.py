@@ -1,7 +1,6 @@
 """The save and the log of a game in the terminal, kept in step with each other."""
 
 from pathlib import Path
-from typing import Any
 
 from blackjack.errors import IllegalActionError, whole_number
 from blackjack.events import Event, RoundEnded
@@ -27,11 +26,12 @@ class GameFiles:
         self._controller, self._table = controller, controller.game.table
         self._save, self._log = save, log
         self._has_unlogged_round = False
+        self._notes: dict[str, int] = {}
         self._table.subscribe(self._hear)
         if log:
             begin_log(log)
-        if log and save and save.exists():
-            self._finish_logging(read_saved_game(read_text(save)), log)
+        if save and save.exists() and _LOG_SIZE in (saved := read_saved_game(read_text(save))):
+            self._finish_logging(whole_number("the log's size", saved[_LOG_SIZE], 0))
         self.keep()
 
     def keep(self) -> str:
@@ -40,7 +40,7 @@ class GameFiles:
         if self._log and self._has_unlogged_round:
             self._has_unlogged_round = False
             notice = self._log_round(self._log)
-        self._write_save()
+        self._write_save(self._notes)
         return notice
 
     def _log_round(self, log: Path) -> str:
@@ -48,19 +48,20 @@ class GameFiles:
             record = self._table.record()
         except IllegalActionError:
             return "This round is not logged: it began in a save that kept no moves."
-        self._write_save(**{_LOG_SIZE: log_size(log)})
+        self._write_save({_LOG_SIZE: log_size(log)})
         append_to_log(log, record)
         return ""
 
-    def _finish_logging(self, saved: dict[str, Any], log: Path) -> None:
-        if _LOG_SIZE in saved:
-            size, record = whole_number("the log's size", saved[_LOG_SIZE], 0), self._table.record()
-            if not is_logged(log, record, size):
-                append_to_log(log, record)
+    def _finish_logging(self, size: int) -> None:
+        if not self._log:
+            self._notes = {_LOG_SIZE: size}  # For a later game that has the log.
+        elif not is_logged(self._log, record := self._table.record(), size):
+            append_to_log(self._log, record)
 
-    def _write_save(self, **notes: int) -> None:
+    def _write_save(self, notes: dict[str, int]) -> None:
         if self._save:
             write_atomically(self._save, self._controller.to_json(**notes))
 
     def _hear(self, event: Event) -> None:
         self._has_unlogged_round |= isinstance(event, RoundEnded)
+        self._notes = {}
