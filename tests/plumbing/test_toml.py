@@ -27,5 +27,19 @@ def test_a_key_of_many_parts_is_refused(tmp_path, read, form, part):
 
 
 def test_many_dots_elsewhere_are_no_matter():
-    text = f"# {'.' * 200}\n{'.'.join('a' * 16)} = [{'1.5, ' * 200}]"
+    dotted = "-." * 200
+    strings = "".join(f"{quote}{dotted}{quote}, " for quote in ('"', "'", '"""', "'''"))
+    text = f"# {dotted}\n{'.'.join('a' * 16)} = [{strings}{'1.5, ' * 200}]"
     assert list(parse_toml(text, Path("dots.toml"), example="")) == ["a"]
+
+
+@pytest.mark.parametrize("before", ['a = "#"', "# it's", 'a = """\n"\n""""', "a = '''\n#'''"])
+def test_no_string_or_comment_hides_a_long_key_that_follows_it(before):
+    with pytest.raises(InvalidValueError, match="16 parts at most"):
+        parse_toml(f"{before}\n{'.'.join('b' * 17)} = 1", Path("deep.toml"), example="")
+
+
+def test_many_keys_of_many_parts_are_refused():
+    text = "".join(f"k{number}{'.a' * 15} = 1\n" for number in range(1400))
+    with pytest.raises(InvalidValueError, match="20,000 dots"):
+        parse_toml(text, Path("wide.toml"), example="")

@@ -7,17 +7,29 @@ from typing import Any
 
 from blackjack.errors import InvalidValueError
 
-MAX_KEY_PARTS = 16
-
 # Python's reader takes memory in proportion to the square of the number of a key's parts.
-_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
-_LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{MAX_KEY_PARTS}}}")
+MAX_KEY_PARTS = 16
+MAX_DOTS = 20_000
+
+_COMMENT_OR_STRING = re.compile(
+    r"""
+      \#.*+
+    | \"\"\"(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}
+    | '''(?:[^']|'(?!''))*+'{0,5}
+    | "(?:[^"\\\n]|\\.)*+"?
+    | '[^'\n]*+'?
+    """,
+    re.VERBOSE,
+)
+_LONG_KEY = re.compile(rf"(?:\.[\w \t-]++){{{MAX_KEY_PARTS}}}")
 
 
 def parse_toml(text: str, path: Path, example: str) -> dict[str, Any]:
-    if _LONG_KEY.search(text):
+    outline = _COMMENT_OR_STRING.sub("_", text)
+    if _LONG_KEY.search(outline) or outline.count(".") > MAX_DOTS:
         raise InvalidValueError(
-            f"{path} is nested too deeply: a dotted key may have {MAX_KEY_PARTS} parts at most"
+            f"{path} is nested too deeply: a dotted key may have {MAX_KEY_PARTS} parts at most, "
+            f"and a file {MAX_DOTS:,} dots outside its strings and comments"
         )
     try:
         return tomllib.loads(text)
