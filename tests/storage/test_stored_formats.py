@@ -1,5 +1,6 @@
 """These files stand for what users have stored. Never rewrite them."""
 
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -72,3 +73,17 @@ def test_the_fields_that_a_subclass_of_rules_adds_are_not_lost_in_silence():
         with pytest.raises(InvalidValueError, match="JackpotRules: it adds jackpot"):
             store()
     assert table.copy().rules.jackpot == 5
+
+
+def test_nor_is_an_attribute_of_a_plain_subclass_but_a_cached_property_is_no_loss():
+    class HouseRules(Rules):
+        @cached_property
+        def cards(self):
+            return 52 * self.decks
+
+    rules = HouseRules()
+    assert rules.cards == 312
+    assert Table.from_json(Table(rules).to_json()).rules == Rules()
+    object.__setattr__(rules, "jackpot", 5)
+    with pytest.raises(InvalidValueError, match="it adds jackpot to Rules"):
+        Table(rules).to_json()

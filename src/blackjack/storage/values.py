@@ -24,7 +24,9 @@ def stored_chips(text: str, *, may_be_negative: bool = False) -> Chips:
 
 def rules_to_store(rules: Rules) -> dict[str, Any]:
     """Every rule, by its name."""
-    if added := [field.name for field in fields(rules) if field.name not in RULE_NAMES]:
+    in_dict = [name for name in getattr(rules, "__dict__", ()) if not hasattr(type(rules), name)]
+    held = dict.fromkeys([*(field.name for field in fields(rules)), *in_dict])
+    if added := [name for name in held if name not in RULE_NAMES]:
         raise InvalidValueError(
             f"cannot store rules of the class {type(rules).__name__}: "
             f"it adds {', '.join(added)} to Rules, and that would be lost"
