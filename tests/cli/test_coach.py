@@ -168,3 +168,14 @@ def test_a_review_goes_past_a_damaged_line(tmp_path):
     result = run("review", log)
     assert (result.returncode, result.stderr.count("line 2")) == (1, 1)
     assert "3 rounds, 5 decisions, 3 mistakes." in result.stdout
+
+
+def test_a_folder_that_takes_no_files_is_refused_only_where_progress_is_to_be_kept(monkeypatch):
+    def refuse(folder):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr("blackjack.plumbing.files._try_a_file_in", refuse)
+    for command in ("train hard", "train true-count", "play --coach --progress=p.json"):
+        assert_refused(run(*command.split()), "cannot write", "Permission denied")
+    for command in ("train --show", "play"):
+        assert run(*command.split(), "--progress=p.json").returncode == 0

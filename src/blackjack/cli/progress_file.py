@@ -10,8 +10,10 @@ from blackjack.errors import InvalidValueError
 from blackjack.plumbing.files import (
     MAX_FILE_BYTES,
     check_destination,
+    check_name,
     explaining_failure,
     sole_use_of,
+    writable_target,
     write_atomically,
 )
 from blackjack.storage.envelope import NewerVersionError
@@ -26,7 +28,9 @@ class ProgressFile:
 
     def __init__(self, path: Path | None) -> None:
         if path is not None:
-            check_destination(path, ".json")
+            check_name(path, ".json")
+            with explaining_failure("write", path):
+                writable_target(path)
         self._named = path
         self._news = ""
 
@@ -49,6 +53,12 @@ class ProgressFile:
         with suppress(InvalidValueError):
             return Progress.from_json(self._content())
         with self._locked():
+            return self._read_or_set_aside()
+
+    def read_before_editing(self) -> Progress:
+        """Refuses now, not after the first answer, if progress cannot be written."""
+        with self._locked():
+            check_destination(self.path)
             return self._read_or_set_aside()
 
     @contextmanager
@@ -96,8 +106,8 @@ class ProgressFile:
 
 def _is_something_else(content: bytes) -> bool:
     """Such as a saved game or a plan: whole JSON, or a log, which does not claim to be progress."""
-    if f"{PROGRESS.label}".encode() in content or b'"progress"' in content:
+    if str(PROGRESS.label).encode() in content or b'"progress"' in content:
         return False
     with suppress(ValueError, RecursionError):
         return bool(json.loads(content))
-    return f"{ROUND_RECORD.label}".encode() in content
+    return str(ROUND_RECORD.label).encode() in content

@@ -70,12 +70,12 @@ def train(
         _show(chosen, store)
     elif name in TOPICS:
         refuse_unused(f"the drill {name}", for_counts)
-        so_far = store.read().kept_for(chosen)
+        so_far = store.read_before_editing().kept_for(chosen)
         training.drill_hands(Drill(fetch(value_table_of, chosen), name, rng, so_far), store)
     else:
         kept = Count(read_counting(count or "hi-lo"), chosen)
         seconds = number_within("--pace", _PACE if pace is None else pace, 0.1, 10)
-        store.read()
+        store.read_before_editing()
         if name == "true-count":
             refuse_unused(f"the drill {name}", {"--cards": cards, "--pace": pace})
             training.drill_counts(kept, partial(TrueCountDrill, kept, rng), seconds, store)

@@ -36,12 +36,16 @@ def read_text(path: Path) -> str:
 
 def check_destination(path: Path, *suffixes: str) -> None:
     """Refuse an output file before the work that would fill it, not after."""
+    check_name(path, *suffixes)
+    with explaining_failure("write", path):
+        _try_a_file_in(writable_target(path).parent)
+
+
+def check_name(path: Path, *suffixes: str) -> None:
     if suffixes and path.suffix.lower() not in suffixes:
         raise InvalidValueError(
             f"cannot write {path}: its name must end in {' or '.join(suffixes)}"
         )
-    with explaining_failure("write", path):
-        _try_a_file_in(writable_target(path).parent)
 
 
 def check_folder(folder: Path) -> None:
@@ -101,7 +105,7 @@ def sole_use_of(path: Path, wait_seconds: float = 0) -> Iterator[None]:
                 held.enter_context(filelock.FileLock(_beside(target, "lock"), wait_seconds))
             except filelock.Timeout:
                 raise InvalidValueError(
-                    f"{path} is in use by another game: quit that one, or save to another file"
+                    f"{path} is in use by another game: quit that one, or use another file"
                 ) from None
             # Nobody else is writing this file, so any draft of it was left by a kill.
             for draft in target.parent.glob(f"{glob.escape(_beside(target, '').name)}*.draft"):

@@ -11,6 +11,7 @@ from blackjack.cli.options.counting import COUNT_HELP, read_counting
 from blackjack.cli.progress_file import ProgressFile
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError
+from blackjack.plumbing.files import check_destination
 from blackjack.ui.coach.at_table import TableCoach
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.plan_judge import PlanJudge
@@ -57,6 +58,8 @@ class CoachOptions:
         self._counting = None if count is None else read_counting(count)
         self._is_on, self._hides_count, self._unit = is_on or plan is not None, hides_count, unit
         self._store = ProgressFile(progress)
+        if progress and (self._is_on or count):
+            check_destination(progress)
 
     def coaching(self, view: TableView) -> Coaching:
         # With a generator of its own, so that a seed deals the same cards with a coach or without.
