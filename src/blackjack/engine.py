@@ -177,14 +177,14 @@ class Blackjack(BlackjackEngine):
 
     def __init__(self, rng: random.Random, number_of_decks: int = 1) -> None:
         decks = whole_number("the number of decks", number_of_decks, 1, MAX_DECKS)
-        self._set_up(Rules.preset("umd", decks=decks), checked_rng(rng))
+        self._set_up_core(Rules.preset("umd", decks=decks), checked_rng(rng))
         self._bet = self.INITIAL_BET
 
-    def _set_up(self, rules: Rules, rng: random.Random) -> None:
+    def _set_up_core(self, rules: Rules, rng: random.Random) -> None:
         # Moves go through the table, which checks them. The round shows what a table would hide.
-        self._seat = Seat(checked_chips(self.INITIAL_ACCOUNT))
-        self._round = Round(rules, Shoe(rules, rng), [self._seat])
-        self._table = table_around(self._round, Table)
+        self._core_seat = Seat(checked_chips(self.INITIAL_ACCOUNT))
+        self._core_round = Round(rules, Shoe(rules, rng), [self._core_seat])
+        self._table = table_around(self._core_round, Table)
 
     def get_number_of_decks(self) -> int:
         return self._table.rules.decks
@@ -193,13 +193,13 @@ class Blackjack(BlackjackEngine):
         self._table.stack([])
 
     def get_game_deck(self) -> list[Card]:
-        return self._round.shoe.undealt_cards()
+        return self._core_round.shoe.undealt_cards()
 
     def deal(self) -> None:
-        self._round.redeal(self._bet)
+        self._core_round.redeal(self._bet)
 
     def get_player_cards(self) -> list[Card]:
-        return self._seat.cards()
+        return self._core_seat.cards()
 
     def get_player_cards_total(self) -> list[int] | None:
         return Hand(self.get_player_cards()).totals or None
@@ -208,7 +208,7 @@ class Blackjack(BlackjackEngine):
         return _evaluate(Hand(self.get_player_cards()))
 
     def get_dealer_cards(self) -> list[Card]:
-        return self._round.dealers_cards()
+        return self._core_round.dealers_cards()
 
     def get_dealer_cards_total(self) -> list[int] | None:
         return Hand(self.get_dealer_cards()).totals or None
@@ -232,10 +232,10 @@ class Blackjack(BlackjackEngine):
         self._table.set_chips(whole_number("the account", amount, 0))
 
     def get_account_amount(self) -> int:
-        return int(self._seat.chips)
+        return int(self._core_seat.chips)
 
     def get_game_status(self) -> GameStatus:
-        hands = self._seat.hands
+        hands = self._core_seat.hands
         return _STATUS[hands[0].outcome] if hands else GameStatus.NOT_STARTED
 
 
