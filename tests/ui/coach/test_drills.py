@@ -109,10 +109,17 @@ def test_the_running_count_of_each_named_count(name, total):
 
 @pytest.mark.parametrize(
     ("running", "discarded", "right", "wrong"),
-    [(7, 3.5, ["2", "2.8"], ["3", "7", "1"]), (-3, 2, ["-1", "-0.75"], ["0", "-2"])],
+    [
+        (7, 3.5, ["2", "2.8"], ["3", "7", "1"]),
+        (5, 3.5, ["2"], ["1"]),
+        (-3, 2, ["-1", "-0.75"], ["0", "-2"]),
+    ],
 )
-def test_the_true_count_is_rounded_down(running, discarded, right, wrong):
-    drill = TrueCountDrill(Count(Counting(), Rules(decks=6)), random.Random(1))
+@pytest.mark.parametrize("deck_estimate", ["exact", "whole"])
+def test_the_true_count_is_rounded_down(running, discarded, right, wrong, deck_estimate):
+    drill = TrueCountDrill(
+        Count(Counting(deck_estimate=deck_estimate), Rules(decks=6)), random.Random(1)
+    )
     drill.running, drill.decks_discarded = running, discarded
     assert all(drill.answer(typed, Progress()).is_right for typed in right)
     assert not any(drill.answer(typed, Progress()).is_right for typed in wrong)

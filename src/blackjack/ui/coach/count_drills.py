@@ -53,7 +53,6 @@ class TrueCountDrill:
         discards = rng.sample(shoe, rng.randrange(step, len(shoe), step))
         self.decks_discarded = len(discards) / count.deck_size
         self.running = count.start + sum(map(count.tag, discards))
-        self._count = count
         self.task = (
             f"The shoe had {words.counted(self.decks, 'deck')}, "
             f"and the running count is {words.signed_count(self.running)}."
@@ -62,12 +61,10 @@ class TrueCountDrill:
 
     def answer(self, typed: str, progress: Progress) -> Remark:
         said, left = read_count(typed), self.decks - self.decks_discarded
-        exact = int(2 * self.running) * self._count.per_half_point(
-            round(left * self._count.deck_size)
-        )
+        exact = self.running / left
         is_right = math.floor(said) == math.floor(exact)
         progress.skills["true"].add(is_right)
-        shown = words.signed_count(round(float(exact), 2))
+        shown = words.signed_count(round(exact, 2))
         why = (
             f"Decks left: {self.decks} less {self.decks_discarded:g} in the tray is {left:g}, and "
             f"{words.signed_count(self.running)} over {left:g} is {shown}."
