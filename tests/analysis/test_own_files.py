@@ -12,8 +12,9 @@ from rich.console import Console
 from blackjack import InvalidValueError, Rules
 from blackjack.analysis import Chart, solve
 from blackjack.analysis.chart.cells import UP_CARDS
+from blackjack.analysis.chart.strategy import as_rows
 from blackjack.analysis.counting.index_lists import read_indexes
-from blackjack.ui.reports.chart import as_rows, for_terminal
+from blackjack.ui.reports.chart import for_terminal
 
 BEST = solve(Rules(surrender=True)).chart
 ROWS = as_rows(BEST)

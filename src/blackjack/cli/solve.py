@@ -7,6 +7,7 @@ from typing import Annotated
 from rich.console import Console
 
 from blackjack import analysis
+from blackjack.analysis.chart.strategy import as_rows
 from blackjack.cli.options.common import JsonOption, outputs_option
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.plumbing.files import check_destination, write_atomically
@@ -39,7 +40,7 @@ def solve(
         "expected_return": solution.expected_return,
         "house_edge": -solution.expected_return,
         "chart_return": chart_return,
-        "chart": chart_report.as_rows(solution.chart),
+        "chart": as_rows(solution.chart),
     }
     texts = {
         ".csv": solution.chart.to_csv(),

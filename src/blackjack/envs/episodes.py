@@ -45,7 +45,7 @@ class Episodes:
         return spaces.Box(0, np.array(most), dtype=np.int64)
 
     def reset(self, which: slice | Ints, seeds: NDArray[np.uint64], starts: list[Start]) -> Results:
-        """`seeds` has a row for each game in `which`. So has `starts`, or else one for them all."""
+        """`seeds` has a row for each episode in `which`. So has `starts`, or else one for all."""
         states = self.states
         states["phase"][which], states["generator"][which] = OVER, seeds
         states["chosen"][which] = [len(start.cards) for start in starts]

@@ -2,8 +2,9 @@
 
 from blackjack.analysis.card_points import POINTS, example, symbol
 from blackjack.analysis.kernels.compiling import Record
-from blackjack.analysis.kernels.hand_graph import ACTIONS, DOUBLED, STAKES, SURRENDERED
+from blackjack.analysis.kernels.hand_graph import ACTIONS, DOUBLED, SURRENDERED
 from blackjack.analysis.kernels.round import DEALER, PLAYING
+from blackjack.analysis.kernels.rule_tables import stake_in
 from blackjack.core.referee import HOLE_CARD, UP_CARD
 from blackjack.envs.episodes import Episodes
 from blackjack.envs.layout import BETTING, OVER
@@ -27,8 +28,8 @@ def as_text(episodes: Episodes, number: int) -> str:
 
 
 def _round(episodes: Episodes, episode: Record) -> list[str]:
-    log, held = episode["log"][: episode["logged"]].tolist(), int(episode["round"]["held"])
     round = episode["round"]
+    log, held = episode["log"][: episode["logged"]].tolist(), int(round["held"])
     is_settled = episode["phase"] in (BETTING, OVER)
     up, *drawn = [card + 1 for card, taker in log if taker in (UP_CARD, DEALER)]
     if is_settled and round["shows_hole"]:
@@ -40,7 +41,7 @@ def _round(episodes: Episodes, episode: Record) -> list[str]:
     for turn in range(held):
         line = f"Player: {_hand([card + 1 for card, taker in log if taker == turn])}"
         if turn < round["turn"]:
-            line += _STAKES.get(round["payoff_rows"][turn] % STAKES, "")
+            line += _STAKES.get(stake_in(round["payoff_rows"][turn]), "")
         elif turn == round["turn"] and held > 1 and round["phase"] == PLAYING:
             line += ", to play"
         lines.append(line)

@@ -31,7 +31,7 @@ def read_session(text: str, seed: int | None) -> dict[str, Any]:
 
 
 def _game_from_version_1(game: dict[str, Any]) -> dict[str, Any]:
-    """No seat was vacant. Neither the bets nor the round's script were kept."""
+    """No seat was vacant. Neither the bets nor the transcript (stored as `script`) were kept."""
     seats = [seat | {"is_vacant": False, "bet": _likely_bet(seat)} for seat in game["seats"]]
     return game | {"seats": seats, "script": None, "retraced": 0}
 
@@ -47,12 +47,11 @@ def _session_from_version_1(stored: dict[str, Any], seed: int | None) -> dict[st
     with suppress(InvalidValueError, KeyError):
         first = read_saved_game(stored["tables"][stored["first"]])["rules"]
     seeds = {name: _seed_of(text, seed) for name, text in stored["tables"].items()}
-    of_visit = seeds.get(stored["game"], seed)
     return stored | {
         "number": 0,
         "first": first,
         "next_game": None,
-        "seed": of_visit,
+        "seed": seeds.get(stored["game"], seed),
         "seeds": seeds,
     }
 

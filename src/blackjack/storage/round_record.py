@@ -51,10 +51,8 @@ class RoundRecord:
 
     def to_json(self) -> str:
         """One line of versioned JSON, without a line break at its end."""
-        rules, nets = (
-            changed_rules_to_store(self.rules),
-            _nets(self._transcript.play(self.rules)),
-        )
+        rules = changed_rules_to_store(self.rules)
+        nets = _nets(self._transcript.play(self.rules))
         return ROUND_RECORD.write({"rules": rules, **self._transcript.as_dict(), "nets": nets})
 
     @classmethod
@@ -62,10 +60,8 @@ class RoundRecord:
         """The record that `to_json` wrote. A damaged one raises `InvalidValueError`."""
         stored, _ = ROUND_RECORD.read(text)
         with ROUND_RECORD.refusing_damage():
-            rules, transcript = (
-                stored_rules(stored["rules"]),
-                Transcript.from_dict(stored),
-            )
+            rules = stored_rules(stored["rules"])
+            transcript = Transcript.from_dict(stored)
             round = transcript.play(rules)
             require(round.turn is None, "its moves do not finish the round")
             require(stored["nets"] == _nets(round), "its nets do not follow from the play")

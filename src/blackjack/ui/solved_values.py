@@ -28,13 +28,13 @@ def solved_value_table(rules: Rules) -> ValueTable:
         chart=solution.chart,
         chart_return=solution.chart_return(),
         dealer_busts={up: _chance_of_dealer_bust(rules, up) for up in POINTS},
-        value_slice=cache(partial(_SolvedSheet, rules)),
+        value_slice=cache(partial(_SolvedSlice, rules)),
     )
 
 
-class _SolvedSheet(Mapping[str, Mapping[str, float]]):
-    def __init__(self, rules: Rules, name: SliceKey) -> None:
-        up, split_card, lacks_first_bet = name
+class _SolvedSlice(Mapping[str, Mapping[str, float]]):
+    def __init__(self, rules: Rules, key: SliceKey) -> None:
+        up, split_card, lacks_first_bet = key
         shoe = full_shoe(rules)
         shoe[up - 1] -= 1
         starts = [

@@ -90,6 +90,10 @@ class Chart:
         return "<Chart: print it to see its cells>"
 
 
+def as_rows(chart: Chart) -> dict[str, dict[str, str]]:
+    return {row: {symbol(up): chart[row, up] for up in UP_CARDS} for row in chart.rows}
+
+
 def choose(chart: Chart, rules: Rules, decision: Decision) -> Action:
     """`Chart.action`, for those who have a decision but no table."""
     if decision.is_insurance:

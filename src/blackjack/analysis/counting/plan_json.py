@@ -7,10 +7,8 @@ from dataclasses import asdict, fields
 from functools import partial
 from typing import Any
 
-from blackjack.analysis.card_points import symbol
-from blackjack.analysis.chart.cells import UP_CARDS
 from blackjack.analysis.chart.reading import read_cells
-from blackjack.analysis.chart.strategy import Chart
+from blackjack.analysis.chart.strategy import Chart, as_rows
 from blackjack.analysis.counting.index_plays import IndexPlay, read_play
 from blackjack.analysis.counting.money import Finances
 from blackjack.analysis.counting.system import COUNT_LIMIT, MAX_BET, Counting
@@ -33,7 +31,6 @@ def dumps(plan: Any) -> str:
         name: plain_estimate(value) if isinstance(value, Estimate) else value
         for name, value in vars(plan.money).items()
     }
-    chart = plan.chart
     document = {
         **_plain_trial(plan),
         **{name: getattr(plan, name) for name in (*_LEAST, *_CORRELATIONS)},
@@ -44,7 +41,7 @@ def dumps(plan: Any) -> str:
             for at, (bet, often, m) in plan.by_count.items()
         ],
         "comparisons": [_plain_trial(each) for each in plan.comparisons],
-        "chart": {row: {symbol(up): chart[row, up] for up in UP_CARDS} for row in chart.rows},
+        "chart": as_rows(plan.chart),
     }
     return PLAN.write(document) + "\n"
 

@@ -63,3 +63,7 @@ def rule_tables(rules: Rules, graph: HandGraph, others: int = 0, spots: int = 1)
 @inlined
 def payoff_row(score: int, is_later_hand: bool, stake: int) -> int:
     return (score * 2 + is_later_hand) * STAKES + stake
+
+
+def stake_in(payoff_row: int) -> int:
+    return payoff_row % STAKES

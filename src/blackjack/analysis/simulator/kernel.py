@@ -25,9 +25,9 @@ from blackjack.analysis.simulator.layout import (
     ROW,
     START,
     WAITING,
+    SeatTables,
     Shorts,
     StateTable,
-    StrategyTables,
     Tally,
     Workspace,
 )
@@ -38,7 +38,7 @@ _NO_LIMIT = 2**62
 
 class SimulatorTables(NamedTuple):
     rules: RuleTables
-    strategy: StrategyTables
+    strategy: SeatTables
     states: StateTable
 
 
@@ -63,7 +63,7 @@ def play_batches(
 
 
 @merged
-def _begin_shoes(strategy: StrategyTables, space: Workspace, lanes: int) -> None:
+def _begin_shoes(strategy: SeatTables, space: Workspace, lanes: int) -> None:
     refill(space.shoes)
     for lane in range(LANES):
         space.shoes.running[0, lane] = strategy.starting_halves
@@ -122,7 +122,7 @@ def _step(table: StateTable, space: Workspace, place: int, size: int) -> int:
 @merged
 def _follow_forks(
     rules: RuleTables,
-    strategy: StrategyTables,
+    strategy: SeatTables,
     forks: Shorts,
     space: Workspace,
     lane: int,
@@ -138,7 +138,7 @@ def _follow_forks(
 
 @merged
 def _end_rounds(
-    rules: RuleTables, strategy: StrategyTables, space: Workspace, place: int, results: Ints
+    rules: RuleTables, strategy: SeatTables, space: Workspace, place: int, results: Ints
 ) -> tuple[int, int]:
     """Tally the rounds that the last card ended. Return their number, and that of shoes ended."""
     lanes, rounds, shoes = lanes_below(space.states, RESULTS), 0, 0

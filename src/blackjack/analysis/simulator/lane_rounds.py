@@ -19,19 +19,19 @@ from blackjack.analysis.simulator.layout import (
     ROW,
     START,
     WATCHING,
-    StrategyTables,
+    SeatTables,
     Workspace,
     record,
 )
 from blackjack.analysis.simulator.shuffling import append_discard, shuffle_until
 
-Source = tuple[StrategyTables, Workspace, int, int, int, int]
+Source = tuple[SeatTables, Workspace, int, int, int, int]
 """With the lane, the round's first place, how many others play, and the shoe's size."""
 
 
 @merged
 def play_round(
-    rules: RuleTables, strategy: StrategyTables, space: Workspace, lane: int, moments: Floats
+    rules: RuleTables, strategy: SeatTables, space: Workspace, lane: int, moments: Floats
 ) -> bool:
     """Play and record the lane's next round, and say whether its shoe goes on.
 
@@ -64,7 +64,7 @@ def play_round(
 
 @inlined
 def note_next_round(
-    rules: RuleTables, strategy: StrategyTables, space: Workspace, lane: int, place: int
+    rules: RuleTables, strategy: SeatTables, space: Workspace, lane: int, place: int
 ) -> bool:
     """Note where the lane's next round starts and at what count, and say whether we stay."""
     space.lanes[START + lane] = place
@@ -80,7 +80,7 @@ def note_next_round(
 
 @inlined
 def count_in_play(
-    size: int, strategy: StrategyTables, space: Workspace, lane: int, place: int, hole: int
+    size: int, strategy: SeatTables, space: Workspace, lane: int, place: int, hole: int
 ) -> int:
     """The count's column in mid-round. `hole` is the hole card's tag."""
     never_shown, never_counted = space.lanes[NEVER_SHOWN + lane], space.lanes[NEVER_COUNTED + lane]

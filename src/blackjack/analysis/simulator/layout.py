@@ -39,7 +39,9 @@ LONGEST_ROUND = LONGEST_HAND * (MAX_SEATS * MAX_HANDS + 1)
 _CACHE_LINE = 128
 
 
-class StrategyTables(NamedTuple):
+class SeatTables(NamedTuple):
+    """How the seats play and count."""
+
     is_counting: bool
     decisions: NDArray[np.uint16]
     """By whether the seat is ours, hands held less one, up card and hand.

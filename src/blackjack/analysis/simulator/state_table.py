@@ -1,7 +1,7 @@
 """A short cut for a lone seat: its round as a table, with the next state for each state and card.
 
-The table is derived from the compiled round. That is played one card at a time from every moment
-that it can reach, and moments with the same future then share a state.
+The table is derived from the compiled round. That is played one card at a time from every position
+that it can reach, and positions with the same future then share a state.
 """
 
 from functools import cache
@@ -31,8 +31,8 @@ from blackjack.analysis.simulator.layout import (
     LONGEST_ROUND,
     RESULTS,
     WAITING,
+    SeatTables,
     StateTable,
-    StrategyTables,
 )
 
 Row = tuple[int, ...]
@@ -44,10 +44,10 @@ _MOST_STATES = np.iinfo(np.int16).max - _FIRST_IN_ROUND
 _MOST_KINDS = 2**13
 
 
-def state_table(rules: RuleTables, strategy: StrategyTables) -> StateTable:
+def state_table(rules: RuleTables, strategy: SeatTables) -> StateTable:
     """With several seats, or if there would be too many states, it hands every round over."""
     if rules.seats == 1:
-        builder = _Builder(strategy, *_every_moment(rules, strategy))
+        builder = _Builder(strategy, *_every_position(rules, strategy))
         start, rows = builder.state_of(0), list(builder.rows)
         if max(len(rows), len(builder.forks)) < _MOST_STATES and len(builder.results) <= RESULTS:
             nets = [net / rules.units_per_bet for net in builder.results]
@@ -68,18 +68,18 @@ def _as_arrays(first: Row, in_round: list[Row], forks: list[Row], nets: list[flo
 class _Builder:
     """Few states keep the table in the processor's nearest caches, so equal rows are merged."""
 
-    def __init__(self, strategy: StrategyTables, moments: Records, after: Ints) -> None:
+    def __init__(self, strategy: SeatTables, positions: Records, after: Ints) -> None:
         self.rows: dict[Row, int] = {}
         self.forks: dict[Row, int] = {}
         self.results: dict[int, int] = {}
         self.state_of = cache(self._state_of)
         self._strategy, self._after = strategy, after.tolist()
         names = ["phase", "held", "needs_card", "shows_hole", "net", "up", "hole", "hand"]
-        self._moments = moments[names].tolist()
+        self._positions = positions[names].tolist()
 
-    def _state_of(self, moment: int) -> int:
-        phase, held, needs_card, shows_hole, net, up, hole, hand = self._moments[moment]
-        strategy, after = self._strategy, self._after[moment]
+    def _state_of(self, position: int) -> int:
+        phase, held, needs_card, shows_hole, net, up, hole, hand = self._positions[position]
+        strategy, after = self._strategy, self._after[position]
         hides_a_counted_card = strategy.is_counting and phase >= DEALERS_TURN and not shows_hole
         if held > 1 or hides_a_counted_card:
             return HAND_OVER
@@ -102,7 +102,7 @@ class _Builder:
         return self.forks.setdefault(fork, HAND_OVER - 1 - len(self.forks))
 
 
-def _every_moment(rules: RuleTables, strategy: StrategyTables) -> tuple[Records, Ints]:
+def _every_position(rules: RuleTables, strategy: SeatTables) -> tuple[Records, Ints]:
     """Each round that waits or is over, and which of them follows from each card or answer."""
     levels, after = [np.zeros(1, ROUND)], []  # A record of zeros is a round about to be dealt.
     numbers = {int(_futures(levels[0])[0]): 0}
@@ -110,7 +110,9 @@ def _every_moment(rules: RuleTables, strategy: StrategyTables) -> tuple[Records,
         rounds, known = np.repeat(levels[-1], CARDS), len(numbers)
         given = np.tile(np.arange(CARDS, dtype=np.int64), len(levels[-1]))
         _give_each(rules, rounds, given, strategy.decisions[-1, 0])
-        futures, examples, places = np.unique(_futures(rounds), True, True)
+        futures, examples, places = np.unique(
+            _futures(rounds), return_index=True, return_inverse=True
+        )
         found = np.array([numbers.setdefault(each, len(numbers)) for each in futures.tolist()])
         after.append(found[places].reshape(-1, CARDS))
         levels.append(rounds[examples[found >= known]])
@@ -135,6 +137,7 @@ def _futures(rounds: Records) -> Ints:
     ]
     values, sizes = zip(*parts, strict=True)
     waiting = np.ravel_multi_index(values, sizes)
+    # Below zero: -1 for every split, and one number for each net, with the hole card shown or not.
     result = -2 - (4 * np.abs(net) + 2 * (net < 0) + rounds["shows_hole"])
     return np.where(rounds["held"] > 1, -1, np.where(phase == SETTLED, result, waiting))
 

@@ -20,8 +20,8 @@ from blackjack.analysis.simulator.layout import (
     LEAVING,
     TAG_SHIFT,
     WATCHING,
+    SeatTables,
     Shorts,
-    StrategyTables,
 )
 from blackjack.analysis.simulator.state_table import state_table
 from blackjack.rules import Rules
@@ -49,8 +49,8 @@ def prepare_job(
     return Job(tables, faces.astype(np.int16), full_shoe(rules), WATCHING + 1 if counter else 1)
 
 
-def _by_chart(chart: StrategyTable) -> StrategyTables:
-    return StrategyTables(
+def _by_chart(chart: StrategyTable) -> SeatTables:
+    return SeatTables(
         is_counting=False,
         decisions=np.array([chart.plays, chart.plays], np.uint16),
         index_plays=np.zeros((0, len(COUNTS)), np.uint8),
@@ -64,8 +64,8 @@ def _by_chart(chart: StrategyTable) -> StrategyTables:
 
 
 def _with_counting(
-    by_chart: StrategyTables, rules: Rules, graph: HandGraph, chart: Chart, counter: CardCounter
-) -> StrategyTables:
+    by_chart: SeatTables, rules: Rules, graph: HandGraph, chart: Chart, counter: CardCounter
+) -> SeatTables:
     decisions, index_plays = _index_plays(graph, chart, counter)
     shoe_count, rows = ShoeCount(counter.counting, rules), _rows(counter)
     theirs = by_chart.decisions[0]

@@ -144,11 +144,11 @@ def _sized_codes(
     hands = np.flatnonzero((values[:, HIT] > -np.inf) & (sizes > 2))
     keys = sizes[hands] * len(ROWS) + _row_numbers(openings.solved.graph)[hands]
     keys, groups = np.unique(keys, return_inverse=True)
-    sums = np.zeros((len(keys), kernel.PLAYS))
+    sums = np.zeros((len(keys), kernel.BASIC_ACTIONS))
     np.add.at(sums, groups, values[hands] * chances[hands, None])
     for key, value in zip(keys.tolist(), sums.tolist(), strict=True):
         size, row = key // len(ROWS), ROWS[key % len(ROWS)]
-        legal = [action for action in range(kernel.PLAYS) if value[action] > -np.inf]
+        legal = [action for action in range(kernel.BASIC_ACTIONS) if value[action] > -np.inf]
         usual = next(a for a in map(ACTIONS.index, PLAYS[column[row]]) if a in legal)
         best, fallback = max(legal, key=value.__getitem__), max(HIT, STAND, key=value.__getitem__)
         yield (

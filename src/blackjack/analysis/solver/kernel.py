@@ -17,7 +17,7 @@ from blackjack.analysis.kernels.compiling import Flags, Floats, Ints, inlined, k
 from blackjack.analysis.kernels.compositions import BUST
 from blackjack.analysis.kernels.hand_graph import CARDS, DOUBLE, DOUBLED, HIT, SINGLE, STAND
 
-PLAYS = 3  # Hit, stand and double.
+BASIC_ACTIONS = 3  # Hit, stand and double.
 
 _LANES = 96  # Hands that go through the dealer's draws together, in the lanes of vector registers.
 _STRIDE = 16  # The lanes in use are rounded up to this, which leaves no odd ones over.
@@ -81,7 +81,7 @@ class Buffers(NamedTuple):
 
 def new_buffers(position: Position, most_out: int, endings: int) -> Buffers:
     hands = len(position.children)
-    values = np.empty((most_out + 1, hands, PLAYS))
+    values = np.empty((most_out + 1, hands, BASIC_ACTIONS))
     values[0] = -np.inf
     return Buffers(
         values=values,
@@ -89,7 +89,7 @@ def new_buffers(position: Position, most_out: int, endings: int) -> Buffers:
         is_known=np.zeros((most_out + 1, hands), np.bool_),
         marks=np.empty(hands, np.int64),
         reached=np.empty(hands, np.int64),
-        plays=np.empty((hands, PLAYS), np.bool_),
+        plays=np.empty((hands, BASIC_ACTIONS), np.bool_),
         best=np.empty(hands),
         doubled=np.empty(hands),
         waiting=np.empty((_LANES, 2), np.int64),
@@ -170,7 +170,7 @@ def _choose_plays(player: Player, space: Buffers, hand: int, only_best: bool) ->
             best < 0 or values[0, hand, action] > values[0, hand, best]
         ):
             best = action
-    for action in range(PLAYS):
+    for action in range(BASIC_ACTIONS):
         space.plays[hand, action] = action == best if only_best else player.allowed[kind, action]
 
 
@@ -267,7 +267,7 @@ def _value_hand(
         space.doubled[hand] = _standing(position, player, space, hand, pair, out, DOUBLED)
     if space.marks[hand] & _CHOOSES:
         space.best[hand] = -np.inf
-        for action in range(PLAYS):
+        for action in range(BASIC_ACTIONS):
             value = -np.inf
             if space.plays[hand, action] and action == STAND:
                 value = _standing(position, player, space, hand, pair, out, SINGLE)

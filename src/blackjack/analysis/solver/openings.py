@@ -10,7 +10,7 @@ from blackjack.analysis.kernels.compositions import compositions
 from blackjack.analysis.kernels.hand_graph import SPLIT, SURRENDER
 from blackjack.analysis.kernels.strategy_table import StrategyTable
 from blackjack.analysis.solver.hand_values import HandValues
-from blackjack.analysis.solver.kernel import PLAYS
+from blackjack.analysis.solver.kernel import BASIC_ACTIONS
 from blackjack.rules import Rules
 
 _TWO_CARDS = np.array(list(combinations_with_replacement(range(len(POINTS)), 2)))
@@ -35,7 +35,7 @@ class Openings:
         allowed = solved.allowed(hands_held=1)[self.kinds]
         self.values = np.full((len(self.hands), SURRENDER + 1), -np.inf)
         """By hand and action: -inf where that is not allowed."""
-        self.values[:, :PLAYS] = solved.values[self.hands]
+        self.values[:, :BASIC_ACTIONS] = solved.values[self.hands]
         surrenders = allowed[:, SURRENDER]
         self.values[surrenders, SURRENDER] = solved.surrender_values(self.hands[surrenders])
         for at in np.flatnonzero(allowed[:, SPLIT]).tolist():

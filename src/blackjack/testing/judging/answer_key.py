@@ -11,7 +11,7 @@ from blackjack.testing.terms import Terms
 Stake = tuple[str, str]
 """A check and one of its situations: the least that an engine can win or lose."""
 
-_PLANNING = threading.Lock()
+_WORKING_OUT = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ def answer_key(contract: Contract, terms: Terms, script: Script) -> AnswerKey:
 
 def all_answer_keys(contract: Contract, terms: Terms, opening: tuple[Call, ...]) -> list[AnswerKey]:
     """Every script of the contract and the terms, with the opening after its first call."""
-    with _PLANNING:
+    with _WORKING_OUT:
         return _all_answer_keys(contract, terms, opening)
 
 

@@ -53,7 +53,7 @@ class Examination:
         self._stakes: set[Stake] = {(IMPORTABLE, ""), (RETURNS, "")}
         self._lost: set[Stake] = set()
         self._unsound: set[str] = set()
-        self._in_warning: set[str] = set()
+        self._in_doubt: set[str] = set()
         self._missing: list[str] = []
         self._slow_methods: set[str] = set()
         self._fatal_rounds: set[tuple[Call, ...]] = set()
@@ -151,14 +151,11 @@ class Examination:
             deque(answer_key for answer_key in answer_keys if answer_key.purpose is None)
         )
         self._lost -= {stake for stake in again._stakes - again._lost if stake[0] in checks}
-        self._in_warning |= again._in_warning
+        self._in_doubt |= again._in_doubt
 
     def _play_all(self, waiting: deque[AnswerKey]) -> None:
         while waiting:
-            batch = [
-                (answer_key, self._worth_asking(answer_key))
-                for answer_key in islice(waiting, _BATCH)
-            ]
+            batch = [(key, self._worth_asking(key)) for key in islice(waiting, _BATCH)]
             script = [answer_key.calls[at] for answer_key, places in batch for at in places]
             answered = iter(self._candidate.driver.run(script) if script else ())
             for answer_key, places in batch:
@@ -176,16 +173,13 @@ class Examination:
         if answer_key.purpose is None:
             self._unsound.update(check for check, _ in verdict.lost)
         for each in verdict.unexplained:
-            self._in_warning.add(self._contract.claims(each.case.call, each.actual) or "")
+            self._in_doubt.add(self._contract.claims(each.case.call, each.actual) or "")
         self._diagnosis.note(verdict)
         return verdict
 
     def _verdict(self, answer_key: AnswerKey) -> Verdict:
-        return self._judged(
-            answer_key,
-            list(range(len(answer_key.calls))),
-            self._candidate.driver.run(answer_key.calls),
-        )
+        every_place = list(range(len(answer_key.calls)))
+        return self._judged(answer_key, every_place, self._candidate.driver.run(answer_key.calls))
 
     def _judged(self, answer_key: AnswerKey, places: list[int], answered: list[str]) -> Verdict:
         """A getter that stops the engine is left out of a second try, to judge the rest."""
@@ -254,7 +248,7 @@ class Examination:
         credit = {check: Fraction(won[check], stakes[check] or 1) for check in self._checks}
         failures = self._diagnosis.failures
         rest = [check for check in self._checks if check not in failures]
-        passed = [check for check in rest if credit[check] == 1 and check not in self._in_warning]
+        passed = [check for check in rest if credit[check] == 1 and check not in self._in_doubt]
         report = Report(
             engine=self._candidate.driver.origin.name,
             failures=tuple(failures.values()),

@@ -53,7 +53,7 @@ class _Judge:
     def __init__(self, answer_key: AnswerKey, given: list[str], hole: int) -> None:
         self._answer_key, self._given, self._hole = answer_key, given, hole
         self._verdict = Verdict()
-        self._in_warning: set[str] = set()
+        self._in_doubt: set[str] = set()
         self._wrong: set[str] = set()
         self._silent: set[str] = set()
         self._drift: dict[str, int] = {}
@@ -88,15 +88,15 @@ class _Judge:
             # The result has just one witness, and a payout speaks for itself if that one is silent.
             if fact and not (fact == RESULT and answers.is_silent(self._given[at])):
                 shown[fact] = is_right or shown.get(fact, False)
-        self._in_warning -= shown.keys()
-        self._in_warning.update(fact for fact, is_right in shown.items() if not is_right)
+        self._in_doubt -= shown.keys()
+        self._in_doubt.update(fact for fact, is_right in shown.items() if not is_right)
 
     def _weigh(self, at: int, is_right: bool) -> None:
         case, actual = self._answer_key.cases[at], self._given[at]
         was_wrong = case.topic in self._wrong or case.topic in self._silent
         is_judged = (
             actual != answers.NOT_ASKED
-            and self._in_warning.isdisjoint(case.needs)
+            and self._in_doubt.isdisjoint(case.needs)
             and not (was_wrong and case.topic in case.needs)
         )
         if is_right and is_judged:

@@ -65,7 +65,7 @@ class TableCoach:
             self._judge_play(self.value_table, move.before, move.action, progress)
         if move.after.turn is None:
             self._end_round(move, progress)
-        elif self.value_table:  # The next verdict's slice is fetched while the player thinks.
+        elif self.value_table:  # Fetch the next decision's values while the player thinks.
             self.value_table.values(Decision.at(move.after))
 
     def answer(self, typed: str, view: TableView, progress: Progress) -> None:

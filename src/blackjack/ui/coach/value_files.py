@@ -29,10 +29,10 @@ def packed(value_table: ValueTable) -> dict[str, bytes]:
     }
     files: dict[str, object] = {_SUMMARY: summary}
     unsplit = {up: dict(value_table.value_slice(SliceKey(up))) for up in POINTS}
-    for name in slice_keys(value_table.rules):
-        usual = unsplit[name.up]
-        files[_file_name(name)] = (
-            _differences(value_table.value_slice(name), usual) if name.split_card else usual
+    for key in slice_keys(value_table.rules):
+        usual = unsplit[key.up]
+        files[_file_name(key)] = (
+            _differences(value_table.value_slice(key), usual) if key.split_card else usual
         )
     return {name: json.dumps(each, separators=(",", ":")).encode() for name, each in files.items()}
 
@@ -50,9 +50,9 @@ def unpacked(content: bytes) -> ValueTable:
             raise _damaged() from None
 
     @cache
-    def value_slice(name: SliceKey) -> Any:
-        own = read(_file_name(name))
-        return ChainMap(own, value_slice(SliceKey(name.up))) if name.split_card else own
+    def value_slice(key: SliceKey) -> Any:
+        own = read(_file_name(key))
+        return ChainMap(own, value_slice(SliceKey(key.up))) if key.split_card else own
 
     summary = read(_SUMMARY)
     return ValueTable(
@@ -68,8 +68,8 @@ def _differences(value_slice: ValueSlice, usual: ValueSlice) -> ValueSlice:
     return {hand: plays for hand, plays in value_slice.items() if plays != usual.get(hand)}
 
 
-def _file_name(name: SliceKey) -> str:
-    return f"{name.up}-{name.split_card}{'-later' if name.lacks_first_bet else ''}.json"
+def _file_name(key: SliceKey) -> str:
+    return f"{key.up}-{key.split_card}{'-later' if key.lacks_first_bet else ''}.json"
 
 
 def _damaged() -> InvalidValueError:

@@ -60,12 +60,12 @@ ValueSource = Callable[[Rules], ValueTable]
 
 
 def slice_keys(rules: Rules) -> list[SliceKey]:
-    names = [SliceKey(up) for up in POINTS]
+    keys = [SliceKey(up) for up in POINTS]
     if rules.max_hands > 1:
-        names += [SliceKey(up, card) for up in POINTS for card in POINTS]
+        keys += [SliceKey(up, card) for up in POINTS for card in POINTS]
         if rules.original_bets_only:
-            names += [SliceKey(up, card, True) for up in POINTS for card in POINTS]
-    return names
+            keys += [SliceKey(up, card, True) for up in POINTS for card in POINTS]
+    return keys
 
 
 def hand_name(points: Iterable[int]) -> str:

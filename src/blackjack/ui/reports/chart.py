@@ -12,6 +12,7 @@ from rich.text import Text
 from blackjack.analysis import Chart
 from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart.cells import ROWS, SIZED_ROWS, UP_CARDS, Cell
+from blackjack.analysis.chart.strategy import as_rows
 from blackjack.rules import Rules
 from blackjack.ui.text.charts import meaning_of_codes
 from blackjack.ui.text.rules import explain
@@ -84,10 +85,6 @@ def html_legend(chart: Chart) -> str:
     return " ".join(
         f"<span><b class={code[0]}>{code}</b> {meaning}</span>" for code, meaning in _legend(chart)
     )
-
-
-def as_rows(chart: Chart) -> dict[str, dict[str, str]]:
-    return {row: {up: chart[row, up] for up in _UP} for row in chart.rows}
 
 
 def _sections(rows: Iterable[str]) -> Iterator[tuple[str, Iterator[str]]]:

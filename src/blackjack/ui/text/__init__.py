@@ -1,1 +1,1 @@
-"""All wording for people. `words` names each card, hand, play and amount, and the rest use it."""
+"""The wording that the faces share. `words` names each card, hand, play and amount."""

@@ -83,8 +83,6 @@ def skill_lines(progress: Progress) -> tuple[tuple[str, str], ...]:
 def charts_advice(value_table: ValueTable, decision: Decision) -> str:
     if decision.is_insurance:
         return "The chart never takes insurance."
-    hands, play = (
-        hands_of(cell_of(value_table.chart, decision)),
-        choose(value_table.chart, value_table.rules, decision),
-    )
+    hands = hands_of(cell_of(value_table.chart, decision))
+    play = choose(value_table.chart, value_table.rules, decision)
     return f"{sentence(hands)}: {play}."

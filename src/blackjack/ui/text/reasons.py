@@ -21,17 +21,11 @@ def reason(value_table: ValueTable, mistake: JudgedPlay) -> str:
 
 class _Reasons:
     def __init__(self, value_table: ValueTable, mistake: JudgedPlay) -> None:
-        self._rules, self._decision, self._hand = (
-            value_table.rules,
-            mistake.decision,
-            mistake.decision.hand,
-        )
+        self._value_table, self._rules = value_table, value_table.rules
+        self._decision, self._hand = mistake.decision, mistake.decision.hand
         self._best, self._played, self._values = mistake.best, mistake.played, mistake.values
         self._total, self._up = hand_total(self._hand), words.a_card(self._decision.up)
-        self._value_table, self._dealer_busts = (
-            value_table,
-            value_table.dealer_busts[self._decision.up],
-        )
+        self._dealer_busts = value_table.dealer_busts[self._decision.up]
 
     def chosen(self) -> str:
         match self._best, self._played:

@@ -54,7 +54,7 @@ def create_app(store: SessionStore, host: str = "127.0.0.1", port: int = 0) -> S
 
     async def open_table(request: Request) -> Response:
         await _checked_body(request, host)
-        opened = _returning_opened(store, request.cookies, cookie) or store.admit()
+        opened = _returning_session(store, request.cookies, cookie) or store.admit()
         if opened is None:
             raise HTTPException(503, "every table is taken: try again later")
         if (
@@ -96,7 +96,7 @@ def create_app(store: SessionStore, host: str = "127.0.0.1", port: int = 0) -> S
     return Starlette(routes=routes, exception_handlers=dict.fromkeys(errors, _refusal))
 
 
-def _returning_opened(
+def _returning_session(
     store: SessionStore, cookies: dict[str, str], ours: str
 ) -> OpenSession | None:
     """Other ports' cookies count too, since a file of tables may have been served from there."""

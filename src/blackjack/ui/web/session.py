@@ -49,7 +49,7 @@ class Session:
 
     @property
     def controller(self) -> Controller:
-        return self._played().controller
+        return self._current_game().controller
 
     def page(self, screen: Screen | None = None) -> Page:
         controller = self.controller
@@ -84,7 +84,7 @@ class Session:
         return self.page()
 
     def _send(self, command: str) -> Page:
-        played = self._played()
+        played = self._current_game()
         if command == "hint":
             return self.page(played.controller.send(command))
         before = played.controller.view
@@ -123,7 +123,7 @@ class Session:
             del self.games[game]
         self._switch_to(self.next_game or (game if game in self.games else self.menu.first))
 
-    def _played(self) -> SessionGame:
+    def _current_game(self) -> SessionGame:
         if self.game not in self.games:
             self.games[self.game] = SessionGame(self.menu.start(self.game), self.menu.seed)
         return self.games[self.game]

@@ -64,7 +64,7 @@ class SessionStore:
         if not self._make_room() or (self._database and not self._database.make_room()):
             return None
         # Numbered at random, so that a tab left open across a restart cannot play a new table.
-        return self._seat(secrets.token_urlsafe(), Session(self._menu, secrets.randbits(48)))
+        return self._keep_open(secrets.token_urlsafe(), Session(self._menu, secrets.randbits(48)))
 
     def answer(self, opened: OpenSession, request: bytes | None = None) -> Page:
         """Carry out any request, and keep the result before it is shown. Hold `opened.turn`."""
@@ -95,11 +95,11 @@ class SessionStore:
             text = session_json.dump(resumed.session)
             self._database.put(token, text)
         self._make_room()
-        opened = self._seat(token, resumed.session)
+        opened = self._keep_open(token, resumed.session)
         opened.kept = text
         return opened
 
-    def _seat(self, token: str, session: Session) -> OpenSession:
+    def _keep_open(self, token: str, session: Session) -> OpenSession:
         self._open[token] = OpenSession(token, session, self._clock())
         return self._open[token]
 

@@ -43,26 +43,20 @@ def site_files(
     seed: int | None,
     runtime: Runtime,
     value_tables: Sequence[ValueTable],
-    game: OwnEngine | None = None,
+    engine: OwnEngine | None = None,
 ) -> dict[str, bytes]:
     """Hints and coaching come from the `value_tables`, since the solver cannot run in a browser."""
-    value_files = {
-        _file_of(value_table): _zipped(packed(value_table)) for value_table in value_tables
-    }
+    value_files = {_file_of(each): _zipped(packed(each)) for each in value_tables}
     settings = {
         "rules": rules_to_store(rules),
         "seed": seed,
         "pyodide": runtime.address,
         "pyodide_files": runtime.names,
-        "charts": {
-            str(value_table.rules): value_table.chart.to_csv() for value_table in value_tables
-        },
-        "value_files": {
-            str(value_table.rules): _file_of(value_table) for value_table in value_tables
-        },
-        "engine": game and {"source": game.source, "class": game.class_name},
+        "charts": {str(each.rules): each.chart.to_csv() for each in value_tables},
+        "value_files": {str(each.rules): _file_of(each) for each in value_tables},
+        "engine": engine and {"source": engine.source, "class": engine.class_name},
     }
-    page, library = page_files("exported"), _zipped(_library() | (game.files if game else {}))
+    page, library = page_files("exported"), _zipped(_library() | (engine.files if engine else {}))
     content = b"".join([json.dumps(settings).encode(), library, *page.values()])
     settings["edition"] = edition = hashlib.sha256(content).hexdigest()[:12]
     # So that no browser mixes these scripts with an earlier export's, from its cache.

@@ -43,7 +43,7 @@ def _long_game(rng: random.Random, decks: int, rounds: int) -> Iterator[Call]:
 
 
 def _anything(rng: random.Random, terms: Terms) -> list[Call]:
-    """A call that is refused or left open at that point is dropped when the script is planned."""
+    """A call that is refused or left open at that point is left out of the script's answer key."""
     bet = rng.choice([rng.randint(0, 99), rng.choice([*bets(terms)[:9], *bad_amounts(terms)])])
     account = rng.choice([_PLENTY + rng.randrange(1000), rng.choice(bad_amounts(terms))])
     deal = moves.deal(format_cards(rng.sample(DECK, 10)))

@@ -47,12 +47,12 @@ public final class Driver {
         Runtime.getRuntime().halt(0);
     }
 
-    private static void play(ScriptRun script_run, String script) {
+    private static void play(ScriptRun scriptRun, String script) {
         boolean isCareful = script.startsWith("!");
         for (String text : script.substring(isCareful ? 1 : 0).split("\t")) {
             String[] call = text.split("\\|", -1);
             running = call;
-            String answer = script_run.answer(call[0], call[1], call[2], call[3]);
+            String answer = scriptRun.answer(call[0], call[1], call[2], call[3]);
             running = null;
             UNSENT.append(answer).append('\t');
             if (isCareful) {
