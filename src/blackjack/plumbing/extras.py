@@ -12,7 +12,7 @@ REQUIREMENTS = {
     "web": ("h11>=0.14", "starlette>=0.47", "uvicorn>=0.30"),
     "analysis": _ANALYSIS,
     "plot": (*_ANALYSIS, "matplotlib>=3.9"),
-    "rl": (*_ANALYSIS, "gymnasium>=1.1"),
+    "rl": (*_ANALYSIS, "gymnasium>=1.2.2"),
     "workbook": ("openpyxl>=3.1",),
 }
 
