@@ -53,7 +53,8 @@ def action_number(action: Any, count: int = len(ACTIONS)) -> int:
     if isinstance(action, str) and action in ACTIONS:
         return ACTIONS.index(action)
     try:
-        if not isinstance(action, bool) and 0 <= (number := operator.index(action)) < count:
+        is_flag = isinstance(action, bool | np.bool_)  # Older NumPy lets one pass as an index.
+        if not is_flag and 0 <= (number := operator.index(action)) < count:
             return number
     except TypeError:
         pass
