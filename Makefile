@@ -21,6 +21,7 @@ quick: .venv/has-quick
 
 test: .venv/has-dev quick
 	$(BIN)/mypy
+	$(BIN)/python -m compileall -q src  # Once, even where Python is told to keep no bytecode.
 	$(BIN)/python tests/compile_kernels.py
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup $(addprefix --ignore ,$(ENGINE_TESTS))
 
