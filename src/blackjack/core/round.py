@@ -101,21 +101,21 @@ class Round:
         hand = seat.hands[hand_number]
         self.journal.events.append(acted(seat_number, hand_number, action))
         try:
-            match action:  # An Action is a str, and comparing it with one is several times quicker.
-                case "stand":
+            match action:
+                case Action.STAND:
                     hand_number += 1
-                case "hit":
+                case Action.HIT:
                     self._deal_card(hand, seat_number, hand_number)
-                case "double":
+                case Action.DOUBLE:
                     seat.credit(-hand.stake)
                     hand.stake *= 2
                     self._deal_card(hand, seat_number, hand_number)
                     hand_number += 1
-                case "split":
+                case Action.SPLIT:
                     seat.credit(-hand.stake)
                     halves = [Hand([card], hand.stake, True) for card in hand.cards]
                     seat.hands[hand_number : hand_number + 1] = halves
-                case "surrender":
+                case Action.SURRENDER:
                     hand.outcome = Outcome.SURRENDER
                     hand_number += 1
                 case _:

@@ -41,8 +41,7 @@ class Seat:
         return [card for hand in self.hands for card in hand.cards]
 
     def covers(self, stake: Chips) -> bool:
-        chips, parts = self.chips.as_integer_ratio()  # A Fraction's own `>=` is slow.
-        return chips >= stake * parts
+        return self.chips >= stake
 
     def begin_round(self, bet: int) -> None:
         self.hands = [Hand((), bet)] if bet else []
