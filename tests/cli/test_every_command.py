@@ -60,6 +60,7 @@ def test_a_console_that_lacks_a_letter_gets_it_spelt_out(tmp_path):
         "solve -o {}/chart.csv",
         "export {}/site",
         "train --progress {}/progress.json",
+        "play --save {}/game.json",
     ],
 )
 def test_every_output_is_tried_before_the_work(line, tmp_path, monkeypatch):

@@ -9,7 +9,6 @@ from pathlib import Path
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.files import (
     MAX_FILE_BYTES,
-    check_destination,
     check_name,
     explaining_failure,
     sole_use_of,
@@ -58,7 +57,6 @@ class ProgressFile:
     def read_before_editing(self) -> Progress:
         """Refuses now, not after the first answer, if progress cannot be written."""
         with self._locked():
-            check_destination(self.path)
             return self._read_or_set_aside()
 
     @contextmanager

@@ -100,7 +100,8 @@ def sole_use_of(path: Path, wait_seconds: float = 0) -> Iterator[None]:
     with ExitStack() as held:
         with explaining_failure("write", path):
             target = writable_target(path)
-            target.parent.stat()  # A link may lead to no folder, which filelock would create.
+            # filelock would create a missing folder, and takes some refusals for a lock in use.
+            _try_a_file_in(target.parent)
             try:
                 held.enter_context(filelock.FileLock(_beside(target, "lock"), wait_seconds))
             except filelock.Timeout:
