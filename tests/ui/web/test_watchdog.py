@@ -1,3 +1,4 @@
+import gc
 import sys
 import threading
 
@@ -11,6 +12,14 @@ from blackjack.ui.web.watchdog import watched, watched_in_a_thread
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
     monkeypatch.setattr(watchdog, "ENGINE_SECONDS", 0.2)
+
+
+@pytest.fixture(autouse=True)
+def no_gc_callbacks():
+    """If the stop lands in Hypothesis's callback, pytest keeps it, and tracing never resumes."""
+    callbacks, gc.callbacks[:] = gc.callbacks[:], []
+    yield
+    gc.callbacks[:] = callbacks
 
 
 def method(body, **names):
