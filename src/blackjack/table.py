@@ -177,7 +177,7 @@ class Table:
             raise IllegalActionError(
                 "cannot record this round: it began in a version 1 save, which kept no moves"
             )
-        return RoundRecord(rules=self.rules, _transcript=Transcript.of(journal))
+        return RoundRecord(rules=self.rules, _script=Transcript.of(journal))
 
     def to_json(self) -> str:
         """Everything needed to continue identically. This reveals the hole card and the shoe."""
