@@ -15,6 +15,9 @@ import blackjack
 # Set this to end every worker, in whatever thread it is being waited for.
 STOP_ALL = threading.Event()
 
+# NumPy's OpenBLAS takes memory for each core, which on a large machine is more than a worker has.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
 
 def python_command(module: str, *arguments: str) -> list[str]:
     """Run this very library's module, even in a folder that has a blackjack.py of its own."""
@@ -37,7 +40,7 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=folder,
-            env=os.environ | {"PYTHONHASHSEED": "0"},
+            env=os.environ | _ENVIRONMENT,
             start_new_session=True,
         )
         assert self._process.stdin
