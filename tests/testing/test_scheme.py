@@ -45,6 +45,13 @@ def test_calls_may_be_written_as_in_either_language(tmp_path):
     assert len({read(tmp_path, scenario(calls)).terms for calls in ways}) == 1
 
 
+@pytest.mark.parametrize(("named", "listed"), ["\xa0 ", " \xa0", "\xa0\xa0", "\u202f "])
+def test_a_no_break_space_in_a_scenarios_name_is_a_space(tmp_path, named, listed):
+    text = f'tiers.public = ["my{listed}own"]\n' + scenario('["deal"]')
+    scheme = read(tmp_path, text.replace("mine", f"my{named}own"))
+    assert scheme.tiers("umd")["my own"] == "public"
+
+
 def test_the_seed_chooses_other_rounds(tmp_path):
     for contract in (UMD, UNC):
         usual, private = (

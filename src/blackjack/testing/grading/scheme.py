@@ -1,5 +1,6 @@
 """A marking scheme: the course's by default, or a teacher's from a TOML file."""
 
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -111,6 +112,7 @@ def _with_scenarios(scheme: Scheme, course: str, tables: object) -> Scheme:
     taken = {*scheme.tiers(course), *contract_named(course).checks(Terms(strict=True))}
     for number, table in enumerate(tables, 1):
         name = table.get("name", f"scenario {number}")
+        name = _with_plain_spaces(name) if isinstance(name, str) else name
         try:
             _refuse_unknown("key", table, ("name", "tier", "cards", "calls", "decks"))
             if not (isinstance(name, str) and name.strip() and name.isprintable()):
@@ -132,7 +134,7 @@ def _with_tiers(scheme: Scheme, course: str, table: dict[str, Any]) -> Scheme:
     for tier, names in table.items():
         if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
             raise InvalidValueError(f'the tier {tier} must be a list of names, such as ["winner"]')
-        for name in names:
+        for name in map(_with_plain_spaces, names):
             if name in moved:
                 raise InvalidValueError(f"{name} is listed twice under [tiers]")
             if name in every_check and name not in known:
@@ -144,6 +146,11 @@ def _with_tiers(scheme: Scheme, course: str, table: dict[str, Any]) -> Scheme:
         if scheme.weights[tier] and tier not in scheme.tiers(course).values():
             raise InvalidValueError(f"the tier {tier} is empty, so its weight must be 0")
     return scheme
+
+
+def _with_plain_spaces(name: str) -> str:
+    """A name pasted from a web page may have no-break spaces, which look like any other."""
+    return "".join(" " if unicodedata.category(each) == "Zs" else each for each in name)
 
 
 def _table(settings: dict[str, Any], key: str) -> dict[str, Any]:
