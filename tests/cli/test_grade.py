@@ -10,6 +10,7 @@ import pytest
 from blackjack.testing.grading.marking import Mark
 from blackjack.testing.grading.outputs import as_csv
 from blackjack.testing.grading.scheme import Scheme
+from blackjack.testing.submissions.students import Student
 from tests.helpers import assert_refused, run
 from tests.testing.java import PROJECT, needs_jdk
 from tests.testing.submissions import THOROUGH_TESTS, engine_source, hand_in
@@ -100,7 +101,10 @@ def test_gradescopes_scores_add_up_and_the_gradebook_agrees(graded):
 def test_names_stay_text_in_a_spreadsheet():
     at_risk = ["=A1", "+1", "-x", "@x", " =x", "007", "1e5", "3-4", "March 1", "TRUE", "1" * 16]
     safe = ["team-4", "May", "José; =1", 'O"Neil, Jo', "114093771"]
-    marks = [Mark(name=n, points=dict.fromkeys(Scheme().weights), flags={}) for n in at_risk + safe]
+    marks = [
+        Mark(student=Student(n), points=dict.fromkeys(Scheme().weights), flags={})
+        for n in at_risk + safe
+    ]
     _, *rows = csv.reader(as_csv(marks, Scheme()).decode("utf-8-sig").splitlines())
     assert [row[0] for row in rows] == [f"'{name}" for name in at_risk] + safe
 

@@ -1,5 +1,7 @@
 """Submissions to mark, for the tests and the benchmark."""
 
+import zipfile
+
 from blackjack.testing.exercise import exercise_files
 from blackjack.testing.terms import Terms
 from tests.testing import faults
@@ -77,3 +79,11 @@ def hand_in(folder, engine=None, tests=None, course="umd", **more):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
     return folder
+
+
+def zipped(path, files):
+    path.parent.mkdir(exist_ok=True)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return path

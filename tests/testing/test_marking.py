@@ -12,6 +12,8 @@ from blackjack.testing.drivers.java import NoJdkError
 from blackjack.testing.grading import marking
 from blackjack.testing.grading.scheme import Scheme
 from blackjack.testing.public_files import standard_files
+from blackjack.testing.submissions.downloads import Upload
+from blackjack.testing.submissions.students import Student
 from blackjack.testing.terms import Terms
 
 FILES = list(standard_files("umd").texts)
@@ -49,7 +51,7 @@ def marked(tmp_path, monkeypatch):
         monkeypatch.setattr(marking, "examine", options.get("examine", examine))
         monkeypatch.setattr(marking, "mark_own_tests", mark_own_tests)
         (tmp_path / options.get("file", "my_engine.py")).write_text("class Mine: ...")
-        result = marking.mark("ann", tmp_path, scheme)
+        result = marking.mark(Upload((Student("ann"),), tmp_path), scheme)
         assert (result.name, result.examined in (found, None)) == ("ann", True)
         return result
 
@@ -137,44 +139,27 @@ def test_a_students_mishap_costs_the_points_and_ours_does_not(marked, error, fla
     assert "KeyError" in marked(examine=Mock(side_effect=KeyError())).flags["not-marked"]
 
 
-def test_names_that_differ_only_in_letter_case_stay_apart(tmp_path):
-    """Their feedback would otherwise be one file, on Windows and on a Mac."""
-    for name in ("Ann.py", "ann.ZIP", "bo.py", "cy.v2", ".hidden", "marks.csv"):
-        (tmp_path / name).touch()
-    (tmp_path / "di.py").mkdir()
-    found = marking.submissions_in(tmp_path, apart_from=[tmp_path / "marks.csv"])
-    assert list(found) == ["Ann.py", "ann.ZIP", "bo", "cy.v2", "di.py"]
-    assert found["bo"] == tmp_path / "bo.py"
-
-
-def test_a_folder_that_is_no_class_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(marking, "MAX_SUBMISSIONS", 2)
-    for folder, cause in ((tmp_path / "none", "cannot read"), (tmp_path, "from 1 to 2")):
-        with pytest.raises(InvalidValueError, match=cause):
-            marking.submissions_in(folder, [])
-    for count, name in enumerate("ab", 1):
-        (tmp_path / name).mkdir()
-        assert len(marking.submissions_in(tmp_path, [])) == count
-    (tmp_path / "a/src/blackjack").mkdir(parents=True)
-    (tmp_path / "b/test_my_engine.py").touch()
-    for name in "ab":
-        with pytest.raises(InvalidValueError, match="--single"):
-            marking.submissions_in(tmp_path / name, [])
-    (tmp_path / "c").mkdir()
-    with pytest.raises(InvalidValueError, match="from 1 to 2"):
-        marking.submissions_in(tmp_path, [])
-
-
 @pytest.mark.parametrize(
     ("courses", "odd"), [(["umd", "unc", "umd", None], ["1"]), (["unc", None], [])]
 )
 def test_only_a_student_of_another_course_than_most_is_flagged(monkeypatch, courses, odd):
-    def mark(name, course, scheme):
+    def mark(upload, scheme):
         assert scheme == Scheme()
-        return marking.Mark(name=name, points={}, flags={"own": ""}, course=course)
+        return marking.Mark(student=None, points={}, flags={"own": ""}, course=upload.path)
 
     monkeypatch.setattr(marking, "mark", mark)
-    on_done, submissions = Mock(), {str(n): course for n, course in enumerate(courses)}
-    marks = marking.mark_all(submissions, Scheme(), 2, on_done)
+    on_done, uploads = Mock(), [Upload((Student(str(n)),), each) for n, each in enumerate(courses)]
+    marks = marking.mark_all(uploads, Scheme(), 2, on_done)
     assert [each.name for each in marks if list(each.flags) == ["own", "other-course"]] == odd
     assert (len(marks), on_done.call_count) == (len(courses), len(courses))
+
+
+def test_a_group_is_marked_once_and_each_member_gets_the_mark(monkeypatch):
+    mark = Mock(return_value=marking.Mark(student=None, points={"public": 32}, flags={}))
+    monkeypatch.setattr(marking, "mark", mark)
+    group = (Student("Ann", "1"), Student("Bo", "2"))
+    marks = marking.mark_all([Upload(group, None, ("late",))], Scheme(), 1, Mock())
+    assert [(each.student, each.total, each.notes) for each in marks] == [
+        (student, 32, ("late",)) for student in group
+    ]
+    assert mark.call_count == 1

@@ -15,6 +15,7 @@ from blackjack.testing.grading.own_tests import mark_own_tests
 from blackjack.testing.grading.scheme import Scheme
 from blackjack.testing.judging.answer_key import all_answer_keys
 from blackjack.testing.judging.verdicts import Candidate
+from blackjack.testing.submissions.downloads import single_upload
 from blackjack.testing.submissions.finding import open_submission
 from blackjack.testing.terms import Terms
 from tests.testing import faults
@@ -24,7 +25,7 @@ ENGINE_ONLY = replace(Scheme(), weights=Scheme().weights | {"student_tests": 0})
 
 
 def marked(folder, scheme=ENGINE_ONLY):
-    return mark("someone", folder, scheme)
+    return mark(single_upload(folder), scheme)
 
 
 @pytest.mark.parametrize(

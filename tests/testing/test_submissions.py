@@ -1,23 +1,17 @@
 """Finding the engine in what was handed in."""
 
-import zipfile
+import io
+import tarfile
+from pathlib import Path
 
 import pytest
 
 from blackjack import InvalidValueError
 from blackjack.testing.submissions import unpacking
 from blackjack.testing.submissions.finding import open_submission
-from tests.testing.submissions import engine_source
+from tests.testing.submissions import engine_source, zipped
 
 ENGINE = engine_source()
-
-
-def zipped(path, files):
-    path.parent.mkdir(exist_ok=True)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return path
 
 
 @pytest.mark.parametrize(
@@ -28,6 +22,11 @@ def zipped(path, files):
         ({"a.py": ENGINE.replace("def best", "df best"), "b.py": ""}, "a.py"),
         ({"latest.py": ENGINE, ".venv/lib/my_engine.py": ENGINE}, "latest.py"),
         ({"Testa.py": ENGINE}, "Testa.py"),
+        (
+            {"Blackjack (1).java": "public class Blackjack {}", "Card.java": ""},
+            "Blackjack (1).java",
+        ),
+        ({"what?/aux/my_engine.py": ENGINE, 'a "b" <c>.': ""}, "what_/aux_/my_engine.py"),
         ({"../../my_engine.py": ENGINE}, "my_engine.py"),
         (
             {"p/src/blackjack/Blackjack.java": "", "p/old/Blackjack.java": ""},
@@ -44,19 +43,23 @@ def test_the_engine_is_found(tmp_path, files, engine):
 def test_a_zip_in_a_folder_is_opened_and_a_second_engine_is_named(tmp_path):
     zipped(tmp_path / "ann/upload.ZIP", {"my_engine.py": ENGINE, "old.py": ENGINE})
     with open_submission(tmp_path / "ann") as submission:
-        assert submission.notes == ("The engine is my_engine.py, not old.py.",)
+        assert submission.notes == (
+            "The engine is upload.ZIP/my_engine.py, not upload.ZIP/old.py.",
+        )
 
 
 @pytest.mark.parametrize(
     ("files", "words"),
     [
         ({"a.py": ENGINE, "b.py": ENGINE}, "ambiguous: it has a.py and b.py"),
-        ({"bin/blackjack/Blackjack.class": "", "notes.txt": ""}, "has no engine"),
-        ({"my_engine.py": " " * 200_000}, "too large"),
+        ({"notes.txt": "", "Card.java": "class Card {} // class Blackjack"}, "has no engine"),
+        ({"bin/blackjack/Blackjack.class": ""}, "compiled classes but no sources"),
+        ({"my_engine.py": "", **{f"{n}.txt": "" for n in range(5000)}}, "too large"),
+        ({"p.jar": "no zip"}, "cannot unpack p.jar"),
+        ({"p.tar.gz": "no tar"}, "cannot unpack p.tar.gz"),
     ],
 )
-def test_what_has_no_clear_engine_is_refused(tmp_path, monkeypatch, files, words):
-    monkeypatch.setattr(unpacking, "MAX_BYTES", 100_000)
+def test_what_has_no_clear_engine_is_refused(tmp_path, files, words):
     with (
         pytest.raises(InvalidValueError, match=words),
         open_submission(zipped(tmp_path / "in.zip", files)),
@@ -70,3 +73,21 @@ def test_a_link_to_another_students_work_is_not_followed(tmp_path):
     (tmp_path / "mine/my_engine.py").symlink_to(tmp_path / "theirs.py")
     with pytest.raises(InvalidValueError, match="no engine"), open_submission(tmp_path / "mine"):
         pass
+
+
+def test_an_archive_of_any_kind_is_opened_but_its_links_are_not(tmp_path):
+    jar = zipped(tmp_path / "p.jar", {"blackjack/Blackjack.java": "", "blackjack/Card.class": ""})
+    with tarfile.open(tmp_path / "p.tar.gz", "w:gz") as tar:
+        tar.add(jar, "./export/p.jar")
+        link = tarfile.TarInfo("my_engine.py")
+        link.type, link.linkname = tarfile.SYMTYPE, str(jar)
+        tar.addfile(link, io.BytesIO())
+    for archive, folder in ((jar, ""), (tmp_path / "p.tar.gz", "export/p.jar")):
+        with open_submission(archive) as submission:
+            assert Path(submission.source) == Path(folder, "blackjack/Blackjack.java")
+
+
+def test_the_size_that_counts_is_the_unpacked_one(tmp_path):
+    archive = zipped(tmp_path / "in.zip", {"my_engine.py": " " * 1_000_001})
+    with pytest.raises(InvalidValueError, match="the limit is 9 files and 1 MB"):
+        unpacking.unpack(archive, tmp_path / "out", unpacking.Limit(files=9, megabytes=1))

@@ -1,6 +1,7 @@
 """`blackjack grade`."""
 
 import json
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +11,7 @@ from rich.progress import MofNCompleteColumn
 from blackjack.cli.console import progress_bar
 from blackjack.cli.options.common import JsonOption
 from blackjack.cli.options.engine import ConfigOption, CourseOption
-from blackjack.errors import BlackjackError, InvalidValueError, whole_number
+from blackjack.errors import BlackjackError, whole_number
 from blackjack.plumbing.files import (
     check_destination,
     check_folder,
@@ -22,13 +23,18 @@ from blackjack.plumbing.processes import unwinding_on_termination, usable_cores
 if TYPE_CHECKING:
     from blackjack.testing.grading.marking import Mark
     from blackjack.testing.grading.scheme import Scheme
+    from blackjack.testing.submissions.downloads import Upload
 
 _NO_SANDBOX = "Students' code has run with your rights: this is no sandbox."
 
 
 def grade(
     folder: Annotated[
-        Path, typer.Argument(help="It has a folder, a zip or a Python file for each student.")
+        Path,
+        typer.Argument(
+            help="A download from Canvas, Moodle or Gradescope, zipped or not, "
+            "or a folder with one entry for each student."
+        ),
     ],
     config: ConfigOption = None,
     course: CourseOption = None,
@@ -56,30 +62,30 @@ def grade(
     from blackjack.testing.grading import feedback as words
     from blackjack.testing.grading import marking, outputs
     from blackjack.testing.grading.scheme import read_scheme
+    from blackjack.testing.submissions.downloads import open_download, single_upload
 
     scheme = read_scheme(config, course)
     # With many more, a right engine would have to wait so long that it passed for a slow one.
     workers = whole_number(
         "--workers", usable_cores() if workers is None else workers, 1, 4 * usable_cores()
     )
-    if single and not folder.exists():
-        raise InvalidValueError(f"there is no {folder}")
-    ours = [path for path in (config, csv, feedback, gradescope) if path]
-    found = {marking.name_of(folder): folder} if single else marking.submissions_in(folder, ours)
-    if csv:
-        check_destination(csv, ".csv")
-    for destination in filter(None, (feedback, gradescope)):
-        _make_folder(destination)
-    for name in map(outputs.file_name, found):
-        if feedback:
-            check_destination(feedback / f"{name}.txt")
-        if gradescope:
-            check_folder(results := gradescope if single else gradescope / name)
-            if results.exists():
-                check_destination(results / "results.json")
-
-    with unwinding_on_termination():
-        marks = _mark_with_progress(found, scheme, workers)
+    with unwinding_on_termination(), ExitStack() as opened:
+        ours = [path for path in (config, csv, feedback, gradescope) if path]
+        uploads = (
+            [single_upload(folder)] if single else opened.enter_context(open_download(folder, ours))
+        )
+        if csv:
+            check_destination(csv, ".csv")
+        for destination in filter(None, (feedback, gradescope)):
+            _make_folder(destination)
+        for name in (student.file_name for upload in uploads for student in upload.students):
+            if feedback:
+                check_destination(feedback / f"{name}.txt")
+            if gradescope:
+                check_folder(results := gradescope if single else gradescope / name)
+                if results.exists():
+                    check_destination(results / "results.json")
+        marks = _mark_with_progress(uploads, scheme, workers)
     if as_json:
         print(json.dumps(outputs.as_json(marks, scheme), indent=2))
     else:
@@ -87,7 +93,7 @@ def grade(
     if csv:
         write_atomically(csv, outputs.as_csv(marks, scheme))
     for mark in marks:
-        name = outputs.file_name(mark.name)
+        name = mark.student.file_name
         if feedback:
             write_atomically(feedback / f"{name}.txt", words.feedback(mark, scheme))
         if gradescope and mark.total is not None:
@@ -104,11 +110,11 @@ def _make_folder(folder: Path) -> Path:
     return folder
 
 
-def _mark_with_progress(found: dict[str, Path], scheme: "Scheme", workers: int) -> "list[Mark]":
+def _mark_with_progress(uploads: "list[Upload]", scheme: "Scheme", workers: int) -> "list[Mark]":
     from blackjack.testing.grading.marking import mark_all
 
-    with progress_bar("Marking", len(found), MofNCompleteColumn()) as update:
-        return mark_all(found, scheme, workers, lambda: update(advance=1))
+    with progress_bar("Marking", len(uploads), MofNCompleteColumn()) as update:
+        return mark_all(uploads, scheme, workers, lambda: update(advance=1))
 
 
 def _print_table(marks: "list[Mark]", scheme: "Scheme") -> None:

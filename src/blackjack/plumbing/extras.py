@@ -5,16 +5,19 @@ from importlib.util import find_spec
 
 from blackjack.errors import BlackjackError
 
+_TESTING = ("hypothesis>=6.130", "pytest>=8")
 _ANALYSIS = ("numba>=0.61", "numpy>=2")
 # As in pyproject.toml, which a test holds this to.
 REQUIREMENTS = {
-    "testing": ("hypothesis>=6.130", "pytest>=8"),
+    "testing": _TESTING,
+    "grading": (*_TESTING, "copydetect>=0.5", "pyyaml>=6"),
     "web": ("h11>=0.14", "starlette>=0.47", "uvicorn>=0.30"),
     "analysis": _ANALYSIS,
     "plot": (*_ANALYSIS, "matplotlib>=3.9"),
     "rl": (*_ANALYSIS, "gymnasium>=1.2.2"),
     "workbook": ("openpyxl>=3.1",),
 }
+_IMPORTED_AS = {"pyyaml": "yaml"}
 
 
 class MissingExtraError(BlackjackError, ImportError):
@@ -22,7 +25,8 @@ class MissingExtraError(BlackjackError, ImportError):
 
 
 def require_extra(extra: str) -> None:
-    if not all(find_spec(each.partition(">=")[0]) for each in REQUIREMENTS[extra]):
+    names = [each.partition(">=")[0] for each in REQUIREMENTS[extra]]
+    if not all(find_spec(_IMPORTED_AS.get(name, name)) for name in names):
         raise MissingExtraError(f"this needs the {extra} extra: {install_line(extra)}")
 
 

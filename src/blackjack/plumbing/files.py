@@ -23,11 +23,12 @@ def explaining_failure(verb: str, path: Path) -> Iterator[None]:
         raise InvalidValueError(f"cannot {verb} {path}: {error.strerror}") from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, megabytes: int = 1) -> str:
+    limit = megabytes * MAX_FILE_BYTES
     with explaining_failure("read", path), path.open("rb") as file:
-        content = file.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise InvalidValueError(f"{path} is too large: the limit is 1 MB")
+        content = file.read(limit + 1)
+    if len(content) > limit:
+        raise InvalidValueError(f"{path} is too large: the limit is {megabytes} MB")
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:

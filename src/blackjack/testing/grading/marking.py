@@ -1,12 +1,10 @@
 """Give one submission its points, and a whole class theirs."""
 
-import os
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from pathlib import Path
 
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.crashes import describe_crash, printable
@@ -18,17 +16,17 @@ from blackjack.testing.drivers.worker import STOP_ALL
 from blackjack.testing.grading.own_tests import OwnTests, mark_own_tests
 from blackjack.testing.grading.scheme import STUDENT_TESTS, TIERS, Scheme
 from blackjack.testing.public_files import standard_files
+from blackjack.testing.submissions.downloads import Upload
 from blackjack.testing.submissions.examining import Examined, examine
 from blackjack.testing.submissions.finding import Submission, open_submission
-from blackjack.testing.submissions.unpacking import is_clutter
+from blackjack.testing.submissions.students import Student
 
-MAX_SUBMISSIONS = 5000
 NOT_MARKED = "not-marked"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Mark:
-    name: str
+    student: Student
     points: dict[str, Fraction | None]
     """By part, to two decimal places. None is left to the teacher."""
     flags: dict[str, str]
@@ -38,6 +36,12 @@ class Mark:
     credit: dict[str, Fraction] = field(default_factory=dict)
     """What share of each file, check and scenario it has earned."""
     own_tests: OwnTests | None = None
+    notes: tuple[str, ...] = ()
+    """About how it was uploaded."""
+
+    @property
+    def name(self) -> str:
+        return self.student.name
 
     @property
     def total(self) -> Fraction | None:
@@ -46,40 +50,13 @@ class Mark:
         return sum(filter(None, self.points.values()), Fraction(0))
 
 
-def submissions_in(folder: Path, apart_from: Collection[Path]) -> dict[str, Path]:
-    """Each entry, by the student's name. That is the entry's own, less any suffix."""
-    others = {path.resolve() for path in apart_from}
-    try:
-        entries = sorted(entry for entry in folder.iterdir() if not is_clutter(entry.name))
-    except OSError as error:
-        raise InvalidValueError(f"cannot read the folder {folder}: {error.strerror}") from None
-    entries = [entry for entry in entries if Path(os.path.realpath(entry)) not in others]
-    if not 0 < len(entries) <= MAX_SUBMISSIONS:
-        raise InvalidValueError(f"{folder} must have from 1 to {MAX_SUBMISSIONS:,} submissions")
-    for sign in ("test_my_engine.py", "src/blackjack"):
-        if os.path.exists(folder / sign):  # noqa: PTH110 - it does not raise
-            raise InvalidValueError(
-                f"{folder} has {sign}, so it looks like one submission: to mark it, add --single"
-            )
-    stems = Counter(name_of(entry).casefold() for entry in entries)
-    return {
-        printable(entry.name) if stems[name_of(entry).casefold()] > 1 else name_of(entry): entry
-        for entry in entries
-    }
-
-
-def name_of(entry: Path) -> str:
-    has_suffix = entry.suffix.lower() in (".zip", ".py") and not os.path.isdir(entry)  # noqa: PTH112
-    return printable(entry.stem if has_suffix else entry.absolute().name)
-
-
 def mark_all(
-    submissions: dict[str, Path], scheme: Scheme, workers: int, on_done: Callable[[], object]
+    uploads: list[Upload], scheme: Scheme, workers: int, on_done: Callable[[], object]
 ) -> list[Mark]:
-    """Threads will do, since students' code runs in processes of its own."""
+    """A mark for each student. Threads will do, since their code runs in processes of its own."""
     with ThreadPoolExecutor(workers) as pool:
         try:
-            jobs = [pool.submit(mark, name, path, scheme) for name, path in submissions.items()]
+            jobs = [pool.submit(mark, upload, scheme) for upload in uploads]
             for _ in as_completed(jobs):
                 on_done()
         except BaseException:
@@ -87,22 +64,29 @@ def mark_all(
             pool.shutdown(cancel_futures=True)
             STOP_ALL.clear()
             raise
-    return _with_odd_courses_flagged([job.result() for job in jobs])
+    marks = _with_odd_courses_flagged([job.result() for job in jobs])
+    return [
+        replace(each, student=student, notes=upload.notes)
+        for upload, each in zip(uploads, marks, strict=True)
+        for student in upload.students
+    ]
 
 
-def mark(name: str, path: Path, scheme: Scheme) -> Mark:
+def mark(upload: Upload, scheme: Scheme) -> Mark:
+    """The mark of its first student."""
+    student = upload.students[0]
     try:
-        with open_submission(path) as submission:
-            return _mark(name, submission, scheme)
+        with open_submission(upload.path) as submission:
+            return _mark(student, submission, scheme)
     except InvalidValueError as error:
         points: dict[str, Fraction | None] = dict.fromkeys(scheme.weights, Fraction(0))
-        return Mark(name=name, points=points, flags={"no-engine": printable(str(error))})
+        return Mark(student=student, points=points, flags={"no-engine": printable(str(error))})
     except Exception as error:  # The fault is then ours or the machine's, and costs no points.
         why = str(error) if isinstance(error, NoJdkError) else describe_crash(error)
-        return Mark(name=name, points=dict.fromkeys(scheme.weights), flags={NOT_MARKED: why})
+        return Mark(student=student, points=dict.fromkeys(scheme.weights), flags={NOT_MARKED: why})
 
 
-def _mark(name: str, submission: Submission, scheme: Scheme) -> Mark:
+def _mark(student: Student, submission: Submission, scheme: Scheme) -> Mark:
     files = {course: standard_files(course) for course in CONTRACTS}
     examined = examine(submission, scheme.terms, scheme.course, files)
     credit = examined.findings.credit | {f: Fraction(not d) for f, d in examined.diffs.items()}
@@ -125,7 +109,7 @@ def _mark(name: str, submission: Submission, scheme: Scheme) -> Mark:
         for part, share in shares.items()
     }
     return Mark(
-        name=name,
+        student=student,
         points=points,
         flags=flags,
         course=examined.course if examined.origin else None,

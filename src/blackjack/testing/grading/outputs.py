@@ -1,7 +1,6 @@
 """The marks as JSON, as a CSV gradebook, and as Gradescope's `results.json`."""
 
 import csv
-import hashlib
 import io
 import re
 from fractions import Fraction
@@ -11,7 +10,6 @@ from blackjack.testing.grading.marking import Mark
 from blackjack.testing.grading.scheme import SECRET, Scheme
 from blackjack.testing.report import Report
 
-_LONGEST_FILE_NAME = 200
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _FORMULA, _NUMBER = r"\s*[=+\-@'].*", r"[\d\s.,:/%$()-]+(e[+-]?\d+|[ap]m)?"
 _DATE = rf"\d+[ /-]?{_MONTH}[ /-]?\d*|{_MONTH}[ /-]?\d+"
@@ -33,10 +31,11 @@ def _submission(mark: Mark, scheme: Scheme) -> dict[str, object]:
     files = [name for name, diff in mark.examined.diffs.items() if diff] if mark.examined else []
     return {
         "name": mark.name,
+        "id": mark.student.id,
         "flags": list(mark.flags),
         "parts": parts,
         "total": _number(mark.total),
-        "notes": list(dict.fromkeys([*mark.flags.values(), *report.notes])),
+        "notes": list(dict.fromkeys([*mark.flags.values(), *mark.notes, *report.notes])),
         "failed": [*files, *(failure.check for failure in report.failures)],
         "blocked": list(report.blocked),
     }
@@ -73,12 +72,6 @@ def for_gradescope(mark: Mark, scheme: Scheme) -> dict[str, object]:
         "extra_data": {"flags": mark.flags},
         "tests": tests,
     }
-
-
-def file_name(name: str) -> str:
-    """The student's name, unless it is too long or too odd for a file's."""
-    usable = name.replace("\\", "_").encode()[:_LONGEST_FILE_NAME].decode(errors="ignore")
-    return name if usable == name else f"{usable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
 def _as_text(name: str) -> str:

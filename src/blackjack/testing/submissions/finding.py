@@ -12,11 +12,15 @@ from pathlib import Path
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.importing import refuse_if_ambiguous, split_target
 from blackjack.testing.contracts import ALL_METHODS
-from blackjack.testing.submissions.unpacking import unpack
+from blackjack.testing.drivers.java.sources import declares_an_engine
+from blackjack.testing.submissions.unpacking import is_archive, unpack
 
 _USUAL_FILE = "my_engine.py"
 _BASES = {"BlackjackEngine", "FiveCardEngine", "Blackjack", "BlackjackGame"}
 _LARGEST_SOURCE = 1_000_000
+# A platform puts a student's zip in a folder, and the student may have put a jar in the zip.
+_DEEPEST_ARCHIVE = 2
+_MOST_ARCHIVES = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,12 +42,13 @@ class Submission:
 
 @contextmanager
 def open_target(target: str) -> Iterator[Submission]:
-    """A folder, a zip, a Java or Python file, `file.py:Class` or `module:Class`."""
+    """A folder, an archive, a Java or Python file, `file.py:Class` or `module:Class`."""
     path = Path(target)
     if path.suffix == ".java" and path.is_file():
-        path = path.absolute().parent
-        path = path.parent if path.name == "blackjack" else path
-    if target and (path.is_dir() or path.suffix.lower() == ".zip"):
+        with _open_java_file(path) as submission:
+            yield submission
+        return
+    if target and (path.is_dir() or is_archive(path)):
         with open_submission(path) as submission:
             yield submission
         return
@@ -60,20 +65,69 @@ def open_target(target: str) -> Iterator[Submission]:
 
 @contextmanager
 def open_submission(path: Path) -> Iterator[Submission]:
-    with tempfile.TemporaryDirectory(prefix="blackjack-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name).resolve()
+    with _scratch() as scratch:
         folder = scratch / "submission"
         unpack(path, folder)
-        engines, zips = _engine_files(folder), sorted(folder.rglob("*.[zZ][iI][pP]"))
-        if not engines and len(zips) == 1:  # As a course's web site puts each zip in a folder.
-            folder = scratch / "unzipped"
-            unpack(zips[0], folder)
-            engines = _engine_files(folder)
-        engine, notes = _choose(path.name or str(path), [e.relative_to(folder) for e in engines])
+        engines = _engine_files(folder)
+        for _ in range(_DEEPEST_ARCHIVE):
+            if not engines:
+                _unpack_archives_in(folder)
+                engines = _engine_files(folder)
+        name = path.name or str(path)
+        if not engines:
+            raise _no_engine(name, folder)
+        engine, notes = _choose(name, [each.relative_to(folder) for each in engines])
         shown = path / engine if (path / engine).exists() else engine
         yield Submission(
             folder=folder, source=str(engine), shown_source=str(shown), scratch=scratch, notes=notes
         )
+
+
+@contextmanager
+def _open_java_file(file: Path) -> Iterator[Submission]:
+    """That very file is the engine, with the rest of its project or else the Java beside it."""
+    home = file.absolute().parent
+    with _scratch() as scratch:
+        folder = scratch / "submission"
+        if home.parts[-2:] == ("src", "blackjack"):
+            unpack(home.parent, folder)
+            folder /= home.name
+        for each in filter(Path.is_file, home.glob("*.java")):
+            unpack(each, folder)
+        source = str((folder / file.name).relative_to(scratch / "submission"))
+        yield Submission(
+            folder=scratch / "submission", source=source, shown_source=str(file), scratch=scratch
+        )
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="blackjack-", ignore_cleanup_errors=True) as name:
+        yield Path(name).resolve()
+
+
+def _unpack_archives_in(folder: Path) -> None:
+    """Each becomes a folder of the same name."""
+    archives = sorted(filter(is_archive, folder.rglob("*")))
+    if len(archives) > _MOST_ARCHIVES:
+        raise InvalidValueError(f"it has no engine outside its {len(archives)} archives")
+    for archive in archives:
+        unpacked = archive.with_name(f".{archive.name}")
+        unpack(archive, unpacked)
+        archive.unlink()
+        unpacked.rename(archive)
+
+
+def _no_engine(name: str, folder: Path) -> InvalidValueError:
+    if any(folder.rglob("Blackjack.class")):
+        return InvalidValueError(
+            f"{name} has compiled classes but no sources: hand in Blackjack.java itself, or export "
+            "the jar with its source files"
+        )
+    return InvalidValueError(
+        f"{name} has no engine: no Blackjack.java, no {_USUAL_FILE}, and no other file with a "
+        "class that has the interface's methods"
+    )
 
 
 def is_test_file(file: Path) -> bool:
@@ -83,6 +137,7 @@ def is_test_file(file: Path) -> bool:
 def _engine_files(folder: Path) -> list[Path]:
     files = sorted(file for file in folder.rglob("*") if file.is_file())
     java = [file for file in files if file.name.lower() == "blackjack.java"]
+    java = java or [file for file in files if file.suffix == ".java" and declares_an_engine(file)]
     python = [file for file in files if file.suffix == ".py"]
     if len(files) > 1:  # A single file bears the student's name, which may be Testa.
         python = [file for file in python if not is_test_file(file)]
@@ -93,11 +148,6 @@ def _engine_files(folder: Path) -> list[Path]:
 
 def _choose(name: str, files: list[Path]) -> tuple[Path, tuple[str, ...]]:
     """Of several, only the one in the usual place is taken for granted, and the rest are named."""
-    if not files:
-        raise InvalidValueError(
-            f"{name} has no engine: no Blackjack.java, no {_USUAL_FILE}, and no other Python file "
-            "with a class that has the interface's methods"
-        )
     usual = [
         file
         for file in files

@@ -1,94 +1,131 @@
-"""Copy a folder, a zip or a single file to where its code can run without touching the original."""
+"""Copy a folder, an archive or a file to where its code can run without touching the original."""
 
 import os
+import re
 import shutil
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from pathvalidate import sanitize_filename
 
 from blackjack.errors import InvalidValueError
 
-MAX_FILES = 5000
-MAX_BYTES = 100_000_000
-
 _TOOLS_FOLDERS = ("__MACOSX", "__pycache__", "node_modules", "site-packages", "venv")
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError)
+_ZIP_SUFFIXES = (".zip", ".jar")
+ARCHIVE_SUFFIXES = (*_ZIP_SUFFIXES, ".tar.gz", ".tgz", ".tar")
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, RuntimeError, EOFError, ValueError)
+
+
+@dataclass(frozen=True)
+class Limit:
+    files: int
+    megabytes: int
+
+
+SUBMISSION_LIMIT = Limit(files=5000, megabytes=100)
+
+
+@dataclass(frozen=True)
+class _File:
+    parts: tuple[str, ...]
+    size: int
+    open: Callable[[], IO[bytes] | None]
 
 
 def is_clutter(name: str) -> bool:
-    """What editors, compilers and operating systems leave beside a student's own files."""
-    return name.startswith(".") or name in _TOOLS_FOLDERS or name.endswith((".class", ".pyc"))
+    """What editors, tools and operating systems leave beside a student's own files."""
+    return name.startswith(".") or name in _TOOLS_FOLDERS
 
 
-def unpack(path: Path, copy: Path) -> None:
-    copy.mkdir(parents=True)
+def is_archive(path: Path) -> bool:
+    return path.name.lower().endswith(ARCHIVE_SUFFIXES) and not os.path.isdir(path)  # noqa: PTH112
+
+
+def usable_name(name: str) -> str:
+    """The nearest name that a file can have on every system. Windows forbids the most."""
+    return sanitize_filename(name, "_") or "_"
+
+
+def unpack(path: Path, copy: Path, limit: Limit = SUBMISSION_LIMIT) -> None:
     try:
-        if path.is_dir():
-            files = _within_limits(path, ((file, file.stat().st_size) for file in _files_in(path)))
-            for file in files:
-                shutil.copyfile(file, _made_room_for(copy / file.relative_to(path)))
-        elif not path.is_file():
-            raise InvalidValueError(f"{path.name} is no file or folder")
-        elif path.suffix.lower() == ".zip":
-            _unzip(path, copy)
-        else:
-            _within_limits(path, iter([(path, path.stat().st_size)]))
-            shutil.copyfile(path, copy / path.name)
+        copy.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as opened:
+            for file in _within(limit, path, _files_of(path, opened)):
+                _write(file, copy)
+    except InvalidValueError:
+        raise
     except OSError as error:
         raise InvalidValueError(f"cannot read {path.name}: {error.strerror or error}") from None
+    except _DAMAGE as error:
+        cause = str(error).partition("\n")[0].rstrip(":")
+        raise InvalidValueError(f"cannot unpack {path.name}: {cause}") from None
+
+
+def _files_of(path: Path, opened: ExitStack) -> Iterator[_File]:
+    """Links are left out: they may lead to anything, another student's work for one."""
+    if path.is_dir():
+        for file in _files_in(path):
+            parts = file.relative_to(path).parts
+            yield _File(parts, file.stat().st_size, partial(_open, file))
+    elif not path.is_file():
+        raise InvalidValueError(f"{path.name} is no file or folder")
+    elif path.name.lower().endswith(_ZIP_SUFFIXES):
+        zipped = opened.enter_context(zipfile.ZipFile(path))
+        for info in zipped.infolist():
+            if not info.filename.endswith(("/", "\\")):
+                yield _File(_parts(info.filename), info.file_size, partial(zipped.open, info))
+    elif is_archive(path):
+        tar = opened.enter_context(tarfile.open(path))  # noqa: SIM115 - the stack closes it
+        for member in filter(tarfile.TarInfo.isfile, tar):
+            yield _File(_parts(member.name), member.size, partial(tar.extractfile, member))
+    else:
+        yield _File((path.name,), path.stat().st_size, partial(_open, path))
+
+
+def _open(file: Path) -> IO[bytes]:
+    return file.open("rb")
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
-    """Links are left out: they may lead to anything, another student's work for one."""
-
     def refuse(error: OSError) -> None:
         raise error
 
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not is_clutter(name)]
-        files = (Path(parent, name) for name in names if not is_clutter(name))
+        files = (Path(parent, name) for name in names)
         yield from (file for file in files if file.is_file() and not file.is_symlink())
 
 
-def _unzip(path: Path, copy: Path) -> None:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            members = {_parts(each): each for each in archive.infolist()}
-            wanted = (
-                (Path(*parts), member.file_size)
-                for parts, member in members.items()
-                if not member.filename.endswith(("/", "\\")) and not any(map(is_clutter, parts))
-            )
-            for name in _within_limits(path, wanted):
-                with (
-                    archive.open(members[name.parts]) as packed,
-                    _made_room_for(copy / name).open("wb") as file,
-                ):
-                    shutil.copyfileobj(packed, file)
-    except InvalidValueError:
-        raise
-    except _ZIP_ERRORS as error:
-        raise InvalidValueError(f"cannot unzip {path.name}: {error}") from None
+def _parts(name: str) -> tuple[str, ...]:
+    """A member's path, kept inside the folder. Some Windows tools write backslashes."""
+    parts = re.split(r"[/\\]", name)
+    return tuple(usable_name(part) for part in parts if part not in ("", ".", ".."))
 
 
-def _parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
-    """Its path, kept inside the folder. Some Windows tools write backslashes."""
-    parts = PurePosixPath(member.filename.replace("\\", "/").replace(":", "_")).parts
-    return tuple(part for part in parts if part.strip("/") not in ("", ".."))
-
-
-def _within_limits(path: Path, files: Iterator[tuple[Path, int]]) -> list[Path]:
+def _within(limit: Limit, path: Path, files: Iterator[_File]) -> list[_File]:
     accepted, total = [], 0
-    for file, size in files:
+    for file in files:
+        if not file.parts or any(map(is_clutter, file.parts)):
+            continue
         accepted.append(file)
-        total += size
-        if len(accepted) > MAX_FILES or total > MAX_BYTES:
-            limit = f"{MAX_FILES:,} files and {MAX_BYTES // 10**6} MB"
-            raise InvalidValueError(f"{path.name} is too large: the limit is {limit}")
+        total += file.size
+        if len(accepted) > limit.files or total > limit.megabytes * 10**6:
+            most = f"{limit.files:,} files and {limit.megabytes:,} MB"
+            raise InvalidValueError(f"{path.name} is too large: the limit is {most}")
     return accepted
 
 
-def _made_room_for(file: Path) -> Path:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    return file
+def _write(file: _File, folder: Path) -> None:
+    copy = folder.joinpath(*file.parts)
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    original = file.open()
+    assert original
+    with original, copy.open("wb") as written:
+        shutil.copyfileobj(original, written)

@@ -1,0 +1,168 @@
+"""Who handed in what, in a folder or in a download from Canvas, Moodle or Gradescope."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from blackjack.errors import InvalidValueError
+from blackjack.plumbing.crashes import printable
+from blackjack.plumbing.files import explaining_failure
+from blackjack.testing.submissions.gradescope_metadata import METADATA, read_submitters
+from blackjack.testing.submissions.students import Student, told_apart
+from blackjack.testing.submissions.unpacking import (
+    ARCHIVE_SUFFIXES,
+    Limit,
+    is_archive,
+    is_clutter,
+    unpack,
+    usable_name,
+)
+
+MAX_SUBMISSIONS = 5000
+DOWNLOAD_LIMIT = Limit(files=500_000, megabytes=5000)
+
+# The file's number has three digits or more, so that team_1_2_final.zip is not taken for Canvas's.
+_CANVAS = re.compile(
+    r"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>\d+)_"
+    r"(?:(?P<upload>\d{3,})_(?P<file>.+)|(?:text|link)\.html)"
+)
+_SECOND_UPLOAD = re.compile(r"-\d+(?=(\.tar)?\.\w+$)")
+_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+_SIGNS_OF_ONE_SUBMISSION = ("test_my_engine.py", "src/blackjack")
+
+
+@dataclass(frozen=True)
+class Upload:
+    """What one student or one group handed in."""
+
+    students: tuple[Student, ...]
+    path: Path
+    """A folder, an archive or a file."""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass
+class _Files:
+    """One student's entries in a download from Canvas or Moodle, by the names they were given."""
+
+    entries: dict[str, Path] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def single_upload(path: Path) -> Upload:
+    if not path.exists():
+        raise InvalidValueError(f"there is no {path}")
+    return Upload(tuple(told_apart([Student(_name_of(path))])), path)
+
+
+@contextmanager
+def open_download(path: Path, apart_from: Collection[Path] = ()) -> Iterator[list[Upload]]:
+    with tempfile.TemporaryDirectory(prefix="blackjack-", ignore_cleanup_errors=True) as name:
+        scratch, folder = Path(name), path
+        if is_archive(path):
+            folder = scratch / "unpacked"
+            unpack(path, folder, DOWNLOAD_LIMIT)
+        others = {os.path.realpath(each) for each in apart_from}
+        entries = [each for each in _entries(folder) if os.path.realpath(each) not in others]
+        if len(entries) == 1 and _holds_a_class(entries[0], is_unpacked=folder != path):
+            folder, entries = entries[0], _entries(entries[0])
+        for sign in _SIGNS_OF_ONE_SUBMISSION:
+            if os.path.exists(folder / sign):  # noqa: PTH110 - it does not raise
+                raise InvalidValueError(
+                    f"{path} has {sign}, so it looks like one submission: to mark it, add --single"
+                )
+        uploads = _uploads(folder, entries, scratch / "gathered")
+        if not 0 < len(uploads) <= MAX_SUBMISSIONS:
+            raise InvalidValueError(f"{path} must have from 1 to {MAX_SUBMISSIONS:,} submissions")
+        students = iter(told_apart([student for each in uploads for student in each.students]))
+        yield [
+            replace(each, students=tuple(next(students) for _ in each.students)) for each in uploads
+        ]
+
+
+def _entries(folder: Path) -> list[Path]:
+    with explaining_failure("read the folder", folder):
+        return sorted(entry for entry in folder.iterdir() if not is_clutter(entry.name))
+
+
+def _holds_a_class(entry: Path, *, is_unpacked: bool) -> bool:
+    """A download often has one folder around everything. So has a class of one student."""
+    if not os.path.isdir(entry) or _on_a_platform(entry):  # noqa: PTH112
+        return False
+    inside = _entries(entry)
+    is_a_download = any(each.name == METADATA or _on_a_platform(each) for each in inside)
+    return is_a_download or (is_unpacked and len(inside) > 1)
+
+
+def _on_a_platform(entry: Path) -> re.Match[str] | None:
+    is_file = not os.path.isdir(entry)  # noqa: PTH112
+    return _MOODLE.fullmatch(entry.name) or (_CANVAS.fullmatch(entry.name) if is_file else None)
+
+
+def _uploads(folder: Path, entries: list[Path], scratch: Path) -> list[Upload]:
+    submitters = read_submitters(folder / METADATA) if folder / METADATA in entries else {}
+    uploads = [Upload(students, folder / usable_name(key)) for key, students in submitters.items()]
+    taken = {folder / METADATA, *(each.path for each in uploads)}
+    matches = {entry: _on_a_platform(entry) for entry in entries if entry not in taken}
+    named = _by_student({entry: match for entry, match in matches.items() if match})
+    for number, (student, files) in enumerate(named.items()):
+        gathered = _gather(files.entries, scratch / str(number) / usable_name(student.name))
+        uploads.append(Upload((student,), gathered, tuple(dict.fromkeys(files.notes))))
+    uploads += _one_for_each([entry for entry, match in matches.items() if not match])
+    return sorted(uploads, key=lambda each: each.students[0].name)
+
+
+def _by_student(matches: dict[Path, re.Match[str]]) -> dict[Student, _Files]:
+    named: dict[Student, _Files] = defaultdict(_Files)
+    for entry in sorted(
+        matches, key=lambda each: int(matches[each].groupdict().get("upload") or 0)
+    ):
+        match = matches[entry]
+        files = named[Student(printable(match["name"]), match["id"])]
+        name = match["file"] or entry.name
+        if match.re is _CANVAS:
+            name = _SECOND_UPLOAD.sub("", name)
+            files.notes += ["Canvas has it as late."] if match["late"] else []
+        if name in files.entries:
+            earlier = files.entries[name].name
+            files.notes.append(printable(f"{entry.name} is marked, not the earlier {earlier}."))
+        files.entries[name] = entry
+    return named
+
+
+def _gather(entries: dict[str, Path], folder: Path) -> Path:
+    """One folder with all of a student's files, under their own names."""
+    [first, *more] = entries.values()
+    if first.is_dir() and not more:
+        return first
+    folder.mkdir(parents=True)
+    for name, entry in entries.items():
+        with explaining_failure("read", entry):
+            if entry.is_dir():
+                shutil.copytree(entry, folder / usable_name(name), symlinks=True)
+            else:
+                shutil.copyfile(entry, folder / usable_name(name))
+    return folder
+
+
+def _one_for_each(entries: list[Path]) -> list[Upload]:
+    """An entry bears the student's name. It keeps its suffix if only that tells it from another."""
+    stems = Counter(_name_of(entry).casefold() for entry in entries)
+    names = [
+        printable(entry.name) if stems[_name_of(entry).casefold()] > 1 else _name_of(entry)
+        for entry in entries
+    ]
+    return [Upload((Student(name),), entry) for name, entry in zip(names, entries, strict=True)]
+
+
+def _name_of(entry: Path) -> str:
+    name = entry.absolute().name
+    suffixes = () if os.path.isdir(entry) else (*ARCHIVE_SUFFIXES, ".py", ".java")  # noqa: PTH112
+    stems = (name[: -len(suffix)] for suffix in suffixes if name.lower().endswith(suffix))
+    return printable(next(stems, name))

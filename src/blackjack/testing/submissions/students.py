@@ -1,0 +1,41 @@
+"""A student, and a name for their files that no classmate shares."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from blackjack.testing.submissions.unpacking import usable_name
+
+_LONGEST_FILE_NAME = 200
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    id: str | None = None
+    """The platform's number for them."""
+    file_name: str = ""
+    """For their feedback, without a suffix."""
+
+
+def told_apart(students: list[Student]) -> list[Student]:
+    """Namesakes' files get their ids too. Letter case tells no files apart on Windows or a Mac."""
+    namesakes = Counter(student.name.casefold() for student in students)
+    taken: Counter[str] = Counter()
+    named = []
+    for student in students:
+        has_namesake = namesakes[student.name.casefold()] > 1
+        name = f"{student.name}-{student.id}" if has_namesake and student.id else student.name
+        taken[name.casefold()] += 1
+        if (count := taken[name.casefold()]) > 1:
+            name = f"{name} ({count})"
+        named.append(replace(student, file_name=_for_a_file(name)))
+    return named
+
+
+def _for_a_file(name: str) -> str:
+    """The name itself, unless it is too long or too odd."""
+    usable = usable_name(name).encode()[:_LONGEST_FILE_NAME].decode(errors="ignore")
+    if usable == name and name.strip("."):
+        return name
+    return f"{usable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"

@@ -1,0 +1,166 @@
+"""Who handed in what, in a folder or a platform's download."""
+
+import shutil
+
+import pytest
+
+from blackjack import InvalidValueError
+from blackjack.testing.submissions import downloads
+from blackjack.testing.submissions.downloads import open_download
+from blackjack.testing.submissions.students import Student, told_apart
+from tests.testing.submissions import zipped
+
+METADATA = """---
+submission_11:
+  :submitters:
+  - :name: Jane Doe
+    :sid: 0071
+    :email: jane@example.edu
+  - :name: "Zo\\xEB Roe"
+    :sid:
+    :email: zoe@example.edu
+  :created_at: !ruby/object:ActiveSupport::TimeWithZone
+    utc: &1 2026-02-01 10:00:00.000000000 Z
+    time: *1
+submission_12:
+  :submitters:
+  - :name: Jane Doe
+    :sid: '72'
+"""
+
+
+@pytest.fixture(params=["folder", "zip", "zip of a folder"])
+def read(request, tmp_path):
+    """Gives each upload's students, with the text of each of its files."""
+
+    def read_files(files):
+        around = "export_7/" if request.param == "zip of a folder" else ""
+        path = zipped(tmp_path / "class.zip", {around + k: v for k, v in files.items()})
+        if request.param == "folder":
+            shutil.unpack_archive(path, path := tmp_path / "class")
+        with open_download(path) as uploads:
+            return {
+                tuple((student.name, student.id) for student in each.students): _texts(each.path)
+                for each in uploads
+            }
+
+    return read_files
+
+
+def _texts(path):
+    files = [path] if path.is_file() else filter(lambda each: each.is_file(), path.rglob("*"))
+    return {file.name: file.read_text() for file in files}
+
+
+def test_canvas_files_are_joined_by_student_under_their_own_names(read):
+    assert read(
+        {
+            "doejane_12345_67890_Blackjack.java": "a",
+            "doejane_LATE_12345_67891_StudentTests-1.java": "b",
+            "doejane_222_67892_my_engine.py": "c",
+            "roe_3_1000_lab_2_final.tar-1.gz": "second",
+            "roe_3_999_lab_2_final.tar.gz": "first",
+            "poe_4_link.html": "d",
+            "team_1_2_final.zip": "e",
+        }
+    ) == {
+        (("doejane", "12345"),): {"Blackjack.java": "a", "StudentTests.java": "b"},
+        (("doejane", "222"),): {"my_engine.py": "c"},
+        (("poe", "4"),): {"poe_4_link.html": "d"},
+        (("roe", "3"),): {"lab_2_final.tar.gz": "second"},
+        (("team_1_2_final", None),): {"team_1_2_final.zip": "e"},
+    }
+
+
+def test_lateness_and_a_replaced_upload_are_noted(tmp_path):
+    for name in ("roe_3_100_a.py", "roe_LATE_3_101_a-1.py"):
+        (tmp_path / name).touch()
+    with open_download(tmp_path) as [upload]:
+        assert upload.notes == (
+            "Canvas has it as late.",
+            "roe_LATE_3_101_a-1.py is marked, not the earlier roe_3_100_a.py.",
+        )
+
+
+def test_moodle_has_folders_or_prefixes(read):
+    assert read(
+        {
+            "Jane Doe_123456_assignsubmission_file_/Blackjack.java": "a",
+            "Jane Doe_123456_assignsubmission_onlinetext_/onlinetext.html": "b",
+            "Jane Doe_7_assignsubmission_file_lab-1.py": "c",
+            "Jane Doe_7_assignsubmission_file_test_lab.py": "d",
+            "Li_Wei_8_assignsubmission_file/my_engine.py": "e",
+        }
+    ) == {
+        (("Jane Doe", "123456"),): {"Blackjack.java": "a", "onlinetext.html": "b"},
+        (("Jane Doe", "7"),): {"lab-1.py": "c", "test_lab.py": "d"},
+        (("Li_Wei", "8"),): {"my_engine.py": "e"},
+    }
+
+
+def test_gradescopes_metadata_names_the_students_and_is_no_submission(read):
+    files = {f"submission_{n}/my_engine.py": str(n) for n in (11, 12, 13)}
+    assert read(files | {"submission_metadata.yml": METADATA}) == {
+        (("Jane Doe", "0071"), ("Zoë Roe", None)): {"my_engine.py": "11"},
+        (("Jane Doe", "72"),): {"my_engine.py": "12"},
+        (("submission_13", None),): {"my_engine.py": "13"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a: [", "is not YAML"),
+        ("", "does not list submissions"),
+        ("submission_1:\n  :score: 3", "'submission_1' has no list of :submitters"),
+        ("submission_1:\n  :submitters: [{}]", "has no :name"),
+        ("[" * 3000, "nested too deeply"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_bad_metadata_is_refused_with_its_cause(tmp_path, text, cause):
+    (tmp_path / "submission_metadata.yml").write_text(text)
+    with pytest.raises(InvalidValueError, match=f"submission_metadata.yml: .*{cause}"):
+        open_download(tmp_path).__enter__()
+
+
+def test_any_other_entry_bears_its_students_name(tmp_path):
+    for name in ("Ann.py", "ann.ZIP", "bo.tar.gz", "cy.v2", "ed.java", ".hidden", "marks.csv"):
+        (tmp_path / name).touch()
+    (tmp_path / "di.py").mkdir()
+    with open_download(tmp_path, apart_from=[tmp_path / "marks.csv"]) as uploads:
+        found = {each.students[0].name: each.path for each in uploads}
+    assert list(found) == ["Ann.py", "ann.ZIP", "bo", "cy.v2", "di.py", "ed"]
+    assert found["bo"] == tmp_path / "bo.tar.gz"
+
+
+def test_no_two_students_share_a_file_and_no_name_leaves_the_folder():
+    people = [("Jo", "1"), ("jo", "2"), ("Al", "3"), ("Bo", None), ("Bo", None)]
+    odd = [(name, None) for name in ("../x", "..", "a:b", "a?b", "NUL", "é" * 300)]
+    names = [each.file_name for each in told_apart([Student(*each) for each in people + odd])]
+    assert names[:5] == ["Jo-1", "jo-2", "Al", "Bo", "Bo (2)"]
+    assert len(set(names)) == len(names)
+    assert not any(set(name) & set("/:?") or len(name.encode()) > 220 for name in names)
+    assert not {"..", "NUL"} & set(names)
+
+
+def test_a_folder_that_is_no_class_is_refused(tmp_path, monkeypatch):
+    def count(folder):
+        with open_download(folder) as uploads:
+            return len(uploads)
+
+    monkeypatch.setattr(downloads, "MAX_SUBMISSIONS", 2)
+    for folder, cause in ((tmp_path / "none", "cannot read"), (tmp_path, "from 1 to 2")):
+        with pytest.raises(InvalidValueError, match=cause):
+            count(folder)
+    (tmp_path / "a/src/blackjack").mkdir(parents=True)
+    (tmp_path / "a/bin").mkdir()
+    assert count(tmp_path) == 1
+    zipped(tmp_path / "b.zip", {"lab/test_my_engine.py": "", "lab/my_engine.py": ""})
+    assert count(tmp_path) == 2
+    for name in ("a", "b.zip"):
+        with pytest.raises(InvalidValueError, match="--single"):
+            count(tmp_path / name)
+    (tmp_path / "c").mkdir()
+    with pytest.raises(InvalidValueError, match="from 1 to 2"):
+        count(tmp_path)
