@@ -115,6 +115,8 @@ class Contract:
     constants: Callable[[Terms], dict[str, int]]
     scripts: Callable[[Terms], Iterable[Script]]
     """The simplest come first."""
+    ordinary_games: Callable[[int], Iterable[tuple[Call, ...]]]
+    """For a seed, the calls of the games that harm is measured on."""
     oracle: Callable[[Terms, str | None], Oracle]
     reference: Callable[[Terms], Factory]
     new: Call

@@ -5,6 +5,7 @@ from functools import partial
 from blackjack.engine import BlackjackEngine, GameStatus, HandEvaluation
 from blackjack.testing.contracts.contract import Contract
 from blackjack.testing.contracts.umd import checks, misdealing, moves, oracle, scripts
+from blackjack.testing.contracts.umd.ordinary_play import ordinary_games
 from blackjack.testing.contracts.umd.reference import Reference
 from blackjack.testing.terms import Terms
 
@@ -21,6 +22,7 @@ UMD = Contract(
     checks=checks.checks,
     constants=_constants,
     scripts=scripts.scripts,
+    ordinary_games=ordinary_games,
     oracle=oracle.UmdOracle,
     reference=lambda terms: partial(Reference, terms),
     new=moves.new(),

@@ -127,7 +127,7 @@ class UmdOracle(contract.Oracle):
         in_round = {_DEAL: "deal-during-round", moves.SET_BET: "bet-in-mid-round"}
         circumstance = in_round.get(call.method, "") if self._in_round else ""
         self._note(call)
-        if call.method == _STAND and _meets_soft_16(self._dealer.cards):
+        if call.method == _STAND and meets_soft_16(self._dealer.cards):
             self.is_finished = not self._heeds("soft_16")
             self._met_soft_16 = not self.is_scenario
         if self.is_finished:
@@ -268,5 +268,5 @@ class UmdOracle(contract.Oracle):
         return drawn
 
 
-def _meets_soft_16(cards: list[Card]) -> bool:
+def meets_soft_16(cards: list[Card]) -> bool:
     return any(Hand(cards[:held]).totals == [6, 16] for held in range(2, len(cards) + 1))

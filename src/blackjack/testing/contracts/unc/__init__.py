@@ -3,6 +3,7 @@
 from blackjack.game import BlackjackGame, FiveCardEngine, Winner
 from blackjack.testing.contracts.contract import Contract
 from blackjack.testing.contracts.unc import checks, moves, oracle, scripts
+from blackjack.testing.contracts.unc.ordinary_play import ordinary_games
 
 UNC = Contract(
     course="unc",
@@ -10,6 +11,7 @@ UNC = Contract(
     checks=checks.checks,
     constants=lambda terms: dict(Winner.__members__),
     scripts=scripts.scripts,
+    ordinary_games=ordinary_games,
     oracle=oracle.UncOracle,
     reference=lambda terms: BlackjackGame,
     new=moves.new(),
