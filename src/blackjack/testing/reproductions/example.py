@@ -1,7 +1,8 @@
 """What a reproduction is written from."""
 
+import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -54,3 +55,9 @@ def with_loops(steps: list[str], loop: Callable[[int, str], str]) -> list[str]:
             folded.append(steps[at])
             at += 1
     return folded
+
+
+def names_for_tests(checks: Iterable[str]) -> list[str]:
+    """A scenario's name may be any text, so each has a number too."""
+    words = ["_".join(re.findall(r"[a-z0-9]+", check.lower())) for check in checks]
+    return [f"{number}_{name}" for number, name in enumerate(words, 1)]

@@ -1,16 +1,16 @@
 """A failure as a JUnit 4 test, which needs nothing but the student's own project."""
 
 import textwrap
-from pathlib import Path
 
 from blackjack.testing import answers, calls
 from blackjack.testing.answers import Stopped
 from blackjack.testing.calls import Call
 from blackjack.testing.contracts.contract import REFUSED, Case
 from blackjack.testing.drivers.driver import Origin
-from blackjack.testing.reproductions.example import Example, with_loops
+from blackjack.testing.drivers.java.jdk import KIT
+from blackjack.testing.reproductions.example import Example, names_for_tests, with_loops
 
-_STACKED_RANDOM = Path(__file__).parents[1] / "drivers" / "java" / "StackedRandom.java"
+_TEST = "reproduction"
 
 
 def camel_case(name: str) -> str:
@@ -37,16 +37,24 @@ def program(example: Example) -> str:
     )
     body = "\n".join([*lines, *_before(last.call), *_failing_lines(example)])
     is_hang = answers.how_stopped(example.actual) == Stopped.HANG
-    test = [
-        "@Test(timeout = 5000)" if is_hang else "@Test",
-        "public void reproduction() {",
-        textwrap.indent(body, "    "),
-        "}",
-        "",
-        _helper(),
-    ]
+    annotation = "@Test(timeout = 5000)" if is_hang else "@Test"
+    test = [annotation, f"public void {_TEST}() {{", textwrap.indent(body, "    "), "}"]
     words = "".join(each if each.isalnum() and each.isascii() else " " for each in example.check)
     name = words.title().replace(" ", "")
+    name = name if name[:1].isalpha() else f"Scenario{name}"
+    return _test_class(f"{name}Test", origin, ["\n".join(test)])
+
+
+def joined(programs: dict[str, str], origin: Origin, class_name: str) -> str:
+    """Programs of this module's making, by their checks, as one class."""
+    tests = []
+    for name, text in zip(names_for_tests(programs), programs.values(), strict=True):
+        test = textwrap.dedent(text[text.index("    @Test") : text.index("\n\n    /**")])
+        tests.append(test.replace(_TEST, f"test_{name}", 1))
+    return _test_class(class_name, origin, tests) + "\n"
+
+
+def _test_class(name: str, origin: Origin, tests: list[str]) -> str:
     return "\n".join(
         [
             *filter(None, [origin.preamble]),
@@ -54,8 +62,8 @@ def program(example: Example) -> str:
             "import java.util.*;",
             "import org.junit.Test;",
             "",
-            f"public class {name if name[:1].isalpha() else f'Scenario{name}'}Test {{",
-            textwrap.indent("\n".join(test), "    "),
+            f"public class {name} {{",
+            textwrap.indent("\n\n".join([*tests, _helper()]), "    "),
             "}",
         ]
     )
@@ -63,7 +71,7 @@ def program(example: Example) -> str:
 
 def _helper() -> str:
     """The very class that the check itself stacks the deck with, as a nested one."""
-    source = _STACKED_RANDOM.read_text(encoding="utf-8")
+    source = (KIT / "StackedRandom.java").read_text(encoding="utf-8")
     return source[source.index("/**") :].replace("final class", "static class").rstrip()
 
 

@@ -1,13 +1,14 @@
 """A failure as a Python program."""
 
 import re
+import textwrap
 
 from blackjack.testing import answers, calls
 from blackjack.testing.answers import Stopped
 from blackjack.testing.calls import Call
 from blackjack.testing.contracts.contract import REFUSED, Case, Contract
 from blackjack.testing.drivers.driver import Origin
-from blackjack.testing.reproductions.example import Example, with_loops
+from blackjack.testing.reproductions.example import Example, names_for_tests, with_loops
 from blackjack.testing.terms import Terms
 
 _EXPECT_REFUSAL = "with pytest.raises(Exception)"
@@ -29,6 +30,18 @@ def program(example: Example) -> str:
     lines = with_loops(steps, lambda times, body: f"for _ in range({times}):\n{body}")
     body = "\n".join([*lines, *_before(last.call), *_failing_lines(example)])
     return "\n".join([*_imports(body), example.origin.preamble, "", body])
+
+
+def joined(programs: dict[str, str], origin: Origin) -> str:
+    """Programs of this module's making, by their checks, as one file of tests for pytest."""
+    imports: list[str] = []
+    tests = []
+    for name, text in zip(names_for_tests(programs), programs.values(), strict=True):
+        opening, _, body = text.partition(f"\n{origin.preamble}\n\n")
+        imports += opening.splitlines()
+        tests.append(f"def test_{name}():\n{textwrap.indent(body, '    ')}")
+    opening = "\n".join([*sorted(set(imports), key=imports.index), origin.preamble])
+    return "\n\n\n".join([opening, *tests]) + "\n"
 
 
 def whole_check(origin: Origin, contract: Contract, terms: Terms) -> str:

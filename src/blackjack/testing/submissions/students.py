@@ -1,6 +1,7 @@
 """A student, and a name for their files that no classmate shares."""
 
 import hashlib
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,14 @@ class Student:
     """The platform's number for them."""
     file_name: str = ""
     """For their feedback, without a suffix."""
+
+    @property
+    def identifier(self) -> str:
+        """For a module or a class of theirs, in Python or Java."""
+        if re.fullmatch(r"[A-Za-z][A-Za-z0-9 ]*", self.file_name):
+            return self.file_name.replace(" ", "_")
+        letters = re.sub(r"[^A-Za-z0-9]+", "_", self.file_name[:40]).lstrip("_0123456789")
+        return f"{letters or 'student'}__{_digest(self.file_name)}"
 
 
 def told_apart(students: list[Student]) -> list[Student]:
@@ -38,4 +47,8 @@ def _for_a_file(name: str) -> str:
     usable = usable_name(name).encode()[:_LONGEST_FILE_NAME].decode(errors="ignore")
     if usable == name and name.strip("."):
         return name
-    return f"{usable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    return f"{usable}-{_digest(name)}"
+
+
+def _digest(name: str) -> str:
+    return hashlib.sha256(name.encode()).hexdigest()[:8]
