@@ -1,7 +1,8 @@
 """The terms on which an engine is checked: how strictly, and under which readings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Self
 
 from blackjack.errors import InvalidValueError, unknown
@@ -33,6 +34,8 @@ class Terms:
     """A teacher's own scripts. Each has its name for a purpose."""
     is_java: bool = False
     """Java's interface has no `NOT_STARTED`, and its arguments can only be ints."""
+    stated: frozenset[str] = field(default=frozenset(), compare=False)
+    """The readings that a teacher has chosen, even if the choice is the usual one."""
 
     def with_readings(self, readings: Mapping[str, object]) -> Self:
         if not isinstance(readings, Mapping):
@@ -42,7 +45,18 @@ class Terms:
                 raise unknown("reading", name, READINGS)
             if choice not in READINGS[name]:
                 raise unknown(f"choice for {name},", choice, READINGS[name])
-        return replace(self, **readings)  # type: ignore[arg-type]
+        return replace(self, stated=self.stated.union(readings), **readings)  # type: ignore[arg-type]
+
+    def for_java(self) -> Self:
+        """The Java course says nothing of the readings, so any will do unless a teacher says."""
+        left_open = () if self.strict else READINGS.keys() - self.stated
+        return replace(self.with_readings(dict.fromkeys(left_open, EITHER)), is_java=True)
+
+    def alternatives(self) -> list[Self]:
+        """Each way to settle the readings that are left to either, the usual way first."""
+        left_open = [name for name in READINGS if getattr(self, name) == EITHER]
+        ways = product(*(READINGS[name][:-1] for name in left_open))
+        return [self.with_readings(dict(zip(left_open, way, strict=True))) for way in ways]
 
     @property
     def changed_readings(self) -> dict[str, str]:
