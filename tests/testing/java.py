@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from blackjack.testing.java_exercise import java_exercise_files
+from blackjack.testing.requirements import REQUIREMENTS
+from blackjack.testing.terms import Terms
 from tests.testing.faults import edited
 
 PROJECT = Path(__file__).with_name("java_project")
@@ -19,12 +22,81 @@ needs_junit = pytest.mark.skipif(
     not (_IS_REQUIRED or all(jar.exists() for jar in JUNIT)), reason="needs Debian's junit4"
 )
 
+ENGINE = (PROJECT / "src/blackjack/Blackjack.java").read_text()
+THOROUGH_TESTS = """package tests;
 
-def java_project(folder, *edits):
-    shutil.copytree(PROJECT, folder)
-    engine = folder / "src/blackjack/Blackjack.java"
-    engine.write_text(edited(engine.read_text(), *edits))
+import static org.junit.Assert.*;
+
+import blackjack.*;
+import org.junit.Test;
+
+public class StudentTests {
+    private static Blackjack dealt(String cards, int decks) {
+        StackedRandom random = new StackedRandom();
+        Blackjack engine = new Blackjack(random, decks);
+        engine.setBetAmount(10);
+        random.stack(cards);
+        engine.deal();
+        return engine;
+    }
+
+    private static void stand(String cards, int status, int account) {
+        Blackjack engine = dealt(cards, 1);
+        engine.playerStand();
+        assertEquals(status, engine.getGameStatus());
+        assertEquals(account, engine.getAccountAmount());
+        assertEquals(10, engine.getBetAmount());
+        assertTrue(engine.getDealerCards()[0].isFacedUp());
+    }
+
+    @Test public void stands() {
+        stand("KS JD QS 8C", 7, 210);
+        stand("KS JD 8S 8C", 1, 200);
+        stand("KS JD 7S 8C", 6, 190);
+        stand("KS JD 7S 5C QC", 7, 210);
+        stand("AS JD KS 8C", 7, 210);
+        stand("KS JD 7S 6C 5C", 7, 210);
+        stand("KS JD 7S 5C 6D", 6, 190);
+    }
+
+    @Test public void theDeal() {
+        Blackjack engine = dealt("AS JD KS 8C", 2);
+        assertFalse(engine.getDealerCards()[0].isFacedUp());
+        assertArrayEquals(new int[] {18}, engine.getDealerCardsTotal());
+        assertEquals(Blackjack.BLACKJACK, engine.getPlayerCardsEvaluation());
+        engine.deal();
+        assertEquals(100, engine.getGameDeck().length);
+    }
+
+    @Test public void hits() {
+        Blackjack engine = dealt("AS JD AD 8C 9C KC KD", 1);
+        engine.playerHit();
+        assertArrayEquals(new int[] {11, 21}, engine.getPlayerCardsTotal());
+        assertEquals(Blackjack.HAS_21, engine.getPlayerCardsEvaluation());
+        engine.playerHit();
+        engine.playerHit();
+        assertNull(engine.getPlayerCardsTotal());
+        assertEquals(6, engine.getGameStatus());
+    }
+}
+"""
+
+
+def java_project(folder, *edits, **files):
+    """The hand-out with a right engine in it, but for the edits, and with these other classes."""
+    for name, text in java_exercise_files(Terms(), REQUIREMENTS).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    shutil.copytree(PROJECT, folder, dirs_exist_ok=True)
+    edit(folder / "src/blackjack/Blackjack.java", *edits)
+    for name, text in files.items():
+        package = "tests" if "package tests" in text else "blackjack"
+        (folder / f"src/{package}/{name}.java").write_text(text, encoding="utf-8")
     return folder
+
+
+def edit(file, *edits):
+    file.write_text(edited(file.read_text(), *edits))
 
 
 def place_of(text, project):

@@ -1,14 +1,14 @@
 """Java submissions, through the same checks as Python ones."""
 
 import os
-import shutil
 import zipfile
 
 import pytest
 
 from blackjack.testing import public_files
-from blackjack.testing.submissions.examining import examine
+from blackjack.testing.submissions.examining import Settings, examine
 from blackjack.testing.submissions.finding import open_target
+from blackjack.testing.submissions.support import our_support
 from blackjack.testing.terms import Terms
 from tests.helpers import ROOT, assert_refused, run
 from tests.testing.java import PROJECT, java_project, needs_jdk, needs_junit, place_of, run_junit
@@ -20,18 +20,18 @@ DRAWS = "{ dealer.add(deck.remove(0)); }"
 
 def examined(path, strict=False, files=None):
     with open_target(str(path)) as submission:
-        return examine(submission, Terms(strict=strict), None, files or {})
+        return examine(submission, Settings(Terms(strict=strict), None, files or {}, our_support()))
 
 
 def test_an_eclipse_zip_passes_as_it_is_handed_in(tmp_path):
     with zipfile.ZipFile(tmp_path / "team 4.zip", "w") as archive:
-        for file in PROJECT.rglob("*.java"):
+        for file in java_project(project := tmp_path / "project").rglob("*.java"):
             text = file.read_text()
             if file.name == "Blackjack.java":
                 text = text.replace(
                     "import java.util.List", "import org.junit.Test;\nimport java.util.List"
                 )
-            name = "\\".join(["P2", *file.relative_to(PROJECT).parts])
+            name = "\\".join(["P2", *file.relative_to(project).parts])
             archive.writestr(name, f"// Olé\n{text}".replace("\n", "\r\n").encode("cp1252"))
         for stale in ("P2/bin/blackjack/Blackjack.class", "P2/src/blackjack/Card.class"):
             archive.writestr(stale, b"\xca\xfe\xba\xbe stale")
@@ -43,7 +43,9 @@ def test_an_eclipse_zip_passes_as_it_is_handed_in(tmp_path):
 
 
 def test_loose_files_pass_from_the_command_line(tmp_path):
-    folder = shutil.copytree(PROJECT / "src/blackjack", tmp_path / "upload")
+    folder = (
+        java_project(tmp_path / "project").joinpath("src/blackjack").rename(tmp_path / "upload")
+    )
     before = sorted(folder.iterdir())
     for name, text in public_files.standard_files("umd").texts.items():
         (tmp_path / name).write_text(text)
@@ -85,7 +87,10 @@ def test_each_of_many_faults_gets_a_junit_test_that_fails_on_it_alone(tmp_path):
     programs = [failure.code for failure in report.failures]
     count = len(programs)
     assert f"Failures: {count}" in run_junit(project, programs, tmp_path / "a").stdout
-    assert f"OK ({count} tests)" in run_junit(PROJECT, programs, tmp_path / "b").stdout
+    assert (
+        f"OK ({count} tests)"
+        in run_junit(java_project(tmp_path / "right"), programs, tmp_path / "b").stdout
+    )
 
 
 @needs_junit

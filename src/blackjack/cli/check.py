@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from blackjack.cli.options.common import JsonOption
-from blackjack.cli.options.engine import ConfigOption, CourseOption
+from blackjack.cli.options.engine import ConfigOption, CourseOption, SupportOption
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.processes import unwinding_on_termination
 
@@ -19,7 +19,7 @@ def check(
         str,
         typer.Argument(
             metavar="TARGET",
-            help="MODULE:CLASS, a Python file, or a folder or zip with a Python or Java engine.",
+            help="MODULE:CLASS, a Python or Java file, or a folder or an archive with one.",
         ),
     ],
     expected: Annotated[
@@ -31,21 +31,24 @@ def check(
     ] = False,
     course: CourseOption = None,
     config: ConfigOption = None,
+    support: SupportOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check an engine against its contract. Its code runs with your rights: this is no sandbox."""
     from blackjack.testing import public_files
     from blackjack.testing.grading.scheme import read_scheme
-    from blackjack.testing.submissions.examining import examine
+    from blackjack.testing.submissions.examining import Settings, examine
     from blackjack.testing.submissions.finding import open_target
 
-    scheme = read_scheme(config, course)
+    scheme = read_scheme(config, course, support)
     strict = strict or scheme.terms.strict
     terms = dataclasses.replace(scheme.terms, strict=strict)
     files = {} if expected is None else public_files.read_files(expected)
     with unwinding_on_termination(), open_target(engine) as submission:
-        examined = examine(submission, terms, scheme.course, files)
+        examined = examine(submission, Settings(terms, scheme.course, files, scheme.support))
     report, diffs = examined.findings.report, examined.diffs
+    breaches = [str(each) for each in examined.breaches if each.requirement in scheme.prices]
+    report = dataclasses.replace(report, notes=(*report.notes, *breaches))
     if expected and not diffs:
         raise InvalidValueError(f"{expected} has the files of another course than this engine's")
     unused = public_files.unused_files(expected, diffs) if expected else []

@@ -6,21 +6,43 @@ from typing import Annotated
 import typer
 
 from blackjack.cli.options.engine import ConfigOption, CourseOption
-from blackjack.errors import InvalidValueError
+from blackjack.errors import InvalidValueError, unknown
 from blackjack.plumbing.files import explaining_failure
+
+_NEXT_STEPS = {
+    "python": (
+        "fill in my_engine.py, and write your own tests in test_student.py",
+        "blackjack check my_engine:MyEngine --expected expected",
+        "blackjack play --engine my_engine:MyEngine",
+    ),
+    "java": (
+        "read README.md, which says how to compile it and run the tests",
+        "fill in src/blackjack/Blackjack.java, and write src/tests/StudentTests.java",
+        "blackjack check . --expected expected",
+    ),
+}
 
 
 def new(
     folder: Annotated[Path, typer.Argument(help="Where to write the exercise.")],
     course: CourseOption = None,
     config: ConfigOption = None,
+    language: Annotated[str, typer.Option(metavar="NAME", help="python or java.")] = "python",
 ) -> None:
     """Write an exercise: a skeleton engine, the public files and tests. The course is umd."""
     from blackjack.testing.exercise import exercise_files
     from blackjack.testing.grading.scheme import read_scheme
+    from blackjack.testing.java_exercise import java_exercise_files
 
     scheme = read_scheme(config, course)
-    texts = exercise_files(scheme.course or "umd", scheme.terms)
+    if (language := language.lower()) not in _NEXT_STEPS:
+        raise unknown("language", language, _NEXT_STEPS)
+    if language == "python":
+        texts = exercise_files(scheme.course or "umd", scheme.terms)
+    elif scheme.course == "unc":
+        raise InvalidValueError("the five-card game is set in Python only")
+    else:
+        texts = java_exercise_files(scheme.terms, scheme.prices)
     files = {folder / name: text for name, text in texts.items()}
     with explaining_failure("write to", folder):
         for path in files:
@@ -32,6 +54,5 @@ def new(
             with path.open("x", encoding="utf-8") as file:
                 file.write(text)
     print(f"Wrote the exercise to {folder}. In that folder:")
-    print("  1. fill in my_engine.py, and write your own tests in test_student.py")
-    print("  2. blackjack check my_engine:MyEngine --expected expected")
-    print("  3. blackjack play --engine my_engine:MyEngine")
+    for number, step in enumerate(_NEXT_STEPS[language], 1):
+        print(f"  {number}. {step}")

@@ -58,6 +58,12 @@ CourseOption = Annotated[
 ]
 
 
+SupportOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="The course's own Java interface and card classes. Otherwise, ours."
+    ),
+]
 ConfigOption = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="A TOML file of weights, tiers, readings and scenarios."),

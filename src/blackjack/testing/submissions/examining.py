@@ -1,8 +1,10 @@
 """Examine a submission in a process of its own, in either language."""
 
 import json
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from blackjack.plumbing.crashes import printable
@@ -12,9 +14,13 @@ from blackjack.testing.drivers.java import java_driver
 from blackjack.testing.drivers.remote import RemoteDriver
 from blackjack.testing.drivers.worker import python_command
 from blackjack.testing.judging.examination import Examination, Findings, not_examined
+from blackjack.testing.judging.harm import Harm, measure_harm
 from blackjack.testing.judging.verdicts import Candidate
 from blackjack.testing.public_files import NOT_RUN, PublicFiles
+from blackjack.testing.requirements import Breach
 from blackjack.testing.submissions.finding import Submission
+from blackjack.testing.submissions.java_builds import Build, builds
+from blackjack.testing.submissions.support import Support
 from blackjack.testing.terms import Terms
 
 
@@ -27,15 +33,50 @@ class Examined:
     diffs: dict[str, str]
     """For each public file, how the engine's output departs from it. Empty if it does not."""
     remarks: dict[str, str] = field(default_factory=dict)
+    harm: Harm = field(default_factory=Harm)
+    """It has no rounds unless it was asked for."""
+    build: Build | None = None
+    """How it was compiled, if it is Java."""
+
+    @property
+    def breaches(self) -> tuple[Breach, ...]:
+        return self.build.breaches if self.build else ()
 
 
-def examine(
-    submission: Submission, terms: Terms, course: str | None, files: dict[str, PublicFiles]
+@dataclass(frozen=True)
+class Settings:
+    """What a submission is put through."""
+
+    terms: Terms
+    course: str | None
+    """With none, the engine's methods say which."""
+    files: dict[str, PublicFiles]
+    """By course."""
+    support: Support
+    measures_harm: bool = False
+
+
+def examine(submission: Submission, settings: Settings) -> Examined:
+    if not submission.is_java:
+        return _examine(partial(_start_python, submission), submission, settings)
+    in_java = replace(settings, terms=settings.terms.for_java(), course=settings.course or "umd")
+    tries = []
+    for build in builds(submission, settings.support):
+        start = partial(_start_java, build, submission.folder, settings.course)
+        noted = replace(submission, notes=(*submission.notes, *build.notes))
+        examined = _examine(start, noted, in_java)
+        tries.append(replace(examined, build=build))
+        if examined.findings.report.ok:
+            break
+    return max(tries, key=lambda each: sum(each.findings.credit.values()))
+
+
+def _examine(
+    start: Callable[[], RemoteDriver], submission: Submission, settings: Settings
 ) -> Examined:
-    """With no `course`, the engine's methods say which. `files` has the public ones by course."""
-    terms = replace(terms, is_java=submission.is_java)
+    terms, course, files = settings.terms, settings.course, settings.files
     try:
-        driver = _start(submission, course)
+        driver = start()
     except CannotRunError as error:
         contract = contract_named(course or _likely_course(submission, files))
         name = printable(submission.class_name or Path(submission.source).name)
@@ -49,6 +90,8 @@ def examine(
         # The files come first, so that an engine that is too slow for the rest keeps their marks.
         diffs = {name: _afresh(driver, public, name) for name in public.texts} if public else {}
         driver.restart()
+        harm = measure_harm(driver, contract, terms.seed) if settings.measures_harm else Harm()
+        driver.restart()
         findings = Examination(Candidate(driver, contract, terms)).run()
     return Examined(
         course=contract.course,
@@ -56,18 +99,20 @@ def examine(
         origin=driver.origin,
         diffs=diffs,
         remarks=driver.remarks,
+        harm=harm,
     )
 
 
-def _start(submission: Submission, course: str | None) -> RemoteDriver:
-    folder = submission.folder
-    if submission.is_java and contract_named(course or "umd").course != "umd":
+def _start_java(build: Build, folder: Path, course: str | None) -> RemoteDriver:
+    if course not in (None, "umd"):
         raise CannotRunError("importable", "it is Java, and the five-card game is set in Python")
-    if submission.is_java:
-        return java_driver(folder, folder / submission.source, submission.scratch)
+    return java_driver(build.project.engine, build.compiled, folder)
+
+
+def _start_python(submission: Submission) -> RemoteDriver:
     arguments = (submission.source, submission.class_name or "", submission.shown_source)
     command = python_command("blackjack.testing.drivers.python_worker", *arguments)
-    return RemoteDriver(command, folder, lambda details: Origin(**json.loads(details)))
+    return RemoteDriver(command, submission.folder, lambda details: Origin(**json.loads(details)))
 
 
 def _likely_course(submission: Submission, files: dict[str, PublicFiles]) -> str:

@@ -65,7 +65,7 @@ def open_target(target: str) -> Iterator[Submission]:
 
 @contextmanager
 def open_submission(path: Path) -> Iterator[Submission]:
-    with _scratch() as scratch:
+    with scratch_folder() as scratch:
         folder = scratch / "submission"
         unpack(path, folder)
         engines = _engine_files(folder)
@@ -87,7 +87,7 @@ def open_submission(path: Path) -> Iterator[Submission]:
 def _open_java_file(file: Path) -> Iterator[Submission]:
     """That very file is the engine, with the rest of its project or else the Java beside it."""
     home = file.absolute().parent
-    with _scratch() as scratch:
+    with scratch_folder() as scratch:
         folder = scratch / "submission"
         if home.parts[-2:] == ("src", "blackjack"):
             unpack(home.parent, folder)
@@ -101,7 +101,7 @@ def _open_java_file(file: Path) -> Iterator[Submission]:
 
 
 @contextmanager
-def _scratch() -> Iterator[Path]:
+def scratch_folder() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="blackjack-", ignore_cleanup_errors=True) as name:
         yield Path(name).resolve()
 

@@ -39,6 +39,11 @@ class Source:
         return f"{self.type_name}.java"
 
     @property
+    def lines(self) -> list[str]:
+        """As javac counts them."""
+        return re.split(r"\r\n?|\n", self.text)
+
+    @property
     def full_name(self) -> str:
         return f"{self.package}.{self.type_name}".lstrip(".")
 

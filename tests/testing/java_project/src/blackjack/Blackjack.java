@@ -86,7 +86,7 @@ public class Blackjack implements BlackjackEngine {
         int low = 0;
         boolean hasAce = false;
         for (Card card : cards) {
-            low += card.getValue().points();
+            low += card.getValue().getIntValue();
             hasAce |= card.getValue() == CardValue.Ace;
         }
         if (low > 21) return null;

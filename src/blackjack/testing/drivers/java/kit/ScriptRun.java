@@ -37,7 +37,7 @@ final class ScriptRun {
                 case "has method":
                     return hasMethod(argument) ? "True" : "False";
                 case "constant":
-                    Field constant = engineClass.getField(argument);
+                    Field constant = constant(argument);
                     constant.setAccessible(true);
                     return Answers.ofValue(constant.get(engines[which]));
                 default:
@@ -65,6 +65,16 @@ final class ScriptRun {
             return result != method.invoke(engines[which]) ? "True" : "False";
         }
         return flags.contains("g") ? Answers.ofValue(result) : "None";
+    }
+
+    /** An engine that does not implement the interface may still use the interface's. */
+    private Field constant(String name) throws ReflectiveOperationException {
+        try {
+            return engineClass.getField(name);
+        } catch (NoSuchFieldException missing) {
+            String face = engineClass.getName().replaceFirst("\\w+$", "BlackjackEngine");
+            return Class.forName(face).getField(name);
+        }
     }
 
     private boolean hasMethod(String name) {

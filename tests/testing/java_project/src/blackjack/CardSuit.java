@@ -1,3 +1,0 @@
-package blackjack;
-
-public enum CardSuit { SPADES, DIAMONDS, HEARTS, CLUBS }
