@@ -12,6 +12,7 @@ from blackjack.testing.drivers.in_process import InProcessDriver
 from blackjack.testing.grading.faults import faulty_engines, right_engine, under
 from blackjack.testing.grading.marking import mark
 from blackjack.testing.grading.own_tests import mark_own_tests
+from blackjack.testing.grading.own_tests.pytest_suite import pytest_suite
 from blackjack.testing.grading.scheme import Scheme
 from blackjack.testing.judging.answer_key import all_answer_keys
 from blackjack.testing.judging.verdicts import Candidate
@@ -21,6 +22,7 @@ from blackjack.testing.terms import Terms
 from tests.testing import faults
 from tests.testing.submissions import THOROUGH_TESTS, engine_source, hand_in
 
+USUAL = Terms()
 ENGINE_ONLY = replace(Scheme(), weights=Scheme().weights | {"student_tests": 0})
 
 
@@ -157,9 +159,9 @@ def test_each_faulty_engine_has_its_fault_and_the_right_one_none(course, terms):
         assert engine.check in checks_lost(engine), engine
 
 
-def own_tests(folder, name="MyEngine"):
+def own_tests(folder, name="MyEngine", terms=USUAL):
     with open_submission(folder) as submission:
-        return mark_own_tests(submission, name, "umd", Terms())
+        return mark_own_tests(pytest_suite(submission, name), "umd", terms)
 
 
 def test_thorough_tests_catch_every_fault_even_beside_an_engine_that_does_not_load(tmp_path):

@@ -1,0 +1,32 @@
+"""Make a student's Python tests ready to run on our engines."""
+
+from pathlib import Path
+
+from blackjack.plumbing.importing import USUAL_CLASS
+from blackjack.testing.grading.own_tests.suite import Suite
+from blackjack.testing.submissions.finding import Submission, is_test_file
+
+_WORKER = "blackjack.testing.grading.own_tests.pytest_worker"
+
+
+def pytest_suite(submission: Submission, name: str | None) -> Suite | None:
+    """`name` is that of the student's class, or None if it would not load."""
+    folder = submission.folder
+    files = sorted(file for file in folder.rglob("*.py") if is_test_file(file))
+    files = [file for file in files if file != folder / submission.source]
+    if not files:
+        return None
+    _replace_the_engine(folder / submission.source, name)
+    setup: dict[str, object] = {
+        "engine": submission.source,
+        "name": name or USUAL_CLASS,
+        "files": [str(file.relative_to(folder)) for file in files],
+    }
+    return Suite(_WORKER, folder, setup)
+
+
+def _replace_the_engine(file: Path, name: str | None) -> None:
+    """In our copy of the student's file, so that it works however the tests import it."""
+    own_code = file.read_bytes() if name else b""
+    lines = f"\n\nimport {_WORKER} as _grader\n{name or USUAL_CLASS} = _grader.engine\n"
+    file.write_bytes(own_code + lines.encode())

@@ -1,0 +1,19 @@
+"""A student's tests, ready to run in either language."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Suite:
+    worker: str
+    """The module that runs them."""
+    folder: Path
+    setup: dict[str, object]
+    """What the worker needs to know of them, in every request."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """The tests that cannot be run on another engine, and why."""
+
+
+class CannotMarkTestsError(Exception):
+    """It is no fault of the student's, so the tests are left to the teacher."""
