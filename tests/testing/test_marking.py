@@ -8,10 +8,13 @@ import pytest
 
 from blackjack import InvalidValueError
 from blackjack.testing.contracts.umd import UMD
-from blackjack.testing.drivers.java import NoJdkError
+from blackjack.testing.drivers.java.jdk import NoJdkError
 from blackjack.testing.grading import marking
+from blackjack.testing.grading.own_tests.suite import CannotMarkTestsError
 from blackjack.testing.grading.scheme import Scheme
+from blackjack.testing.judging.harm import Harm
 from blackjack.testing.public_files import standard_files
+from blackjack.testing.requirements import Breach
 from blackjack.testing.submissions.downloads import Upload
 from blackjack.testing.submissions.students import Student
 from blackjack.testing.terms import Terms
@@ -35,22 +38,26 @@ def marked(tmp_path, monkeypatch):
             remarks=dict(remarks),
             origin=options.get("origin", SimpleNamespace(name="Mine")),
             course="umd",
+            harm=Harm(600),
+            build=None,
+            breaches=options.get("breaches", ()),
         )
-        scheme, asked = options.get("scheme", Scheme()), []
+        scheme = options.get("scheme", Scheme())
 
-        def examine(submission, terms, course, files):
-            assert (terms, course, list(files["umd"].texts)) == (scheme.terms, scheme.course, FILES)
-            asked.append(submission)
+        def examine(submission, settings):
+            assert (settings.terms, settings.course) == (scheme.terms, scheme.course)
+            assert (list(settings.files["umd"].texts), settings.measures_harm) == (FILES, True)
             return found
 
-        def mark_own_tests(submission, class_name, course, terms):
-            assert (submission, course, terms) == (asked[0], "umd", scheme.terms)
-            assert class_name == (found.origin and "Mine")
+        def mark_own_tests(suite, course, terms):
+            assert (course, terms) == ("umd", scheme.terms)
+            if isinstance(tests, Exception):
+                raise tests
             return tests
 
         monkeypatch.setattr(marking, "examine", options.get("examine", examine))
         monkeypatch.setattr(marking, "mark_own_tests", mark_own_tests)
-        (tmp_path / options.get("file", "my_engine.py")).write_text("class Mine: ...")
+        (tmp_path / "my_engine.py").write_text("class Mine: ...")
         result = marking.mark(Upload((Student("ann"),), tmp_path), scheme)
         assert (result.name, result.examined in (found, None)) == ("ann", True)
         return result
@@ -60,15 +67,11 @@ def marked(tmp_path, monkeypatch):
 
 def test_a_tiers_points_are_shared_equally_and_rounded_to_two_places(marked):
     result = marked({RELEASE_CHECKS[0]: Fraction(1, 2)}, diffs={FILES[0]: "differs"})
-    release = round(25 - Fraction(25, 2 * len(RELEASE_CHECKS)), 2)
+    release = round(25 - Fraction(25, len(RELEASE_CHECKS)), 2)
     tests = Fraction(333, 100)
     assert result.points == {"public": 32, "release": release, "secret": 10, "student_tests": tests}
     assert (result.total, result.flags, result.course) == (42 + release + tests, {}, "umd")
-    assert (result.credit[FILES[0]], result.credit[FILES[1]], result.own_tests) == (
-        0,
-        1,
-        GOOD_TESTS,
-    )
+    assert result.own_tests == GOOD_TESTS
     assert result.examined is not None
 
 
@@ -84,9 +87,34 @@ def test_an_empty_tier_and_unweighted_tests_earn_nothing(marked):
     )
 
 
-def test_a_java_students_tests_are_left_unmarked(marked):
-    result = marked(file="Blackjack.java")
+def test_tests_that_we_cannot_run_are_left_to_the_teacher(marked):
+    result = marked(tests=CannotMarkTestsError("JUnit 5"))
     assert (result.points["student_tests"], result.total) == (None, 75)
+    assert result.flags == {"tests-not-marked": "JUnit 5"}
+
+
+@pytest.mark.parametrize(
+    ("prices", "flags", "points"),
+    [
+        (Scheme().prices, ["broken-requirement", "edited-support"], (40, 25)),
+        ({"array_list": 3, "collections_shuffle": 9}, ["broken-requirement"], (40, 22)),
+        (
+            {"array_list": 3, "unchanged_support": 30},
+            ["broken-requirement", "edited-support"],
+            (32, 0),
+        ),
+        ({}, [], (40, 25)),
+    ],
+)
+def test_a_requirement_costs_its_price_once_and_none_if_switched_off(marked, prices, flags, points):
+    broken = ["array_list", "array_list", "unchanged_support"]
+    breaches = [Breach(name, "A.java", line, "it") for line, name in enumerate(broken)]
+    result = marked(breaches=breaches, scheme=Scheme(prices=prices))
+    assert (list(result.flags), (result.points["public"], result.points["release"])) == (
+        flags,
+        points,
+    )
+    assert result.price == 65 - sum(points)
 
 
 def test_the_librarys_engine_costs_the_engines_points_and_its_helpers_none(marked):

@@ -10,7 +10,7 @@ from rich.progress import MofNCompleteColumn
 
 from blackjack.cli.console import progress_bar
 from blackjack.cli.options.common import JsonOption
-from blackjack.cli.options.engine import ConfigOption, CourseOption
+from blackjack.cli.options.engine import ConfigOption, CourseOption, SupportOption
 from blackjack.errors import BlackjackError, whole_number
 from blackjack.plumbing.files import (
     check_destination,
@@ -52,6 +52,7 @@ def grade(
     workers: Annotated[
         int | None, typer.Option(metavar="N", help="How many to mark at once. One for each core.")
     ] = None,
+    support: SupportOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Mark a whole class, in Python or Java.
@@ -64,13 +65,13 @@ def grade(
     from blackjack.testing.grading.scheme import read_scheme
     from blackjack.testing.submissions.downloads import open_download, single_upload
 
-    scheme = read_scheme(config, course)
+    scheme = read_scheme(config, course, support)
     # With many more, a right engine would have to wait so long that it passed for a slow one.
     workers = whole_number(
         "--workers", usable_cores() if workers is None else workers, 1, 4 * usable_cores()
     )
     with unwinding_on_termination(), ExitStack() as opened:
-        ours = [path for path in (config, csv, feedback, gradescope) if path]
+        ours = [path for path in (config, support, csv, feedback, gradescope) if path]
         uploads = (
             [single_upload(folder)] if single else opened.enter_context(open_download(folder, ours))
         )

@@ -1,19 +1,21 @@
-"""What a student is told. Nothing here comes from the secret tier, not even its points."""
+"""What a student is told. The secret tier's points are not in it, nor a secret scenario's cards."""
 
 import textwrap
+from dataclasses import replace
 from fractions import Fraction
 
-from blackjack.testing.drivers.library_use import LIBRARY_ENGINE
-from blackjack.testing.grading.marking import NOT_MARKED, Mark
-from blackjack.testing.grading.own_tests import OwnTests
-from blackjack.testing.grading.scheme import (
-    PUBLIC,
-    RELEASE,
-    SECRET,
-    STUDENT_TESTS,
-    UNGRADED,
-    Scheme,
+from blackjack.testing.contracts.contract import (
+    GETTERS_CHANGE_NOTHING,
+    IMPORTABLE,
+    SEPARATE_ENGINES,
 )
+from blackjack.testing.drivers.library_use import LIBRARY_ENGINE
+from blackjack.testing.grading.marking import NOT_MARKED, TESTS_NOT_MARKED, Mark
+from blackjack.testing.grading.own_tests import OwnTests
+from blackjack.testing.grading.scheme import PUBLIC, RELEASE, SECRET, STUDENT_TESTS, Scheme
+from blackjack.testing.report import Failure
+from blackjack.testing.reproductions import junit, python
+from blackjack.testing.submissions.examining import Examined
 
 TITLES = {
     PUBLIC: "Public tests",
@@ -21,7 +23,10 @@ TITLES = {
     SECRET: "Secret tests",
     STUDENT_TESTS: "Your own tests",
 }
-_WRONG_TESTS_SHOWN = 10
+_WIDTH = 100
+_MOST_SHOWN = 5
+# A fault in one of these can spoil any game, and so be the cause of any other failure.
+_FAR_REACHING = ("deal-during-round", GETTERS_CHANGE_NOTHING, SEPARATE_ENGINES)
 
 
 def plain_number(points: Fraction) -> int | float:
@@ -30,73 +35,183 @@ def plain_number(points: Fraction) -> int | float:
 
 def feedback(mark: Mark, scheme: Scheme) -> str:
     sections = [f"Feedback for {mark.name}", overview(mark, scheme)]
-    for part, title in TITLES.items():
-        points, out_of = mark.points[part], plain_number(scheme.weights[part])
-        if not out_of:
-            continue
-        if part == SECRET:
-            sections.append(f"== {title}: {out_of} points, whose results are not shown here")
-        elif points is None:
-            sections.append(f"== {title}: {out_of} points, for your teacher to mark")
-        else:
-            sections.append(f"== {title}: {plain_number(points)} of {out_of}")
-            sections.append(details(mark, scheme, part))
-    return "\n\n".join(filter(None, sections)) + "\n"
+    for part in (PUBLIC, RELEASE, STUDENT_TESTS):
+        if scheme.weights[part] and (text := details(mark, scheme, part)):
+            sections += [f"== {TITLES[part]}", text]
+    return "\n\n".join(sections) + "\n"
 
 
 def overview(mark: Mark, scheme: Scheme) -> str:
-    """What belongs to no one part."""
+    """The mark and what to fix first, on one screen, and then whatever else is wrong."""
+    if NOT_MARKED in mark.flags:
+        return f"It has not been marked: {mark.flags[NOT_MARKED]}"
+    sections = [_points(mark, scheme)]
     if mark.examined is None:
-        return mark.flags.get("no-engine") or f"It has not been marked: {mark.flags[NOT_MARKED]}"
-    if LIBRARY_ENGINE in mark.flags:
-        return f"{mark.flags[LIBRARY_ENGINE]} So it gets no points for the engine."
-    notes = [textwrap.fill(f"Note: {note}", 100) for note in mark.examined.findings.report.notes]
-    return "\n\n".join([*_failures(mark, scheme, UNGRADED), *notes])
+        sections.append(_wrapped(mark.flags["no-engine"]))
+    elif LIBRARY_ENGINE in mark.flags:
+        sections.append(_wrapped(f"{mark.flags[LIBRARY_ENGINE]} So the engine gets no points."))
+    else:
+        sections += _what_to_fix(mark, mark.examined, scheme)
+        sections += _requirements(mark, mark.examined, scheme)
+        sections += [_wrapped(f"Note: {note}") for note in mark.examined.findings.report.notes]
+    return "\n\n".join(sections)
 
 
 def details(mark: Mark, scheme: Scheme, part: str) -> str:
-    if part == STUDENT_TESTS:
-        return _about_own_tests(mark.own_tests, mark, scheme) if mark.own_tests else ""
-    if mark.examined is None or mark.examined.origin is None or LIBRARY_ENGINE in mark.flags:
+    if mark.examined is None:
         return ""
+    if part == STUDENT_TESTS:
+        tests = mark.own_tests
+        return (
+            _about_own_tests(tests, mark, scheme) if tests else mark.flags.get(TESTS_NOT_MARKED, "")
+        )
+    if mark.examined.origin is None or LIBRARY_ENGINE in mark.flags:
+        return ""
+    findings, diffs = mark.examined.findings, mark.examined.diffs
     items = [item for item, tier in scheme.tiers(mark.examined.course).items() if tier == part]
-    failed = {failure.check for failure in mark.examined.findings.report.failures}
-    lines = []
-    for item in items:
-        credit, diff = mark.credit[item], mark.examined.diffs.get(item)
-        verdict = "ok" if credit == 1 else "FAILED" if diff or item in failed else "held up"
-        lines.append(f"{verdict:<9}{item}" + (f" (earns {credit})" if 0 < credit < 1 else ""))
-        lines += [textwrap.indent(diff, " " * 11)] if diff else []
-    if any(line.startswith("held up") for line in lines):
-        lines += ["", 'A check is "held up" when another fault keeps it from being wholly judged.']
-    return "\n\n".join(["\n".join(lines), *_failures(mark, scheme, part)])
+    spoilt = [item for item in items if findings.credit.get(item, 1) < 1]
+    failed = [each for each in findings.report.failures if each.check in spoilt]
+    held_up = [item for item in spoilt if item not in {each.check for each in failed}]
+    differing = [item for item in items if diffs.get(item)]
+    lines = [f"{len(items) - len(spoilt) - len(differing)} of {len(items)} pass."]
+    lines += [f"{name} differs:\n{textwrap.indent(diffs[name], '    ')}" for name in differing]
+    if failed:
+        lines.append(_wrapped(f"These fail: {', '.join(each.check for each in failed)}."))
+    if held_up:
+        lines.append(_wrapped(f"Another fault gets in the way of these: {', '.join(held_up)}."))
+    if part == SECRET:  # Only the teacher sees this part.
+        lines += ["", *map(str, failed)] if failed else []
+    return "\n".join(lines)
 
 
-def _failures(mark: Mark, scheme: Scheme, tier: str) -> list[str]:
-    """Those of the tier, but for any whose example was found by a secret script."""
-    assert mark.examined
-    findings, tiers = mark.examined.findings, scheme.tiers(mark.examined.course)
-    return [
-        str(failure)
-        for failure in findings.report.failures
-        if tiers[failure.check] == tier
-        and (tier == SECRET or tiers.get(findings.found_by.get(failure.check, "")) != SECRET)
+def reproductions(mark: Mark, scheme: Scheme) -> tuple[str, str] | None:
+    """The name and the text of one test file, with a test for each failure that is shown."""
+    if not (mark.examined and mark.examined.origin) or LIBRARY_ENGINE in mark.flags:
+        return None
+    failures = [each for each in _visible_failures(mark.examined, scheme) if each.code]
+    origin, student = mark.examined.origin, mark.student.identifier
+    if not failures:
+        return None
+    programs = {each.check: each.code for each in failures}
+    if origin.is_java:
+        return f"{student}_Test.java", junit.joined(programs, origin, f"{student}_Test")
+    return f"{student}_test.py", python.joined(programs, origin)
+
+
+def _points(mark: Mark, scheme: Scheme) -> str:
+    lines, earned, out_of = [], Fraction(0), Fraction(0)
+    for part, title in TITLES.items():
+        points, weight = mark.points[part], scheme.weights[part]
+        if not weight:
+            continue
+        if part == SECRET or points is None:
+            why = "not shown here" if part == SECRET else "for your teacher to mark"
+            lines.append(f"  {title:<16}{plain_number(weight)} more points, {why}")
+        else:
+            earned, out_of = earned + points, out_of + weight
+            lines.append(f"  {title:<16}{plain_number(points)} of {plain_number(weight)}")
+    return "\n".join([f"Your mark: {plain_number(earned)} of {plain_number(out_of)}", *lines])
+
+
+def _what_to_fix(mark: Mark, examined: Examined, scheme: Scheme) -> list[str]:
+    sections = []
+    if examined.origin and examined.harm.share():
+        sections.append(f"In ordinary play your engine is {_how_often(examined.harm.share())}.")
+    failures = _visible_failures(examined, scheme)
+    for number, failure in enumerate(failures[:_MOST_SHOWN]):
+        sections.append(_explained("Then" if number else "Fix this first", failure, examined))
+        if not number and (file := reproductions(mark, scheme)):
+            sections.append(
+                f"To see it fail, put {file[0]} beside your engine and run it as a test."
+            )
+    if rest := failures[_MOST_SHOWN:]:
+        sections.append(_wrapped(f"After those: {', '.join(each.check for each in rest)}."))
+    return sections
+
+
+def _explained(heading: str, failure: Failure, examined: Examined) -> str:
+    if failure.check == IMPORTABLE:
+        return f"{heading}: your engine cannot be run.\n{textwrap.indent(failure.actual, '  ')}"
+    share = examined.harm.share(failure.check.__eq__) if examined.harm.rounds else Fraction(0)
+    often = f", {_how_often(share)}" if share else ""
+    facts = {
+        "The rule": failure.rule,
+        "With": failure.cards,
+        "Calling": failure.call,
+        "Should give": failure.expected,
+        "Yours": failure.actual,
+    }
+    lines = [
+        textwrap.fill(
+            text, _WIDTH, initial_indent=f"  {name + ':':<13}", subsequent_indent=" " * 15
+        )
+        for name, text in facts.items()
+        if text
     ]
+    return "\n".join([f"{heading}: {failure.check}{often}", *lines])
+
+
+def _how_often(share: Fraction) -> str:
+    out_of = 100 if Fraction(1, 100) <= share <= Fraction(99, 100) or share == 1 else 1000
+    return f"wrong in {round(share * out_of)} of {out_of:,} rounds"
+
+
+def _visible_failures(examined: Examined, scheme: Scheme) -> list[Failure]:
+    """Those outside the secret tier and whatever may be their cause, the most harmful first."""
+    findings, tiers = examined.findings, scheme.tiers(examined.course)
+    secret = {item for item, tier in tiers.items() if tier == SECRET}
+    hidden = secret.intersection(each.purpose for each in scheme.terms.scenarios)
+    spoilt = {check for check, credit in findings.credit.items() if credit < 1}
+    lost = spoilt | {name for name, diff in examined.diffs.items() if diff}
+    is_loss_seen = any(tiers.get(item) in (PUBLIC, RELEASE) for item in lost)
+    failures = [each for each in findings.report.failures if each.check not in hidden]
+    shown = {
+        each.check
+        for each in failures
+        if examined.harm.share(each.check.__eq__)
+        or (each.check in _FAR_REACHING and is_loss_seen)
+        or (
+            each.check not in secret
+            and (is_loss_seen or findings.found_by.get(each.check) not in secret)
+        )
+    }
+    if not shown and (is_loss_seen or examined.harm.share()):
+        shown = {each.check for each in failures}
+    visible = [
+        _without_its_example(each) if findings.found_by.get(each.check) in hidden else each
+        for each in failures
+        if each.check in shown
+    ]
+    return sorted(visible, key=lambda each: -examined.harm.share(each.check.__eq__))
+
+
+def _without_its_example(failure: Failure) -> Failure:
+    return replace(failure, call="", expected="", actual="", cards="", code="")
+
+
+def _requirements(mark: Mark, examined: Examined, scheme: Scheme) -> list[str]:
+    breaches = [f"  {each}" for each in examined.breaches if each.requirement in scheme.prices]
+    cost = f", which has cost {plain_number(mark.price)} of the points above" if mark.price else ""
+    heading = f"How it is written breaks the course's requirements{cost}:"
+    return ["\n".join([heading, *breaches[: 2 * _MOST_SHOWN]])] if breaches else []
 
 
 def _about_own_tests(tests: OwnTests, mark: Mark, scheme: Scheme) -> str:
     assert mark.examined
     tiers = scheme.tiers(mark.examined.course)
-    faults = len(tests.caught) + len(tests.missed)
+    caught = min(len(tests.caught), tests.out_of)
     lines = [
-        f"Tests that pass on a right engine: {tests.counted}. The kit's own checks do not count.",
-        f"They catch {len(tests.caught)} of {faults} engines that have one fault each.",
+        f"Tests that pass on a right engine: {tests.counted}. Those handed out do not count.",
+        f"They catch {caught} of {tests.out_of} engines that have one fault each.",
     ]
     if tests.wrong:
-        lines += ["", "These fail on a right engine, and so count for nothing:"]
-        wrong = list(tests.wrong.items())[:_WRONG_TESTS_SHOWN]
-        lines += [f"  {test}: {why}" for test, why in wrong]
+        lines += ["", "These do not pass on a right engine, and so count for nothing:"]
+        lines += [f"  {test}: {why}" for test, why in list(tests.wrong.items())[: 2 * _MOST_SHOWN]]
     hints = [f"  {fault.__doc__}" for fault in tests.missed if tiers[fault.check] != SECRET]
-    if tests.counted and hints:
-        lines += ["", "Among the faults that no test notices:", *hints]
+    if tests.counted and hints and tests.share < 1:
+        lines += ["", "Among the faults that no test notices:", *hints[:_MOST_SHOWN]]
     return "\n".join(lines)
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, _WIDTH, break_on_hyphens=False)

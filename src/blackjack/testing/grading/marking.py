@@ -3,25 +3,31 @@
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.crashes import describe_crash, printable
 from blackjack.testing.contracts import CONTRACTS
 from blackjack.testing.contracts.contract import IMPORTABLE, RETURNS
-from blackjack.testing.drivers.java import NoJdkError
+from blackjack.testing.drivers.java.jdk import NoJdkError
 from blackjack.testing.drivers.library_use import LIBRARY_ENGINE, LIBRARY_HELPERS
 from blackjack.testing.drivers.worker import STOP_ALL
 from blackjack.testing.grading.own_tests import OwnTests, mark_own_tests
-from blackjack.testing.grading.scheme import STUDENT_TESTS, TIERS, Scheme
+from blackjack.testing.grading.own_tests.junit_suite import junit_suite
+from blackjack.testing.grading.own_tests.pytest_suite import pytest_suite
+from blackjack.testing.grading.own_tests.suite import CannotMarkTestsError
+from blackjack.testing.grading.points import shares_of_tiers
+from blackjack.testing.grading.scheme import PUBLIC, RELEASE, SECRET, STUDENT_TESTS, TIERS, Scheme
 from blackjack.testing.public_files import standard_files
+from blackjack.testing.requirements import UNCHANGED_SUPPORT, Breach
 from blackjack.testing.submissions.downloads import Upload
-from blackjack.testing.submissions.examining import Examined, examine
+from blackjack.testing.submissions.examining import Examined, Settings, examine
 from blackjack.testing.submissions.finding import Submission, open_submission
 from blackjack.testing.submissions.students import Student
 
-NOT_MARKED = "not-marked"
+NOT_MARKED, TESTS_NOT_MARKED = "not-marked", "tests-not-marked"
+_BREACHES_SHOWN = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,11 +39,15 @@ class Mark:
     """What the teacher should look at, and why."""
     course: str | None = None
     examined: Examined | None = None
-    credit: dict[str, Fraction] = field(default_factory=dict)
-    """What share of each file, check and scenario it has earned."""
+    price: Fraction = Fraction(0)
+    """What broken requirements have cost. It has been taken from the points."""
     own_tests: OwnTests | None = None
     notes: tuple[str, ...] = ()
     """About how it was uploaded."""
+    source: str = ""
+    """The text of the engine's file."""
+    similar: tuple[str, ...] = ()
+    """The names of the students whose engines it resembles."""
 
     @property
     def name(self) -> str:
@@ -88,35 +98,54 @@ def mark(upload: Upload, scheme: Scheme) -> Mark:
 
 def _mark(student: Student, submission: Submission, scheme: Scheme) -> Mark:
     files = {course: standard_files(course) for course in CONTRACTS}
-    examined = examine(submission, scheme.terms, scheme.course, files)
-    credit = examined.findings.credit | {f: Fraction(not d) for f, d in examined.diffs.items()}
-    flags = _flags(examined)
-    if LIBRARY_ENGINE in flags:
-        credit = dict.fromkeys(credit, Fraction(0))
-    tiers = scheme.tiers(examined.course)
-    shares: dict[str, Fraction | None] = {}
-    for tier in TIERS:
-        earned = [credit[item] for item in tiers if tiers[item] == tier]
-        shares[tier] = Fraction(sum(earned), len(earned) or 1)
-    own_tests, shares[STUDENT_TESTS] = None, None if submission.is_java else Fraction(0)
-    if scheme.weights[STUDENT_TESTS] and not submission.is_java:
-        class_name = examined.origin.name if examined.origin else None
-        own_tests = mark_own_tests(submission, class_name, examined.course, scheme.terms)
-        shares[STUDENT_TESTS] = own_tests.share
-        flags |= _flags_of_tests(own_tests)
+    settings = Settings(scheme.terms, scheme.course, files, scheme.support, measures_harm=True)
+    examined = examine(submission, settings)
+    breaches = [each for each in examined.breaches if each.requirement in scheme.prices]
+    flags = _flags(examined) | _flags_of_breaches(breaches)
+    shares: dict[str, Fraction | None] = dict.fromkeys(TIERS, Fraction(0))
+    if examined.origin and LIBRARY_ENGINE not in flags:
+        shares.update(shares_of_tiers(examined, scheme))
+    own_tests, shares[STUDENT_TESTS] = None, Fraction(0)
+    if scheme.weights[STUDENT_TESTS]:
+        try:
+            own_tests = _mark_own_tests(submission, examined, scheme)
+            shares[STUDENT_TESTS] = own_tests.share
+            flags |= _flags_of_tests(own_tests)
+        except CannotMarkTestsError as error:
+            shares[STUDENT_TESTS] = None
+            flags[TESTS_NOT_MARKED] = str(error)
     points = {
         part: None if share is None else round(share * scheme.weights[part], 2)
         for part, share in shares.items()
     }
+    price = _charge(points, sum(scheme.prices[name] for name in {b.requirement for b in breaches}))
     return Mark(
         student=student,
         points=points,
         flags=flags,
         course=examined.course if examined.origin else None,
         examined=examined,
-        credit=credit,
+        price=price,
         own_tests=own_tests,
     )
+
+
+def _charge(points: dict[str, Fraction | None], price: Fraction | int) -> Fraction:
+    """Take it from the parts that a student sees first, and give what could be taken."""
+    taken = Fraction(0)
+    for part in (RELEASE, PUBLIC, STUDENT_TESTS, SECRET):
+        if earned := points[part]:
+            cost = min(earned, round(price - taken, 2))
+            points[part], taken = earned - cost, taken + cost
+    return taken
+
+
+def _mark_own_tests(submission: Submission, examined: Examined, scheme: Scheme) -> OwnTests:
+    if examined.build:
+        suite = junit_suite(submission, examined.build.project, scheme.support)
+        return mark_own_tests(suite, examined.course, scheme.terms.for_java())
+    suite = pytest_suite(submission, examined.origin.name if examined.origin else None)
+    return mark_own_tests(suite, examined.course, scheme.terms)
 
 
 def _flags(examined: Examined) -> dict[str, str]:
@@ -130,6 +159,14 @@ def _flags(examined: Examined) -> dict[str, str]:
     if not any(examined.diffs.values()) and not credit["hit-card"] and not flags:
         flags["files-only"] = "It matches the public files, but plays no other cards rightly."
     return flags
+
+
+def _flags_of_breaches(breaches: list[Breach]) -> dict[str, str]:
+    edits = [each for each in breaches if each.requirement == UNCHANGED_SUPPORT]
+    kinds = {"broken-requirement": [b for b in breaches if b not in edits], "edited-support": edits}
+    return {
+        flag: " ".join(map(str, found[:_BREACHES_SHOWN])) for flag, found in kinds.items() if found
+    }
 
 
 def _flags_of_tests(tests: OwnTests) -> dict[str, str]:

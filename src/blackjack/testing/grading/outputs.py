@@ -5,8 +5,14 @@ import io
 import re
 from fractions import Fraction
 
-from blackjack.testing.grading.feedback import TITLES, details, overview, plain_number
-from blackjack.testing.grading.marking import Mark
+from blackjack.testing.grading.feedback import (
+    TITLES,
+    details,
+    overview,
+    plain_number,
+    reproductions,
+)
+from blackjack.testing.grading.marking import NOT_MARKED, Mark
 from blackjack.testing.grading.scheme import SECRET, Scheme
 from blackjack.testing.report import Report
 
@@ -38,28 +44,41 @@ def _submission(mark: Mark, scheme: Scheme) -> dict[str, object]:
         "notes": list(dict.fromkeys([*mark.flags.values(), *mark.notes, *report.notes])),
         "failed": [*files, *(failure.check for failure in report.failures)],
         "blocked": list(report.blocked),
+        "harm": round(float(mark.examined.harm.share()), 4)
+        if mark.course and mark.examined
+        else None,
+        "similar": list(mark.similar),
     }
 
 
 def as_csv(marks: list[Mark], scheme: Scheme) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["name", *scheme.weights, "total", "flags"])
+    rows: list[list[object]] = [["name", *scheme.weights, "total", "flags", "id", "style"]]
     for mark in marks:
-        points = [_number(mark.points[part]) for part in scheme.weights]
-        writer.writerow([_as_text(mark.name), *points, _number(mark.total), " ".join(mark.flags)])
+        points = [_number(each) for each in (*map(mark.points.get, scheme.weights), mark.total)]
+        name, number = as_text(mark.name), as_text(mark.student.id or "")
+        rows.append([name, *points, " ".join(mark.flags), number, ""])
+    return csv_bytes(rows)
+
+
+def csv_bytes(rows: list[list[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
     # Excel takes a file for UTF-8 only if it is marked so.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 
 
 def for_gradescope(mark: Mark, scheme: Scheme) -> dict[str, object]:
     """Gradescope shows a student neither a hidden test nor, then, the total."""
+    if mark.total is None:
+        return unmarked_for_gradescope(mark.flags[NOT_MARKED])
+    file = reproductions(mark, scheme)
     tests = [
         {
             "name": title,
             "score": plain_number(points),
             "max_score": plain_number(scheme.weights[part]),
             "output": details(mark, scheme, part),
+            "output_format": "text",
             "visibility": "hidden" if part == SECRET else "visible",
         }
         for part, title in TITLES.items()
@@ -67,14 +86,23 @@ def for_gradescope(mark: Mark, scheme: Scheme) -> dict[str, object]:
     ]
     return {
         "score": _number(mark.total),
-        "output": overview(mark, scheme),
+        "output": overview(mark, scheme) + (f"\n\n== {file[0]}\n\n{file[1]}" if file else ""),
+        "output_format": "text",
         "stdout_visibility": "hidden",
         "extra_data": {"flags": mark.flags},
         "tests": tests,
     }
 
 
-def _as_text(name: str) -> str:
+def unmarked_for_gradescope(cause: str) -> dict[str, object]:
+    """Gradescope takes no result without a score."""
+    output = (
+        f"Your work has not been marked, and this 0 is not your mark. Tell your teacher: {cause}"
+    )
+    return {"score": 0, "output": output, "output_format": "text", "stdout_visibility": "hidden"}
+
+
+def as_text(name: str) -> str:
     """A student's number stays bare, since it comes back the same and a gradebook will match it."""
     is_at_risk = _NO_LONGER_TEXT.fullmatch(name) and not _PLAIN_NUMBER.fullmatch(name)
     return f"'{name}" if is_at_risk else name

@@ -5,17 +5,19 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from blackjack.errors import InvalidValueError, errors_at, quoted, unknown, whole_number
 from blackjack.plumbing.files import read_text
 from blackjack.plumbing.toml import parse_toml
 from blackjack.storage.formats import MARKING_SCHEME
 from blackjack.testing.contracts import contract_named
-from blackjack.testing.contracts.contract import IMPORTABLE, RETURNS
+from blackjack.testing.contracts.contract import IMPORTABLE, MANY_ROUNDS, RETURNS
 from blackjack.testing.grading.scenarios import read_scenario
 from blackjack.testing.public_files import standard_files
-from blackjack.testing.terms import Terms
+from blackjack.testing.requirements import REQUIREMENTS
+from blackjack.testing.submissions.support import Support, our_support, read_support
+from blackjack.testing.terms import READINGS, Terms
 
 PUBLIC, RELEASE, SECRET, STUDENT_TESTS = "public", "release", "secret", "student_tests"
 UNGRADED = "ungraded"
@@ -23,7 +25,17 @@ TIERS = (PUBLIC, RELEASE, SECRET)
 WEIGHTS = {PUBLIC: 40, RELEASE: 25, SECRET: 10, STUDENT_TESTS: 10}
 MAX_SCENARIOS = 200
 
-_KEYS = ("version", "course", "seed", "strict", "weights", "tiers", "readings", "scenarios")
+_KEYS = (
+    "version",
+    "course",
+    "seed",
+    "strict",
+    "weights",
+    "tiers",
+    "readings",
+    "scenarios",
+    "requirements",
+)
 # The checks of `strict` are secret too.
 _SECRET_CHECKS = {
     *("getters-change-nothing", "fresh-lists", "separate-engines", "many-rounds"),
@@ -42,6 +54,11 @@ class Scheme:
     )
     moved: dict[str, str] = field(default_factory=dict)
     """The tiers that the teacher has given to files, checks and scenarios."""
+    prices: dict[str, Fraction] = field(
+        default_factory=lambda: dict.fromkeys(REQUIREMENTS, Fraction(0))
+    )
+    """What it costs to break each requirement that is switched on."""
+    support: Support = field(default_factory=our_support)
 
     def tiers(self, course: str) -> dict[str, str]:
         """The tier of each file, check and scenario."""
@@ -49,18 +66,26 @@ class Scheme:
         usual = contract.checks(replace(self.terms, strict=False))
         tiers = dict.fromkeys(standard_files(course).texts, PUBLIC)
         for check in contract.all_checks(self.terms):
-            tiers[check] = RELEASE if check in usual and check not in _SECRET_CHECKS else SECRET
+            is_basic = check in usual and check not in _SECRET_CHECKS
+            # With a private seed, nothing that `blackjack check` can run is secret.
+            is_known = bool(self.terms.seed) and check != MANY_ROUNDS
+            tiers[check] = RELEASE if is_basic or is_known else SECRET
         # What these two find costs the other checks their points.
         return tiers | {IMPORTABLE: UNGRADED, RETURNS: UNGRADED} | self.moved
 
+    def with_usual_readings(self) -> Self:
+        usual = {name: choices[0] for name, choices in READINGS.items()}
+        return replace(self, terms=self.terms.with_readings(usual))
 
-def read_scheme(path: Path | None, course: str | None = None) -> Scheme:
+
+def read_scheme(
+    path: Path | None, course: str | None = None, support: Path | None = None
+) -> Scheme:
     course = None if course is None else contract_named(course).course
-    if path is None:
-        return Scheme(course=course)
-    settings = parse_toml(read_text(path), path, example="seed = 7")
+    settings = parse_toml(read_text(path), path, example="seed = 7") if path else {}
     with errors_at(path):
-        return _scheme(settings, course)
+        scheme = _scheme(settings, course)
+    return replace(scheme, support=read_support(support))
 
 
 def _scheme(settings: dict[str, Any], course: str | None) -> Scheme:
@@ -75,6 +100,7 @@ def _scheme(settings: dict[str, Any], course: str | None) -> Scheme:
         course = course or "umd"
     scheme = Scheme(course=course, terms=_terms(settings, course))
     scheme = replace(scheme, weights=scheme.weights | _weights(_table(settings, "weights")))
+    scheme = replace(scheme, prices=_prices(_table(settings, "requirements")))
     if course is None:
         return scheme
     scheme = _with_scenarios(scheme, course, settings.get("scenarios", []))
@@ -101,6 +127,21 @@ def _weights(table: dict[str, Any]) -> dict[str, Fraction]:
                 f"the weight {part} must be a number from 0 to a million, not {quoted(points)}"
             )
     return {part: Fraction(str(points)) for part, points in table.items()}
+
+
+def _prices(table: dict[str, Any]) -> dict[str, Fraction]:
+    _refuse_unknown("requirement", table, REQUIREMENTS)
+    prices = {}
+    for name in REQUIREMENTS:
+        price = table.get(name, True)
+        if type(price) not in (bool, int, float) or not 0 <= price <= 10**6:
+            raise InvalidValueError(
+                f"the requirement {name} must be false, or the points that it costs to break it, "
+                f"not {quoted(price)}"
+            )
+        if price is not False:
+            prices[name] = Fraction(0 if price is True else str(price))
+    return prices
 
 
 def _with_scenarios(scheme: Scheme, course: str, tables: object) -> Scheme:
