@@ -209,3 +209,9 @@ def _one_row(text: str, section: str) -> str | None:
 
 def _same_kind(row: str) -> list[str]:
     return [other for other in ROWS if other[:4] == row[:4]]
+
+
+def holds_rows(cell: str) -> bool:
+    """Whether a later line of it begins with a hand."""
+    starts = re.findall(r"\n\|?([^,;\t|\n]{1,40})[,;\t|]|\n *(\S+) +\S\S? ", cell)
+    return any(read_rows(label or word) for label, word in starts)

@@ -10,8 +10,8 @@ from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart import labels
 from blackjack.analysis.chart.cells import UP_CARDS
 from blackjack.analysis.chart.labels import Section
-from blackjack.analysis.chart.sheets import Line, text_lines
 from blackjack.errors import InvalidValueError, errors_at, quoted
+from blackjack.plumbing.sheets import Line, text_lines
 
 A_LAYOUT = (
     "A layout that works is the line 'hand,2,3,4,5,6,7,8,9,10,A' and then one for each hand, such "
@@ -34,7 +34,11 @@ class Entry(NamedTuple):
 def text_entries(text: str) -> list[Entry]:
     if re.match(r'\s*\{\s*"', text):
         return _json_entries(text)
-    return entries(text_lines(_stacked(text), lambda cells: _up_cards(cells) or _list_roles(cells)))
+    return entries(
+        text_lines(
+            _stacked(text), lambda cells: _up_cards(cells) or _list_roles(cells), labels.holds_rows
+        )
+    )
 
 
 def entries(lines: list[Line]) -> list[Entry]:

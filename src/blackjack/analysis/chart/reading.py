@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from blackjack.analysis.card_points import example, symbol
-from blackjack.analysis.chart import labels, layouts, sheets
+from blackjack.analysis.chart import labels, layouts
 from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, UP_CARDS, Cell, Cells, total_row
 from blackjack.analysis.chart.layouts import A_LAYOUT, Entry
 from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, errors_at, quoted
+from blackjack.plumbing import sheets
 from blackjack.plumbing.files import read_text
 
 _HIT_UNLESS_SURRENDERED = {f"hard {total}" for total in range(4, 17)}

@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from blackjack.analysis.chart import labels, sheets
+from blackjack.analysis.chart import labels
 from blackjack.analysis.chart.cells import PLAYS
 from blackjack.analysis.chart.reading import read_cell_name
-from blackjack.analysis.chart.sheets import Line
 from blackjack.analysis.counting.index_plays import INSURANCE, Index, Play, play_name
 from blackjack.analysis.counting.system import Counting
 from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, errors_at, quoted
+from blackjack.plumbing import sheets
 from blackjack.plumbing.files import read_text
+from blackjack.plumbing.sheets import Line
 from blackjack.plumbing.toml import parse_toml
 
 _A_LAYOUT = (
@@ -40,7 +41,11 @@ def read_indexes(path: str | os.PathLike[str]) -> dict[str, int]:
     else:
         with errors_at(path):
             is_workbook = sheets.is_workbook(path)
-            lines = sheets.workbook_lines(path) if is_workbook else sheets.text_lines(text, _roles)
+            lines = (
+                sheets.workbook_lines(path)
+                if is_workbook
+                else sheets.text_lines(text, _roles, labels.holds_rows)
+            )
             indexes = _listed(lines)
     with errors_at(path):
         return dict(Counting(indexes=indexes).indexes)

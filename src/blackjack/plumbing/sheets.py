@@ -1,8 +1,7 @@
-"""A text file or a workbook as lines of cells, for the readers of charts and of index plays."""
+"""A text file or a workbook as lines of cells."""
 
 import csv
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
@@ -10,7 +9,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from blackjack.analysis.chart.labels import read_rows
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.extras import require_extra
 
@@ -36,33 +34,32 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in (".xlsx", ".xlsm")
 
 
-def text_lines(text: str, is_header: Callable[[list[str]], object]) -> list[Line]:
-    """The lines, cut at the first kind of separator that makes one a header. None, if none does."""
+def text_lines(
+    text: str, is_header: Callable[[list[str]], object], holds_rows: Callable[[str], object]
+) -> list[Line]:
+    """The lines, cut at the first kind of separator that makes one a header. None, if none does.
+
+    A quoted cell may have several lines. `holds_rows` says if those are rows of the table.
+    """
     for separator in _SEPARATORS:
-        lines = list(_cut(text, separator))
+        lines = list(_cut(text, separator, holds_rows))
         if any(is_header(line.cells) for line in lines):
             return lines
     return []
 
 
-def _cut(text: str, separator: str) -> Iterator[Line]:
+def _cut(text: str, separator: str, holds_rows: Callable[[str], object]) -> Iterator[Line]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     first = 1
     try:
         for row in reader:
-            if any(map(_holds_rows, row)):
+            if any(map(holds_rows, row)):
                 raise InvalidValueError(f"line {first} opens a quote and does not close it")
             if any(cells := [cell.strip().strip("*`") for cell in row]):
                 yield Line(f"line {first}", cells)
             first = reader.line_num + 1
     except csv.Error as error:
         raise InvalidValueError(f"line {first} is not part of a table: {error}") from None
-
-
-def _holds_rows(cell: str) -> bool:
-    """A quoted cell may have several lines, but not ones that begin with a hand."""
-    starts = re.findall(r"\n\|?([^,;\t|\n]{1,40})[,;\t|]|\n *(\S+) +\S\S? ", cell)
-    return any(read_rows(label or word) for label, word in starts)
 
 
 def workbook_lines(path: Path) -> list[Line]:
