@@ -8,14 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.progress import MofNCompleteColumn
 
-from blackjack.cli.console import progress_bar
+from blackjack.cli.console import progress_bar, warn
 from blackjack.cli.options.common import JsonOption
 from blackjack.cli.options.engine import ConfigOption, CourseOption, SupportOption
 from blackjack.errors import BlackjackError, whole_number
+from blackjack.plumbing.extras import MissingExtraError, require_extra
 from blackjack.plumbing.files import (
-    check_destination,
-    check_folder,
-    explaining_failure,
     write_atomically,
 )
 from blackjack.plumbing.processes import unwinding_on_termination, usable_cores
@@ -38,13 +36,20 @@ def grade(
     ],
     config: ConfigOption = None,
     course: CourseOption = None,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a gradebook.")] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the marks, with a column for style.")
+    ] = None,
     feedback: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write NAME.txt for each student.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Write NAME.txt and a test file for each student."),
     ] = None,
     gradescope: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Write NAME/results.json or, if --single, results.json."),
+    ] = None,
+    similar: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a page of the engines that are alike."),
     ] = None,
     single: Annotated[
         bool, typer.Option("--single", help="FOLDER is itself the one submission.")
@@ -60,55 +65,50 @@ def grade(
     This is no sandbox: students' code runs with your rights, and can read and change your files.
     Use a container or a spare account.
     """
-    from blackjack.testing.grading import feedback as words
-    from blackjack.testing.grading import marking, outputs
+    from blackjack.testing.grading.marking import NOT_MARKED
+    from blackjack.testing.grading.outputs import as_json as marks_as_json
     from blackjack.testing.grading.scheme import read_scheme
+    from blackjack.testing.grading.writing import Destinations
     from blackjack.testing.submissions.downloads import open_download, single_upload
 
-    scheme = read_scheme(config, course, support)
-    # With many more, a right engine would have to wait so long that it passed for a slow one.
-    workers = whole_number(
-        "--workers", usable_cores() if workers is None else workers, 1, 4 * usable_cores()
-    )
-    with unwinding_on_termination(), ExitStack() as opened:
-        ours = [path for path in (config, support, csv, feedback, gradescope) if path]
+    destinations = Destinations(csv, feedback, gradescope, similar, single)
+    with unwinding_on_termination(), destinations.telling_gradescope(), ExitStack() as opened:
+        scheme = read_scheme(config, course, support)
+        # With many more, a right engine would have to wait so long that it passed for a slow one.
+        workers = whole_number(
+            "--workers", usable_cores() if workers is None else workers, 1, 4 * usable_cores()
+        )
+        ours = [path for path in (config, support, csv, feedback, gradescope, similar) if path]
         uploads = (
             [single_upload(folder)] if single else opened.enter_context(open_download(folder, ours))
         )
-        if csv:
-            check_destination(csv, ".csv")
-        for destination in filter(None, (feedback, gradescope)):
-            _make_folder(destination)
-        for name in (student.file_name for upload in uploads for student in upload.students):
-            if feedback:
-                check_destination(feedback / f"{name}.txt")
-            if gradescope:
-                check_folder(results := gradescope if single else gradescope / name)
-                if results.exists():
-                    check_destination(results / "results.json")
+        destinations.prepare([student for upload in uploads for student in upload.students])
         marks = _mark_with_progress(uploads, scheme, workers)
+    if len(uploads) > 1 or similar:
+        marks = _compared(marks, scheme, similar)
+    destinations.write(marks, scheme)
     if as_json:
-        print(json.dumps(outputs.as_json(marks, scheme), indent=2))
+        print(json.dumps(marks_as_json(marks, scheme), indent=2))
     else:
         _print_table(marks, scheme)
-    if csv:
-        write_atomically(csv, outputs.as_csv(marks, scheme))
-    for mark in marks:
-        name = mark.student.file_name
-        if feedback:
-            write_atomically(feedback / f"{name}.txt", words.feedback(mark, scheme))
-        if gradescope and mark.total is not None:
-            results = _make_folder(gradescope if single else gradescope / name) / "results.json"
-            write_atomically(results, json.dumps(outputs.for_gradescope(mark, scheme), indent=2))
-    if unmarked := [mark for mark in marks if marking.NOT_MARKED in mark.flags]:
-        first, why = unmarked[0].name, unmarked[0].flags[marking.NOT_MARKED]
+    if unmarked := [mark for mark in marks if NOT_MARKED in mark.flags]:
+        first, why = unmarked[0].name, unmarked[0].flags[NOT_MARKED]
         raise BlackjackError(f"{len(unmarked)} could not be marked, such as {first}: {why}")
 
 
-def _make_folder(folder: Path) -> Path:
-    with explaining_failure("write to", folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder
+def _compared(marks: "list[Mark]", scheme: "Scheme", page: Path | None) -> "list[Mark]":
+    try:
+        require_extra("grading")
+    except MissingExtraError as error:
+        warn(f"the engines are not compared with one another: {error}")
+        return marks
+    from blackjack.testing.grading.similarity import resemblances, with_similar_flagged
+    from blackjack.testing.grading.similarity_page import similarity_page
+
+    found = resemblances(marks, scheme)
+    if page:
+        write_atomically(page, similarity_page(found))
+    return with_similar_flagged(marks, found)
 
 
 def _mark_with_progress(uploads: "list[Upload]", scheme: "Scheme", workers: int) -> "list[Mark]":

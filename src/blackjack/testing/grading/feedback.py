@@ -16,6 +16,7 @@ from blackjack.testing.grading.scheme import PUBLIC, RELEASE, SECRET, STUDENT_TE
 from blackjack.testing.report import Failure
 from blackjack.testing.reproductions import junit, python
 from blackjack.testing.submissions.examining import Examined
+from blackjack.testing.submissions.students import Student
 
 TITLES = {
     PUBLIC: "Public tests",
@@ -89,13 +90,17 @@ def reproductions(mark: Mark, scheme: Scheme) -> tuple[str, str] | None:
     if not (mark.examined and mark.examined.origin) or LIBRARY_ENGINE in mark.flags:
         return None
     failures = [each for each in _visible_failures(mark.examined, scheme) if each.code]
-    origin, student = mark.examined.origin, mark.student.identifier
     if not failures:
         return None
-    programs = {each.check: each.code for each in failures}
+    programs, origin = {each.check: each.code for each in failures}, mark.examined.origin
+    in_python, in_java = reproduction_files(mark.student)
     if origin.is_java:
-        return f"{student}_Test.java", junit.joined(programs, origin, f"{student}_Test")
-    return f"{student}_test.py", python.joined(programs, origin)
+        return in_java, junit.joined(programs, origin, in_java.removesuffix(".java"))
+    return in_python, python.joined(programs, origin)
+
+
+def reproduction_files(student: Student) -> tuple[str, str]:
+    return f"{student.identifier}_test.py", f"{student.identifier}_Test.java"
 
 
 def _points(mark: Mark, scheme: Scheme) -> str:

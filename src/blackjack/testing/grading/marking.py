@@ -28,6 +28,7 @@ from blackjack.testing.submissions.students import Student
 
 NOT_MARKED, TESTS_NOT_MARKED = "not-marked", "tests-not-marked"
 _BREACHES_SHOWN = 10
+_LONGEST_SOURCE = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +46,9 @@ class Mark:
     notes: tuple[str, ...] = ()
     """About how it was uploaded."""
     source: str = ""
-    """The text of the engine's file."""
+    """The text of the engine's file, or the start of a very long one."""
+    group: tuple[Student, ...] = ()
+    """Everyone who handed it in."""
     similar: tuple[str, ...] = ()
     """The names of the students whose engines it resembles."""
 
@@ -76,7 +79,7 @@ def mark_all(
             raise
     marks = _with_odd_courses_flagged([job.result() for job in jobs])
     return [
-        replace(each, student=student, notes=upload.notes)
+        replace(each, student=student, group=upload.students, notes=upload.notes)
         for upload, each in zip(uploads, marks, strict=True)
         for student in upload.students
     ]
@@ -97,6 +100,9 @@ def mark(upload: Upload, scheme: Scheme) -> Mark:
 
 
 def _mark(student: Student, submission: Submission, scheme: Scheme) -> Mark:
+    engine = submission.folder / submission.source
+    with engine.open(encoding="utf-8-sig", errors="replace") as file:
+        source = file.read(_LONGEST_SOURCE)
     files = {course: standard_files(course) for course in CONTRACTS}
     settings = Settings(scheme.terms, scheme.course, files, scheme.support, measures_harm=True)
     examined = examine(submission, settings)
@@ -127,6 +133,7 @@ def _mark(student: Student, submission: Submission, scheme: Scheme) -> Mark:
         examined=examined,
         price=price,
         own_tests=own_tests,
+        source=source,
     )
 
 

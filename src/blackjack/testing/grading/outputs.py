@@ -1,8 +1,9 @@
-"""The marks as JSON, as a CSV gradebook, and as Gradescope's `results.json`."""
+"""The marks as JSON, as CSV, and as Gradescope's `results.json`."""
 
 import csv
 import io
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 
 from blackjack.testing.grading.feedback import (
@@ -13,8 +14,10 @@ from blackjack.testing.grading.feedback import (
     reproductions,
 )
 from blackjack.testing.grading.marking import NOT_MARKED, Mark
-from blackjack.testing.grading.scheme import SECRET, Scheme
+from blackjack.testing.grading.scheme import SECRET, WEIGHTS, Scheme
 from blackjack.testing.report import Report
+
+CSV_COLUMNS = ("name", *WEIGHTS, "total", "flags", "id", "style")
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _FORMULA, _NUMBER = r"\s*[=+\-@'].*", r"[\d\s.,:/%$()-]+(e[+-]?\d+|[ap]m)?"
@@ -51,16 +54,16 @@ def _submission(mark: Mark, scheme: Scheme) -> dict[str, object]:
     }
 
 
-def as_csv(marks: list[Mark], scheme: Scheme) -> bytes:
-    rows: list[list[object]] = [["name", *scheme.weights, "total", "flags", "id", "style"]]
+def as_csv(marks: list[Mark]) -> bytes:
+    rows: list[Sequence[object]] = [CSV_COLUMNS]
     for mark in marks:
-        points = [_number(each) for each in (*map(mark.points.get, scheme.weights), mark.total)]
+        points = [_number(each) for each in (*map(mark.points.get, WEIGHTS), mark.total)]
         name, number = as_text(mark.name), as_text(mark.student.id or "")
         rows.append([name, *points, " ".join(mark.flags), number, ""])
     return csv_bytes(rows)
 
 
-def csv_bytes(rows: list[list[object]]) -> bytes:
+def csv_bytes(rows: Sequence[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
     # Excel takes a file for UTF-8 only if it is marked so.

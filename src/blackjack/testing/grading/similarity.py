@@ -1,0 +1,127 @@
+"""Find engines that stay alike after renaming and reformatting. It never changes a mark."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+from copydetect import utils  # type: ignore[import-untyped]
+
+from blackjack.testing.exercise import exercise_files
+from blackjack.testing.grading.marking import Mark
+from blackjack.testing.grading.scheme import Scheme
+from blackjack.testing.submissions.students import Student
+
+SIMILAR = "similar"
+# A fragment is so many characters of code, once layout is gone and each name is one letter.
+_FRAGMENT = 40
+_LEAST_SHARE, _FEWEST_FRAGMENTS = 0.6, 200
+# In a class of two or three, "most" would be the very ones who copied.
+_NEVER_MOST = 3
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Code:
+    students: tuple[Student, ...]
+    text: str
+    language: str
+
+    @property
+    def names(self) -> str:
+        return " and ".join(each.name for each in self.students)
+
+
+@dataclass(frozen=True)
+class Resemblance:
+    pair: tuple[Code, Code]
+    share: float
+    """Of the shorter one's own fragments, those that the other has too."""
+    ordinary: frozenset[int]
+    """The fragments that count for nobody."""
+
+    def shared_lines(self) -> list[set[int]]:
+        """For each of the two, the numbers of the lines that are alike."""
+        first, second = map(_fragments, self.pair)
+        shared = set(first.tolist()).intersection(second.tolist()) - self.ordinary
+        return [_lines_with(shared, code) for code in self.pair]
+
+
+def resemblances(marks: list[Mark], scheme: Scheme) -> list[Resemblance]:
+    """The most alike come first. A group's members are not compared with one another."""
+    kinds: dict[tuple[str, str], set[Code]] = defaultdict(set)
+    for mark in marks:
+        if mark.examined and mark.source:
+            language = "java" if mark.examined.build else "python"
+            kinds[language, mark.examined.course].add(Code(mark.group, mark.source, language))
+    found = [
+        each
+        for (language, course), codes in kinds.items()
+        for each in _among(
+            sorted(codes, key=lambda code: code.students[0].file_name),
+            Code((), _skeleton(language, course, scheme), language),
+        )
+    ]
+    return sorted(found, key=lambda each: -each.share)
+
+
+def with_similar_flagged(marks: list[Mark], found: list[Resemblance]) -> list[Mark]:
+    others: dict[Student, list[tuple[Code, float]]] = defaultdict(list)
+    for each in found:
+        for code, other in (each.pair, reversed(each.pair)):
+            for student in code.students:
+                others[student].append((other, each.share))
+    return [_flagged(mark, others[mark.student]) for mark in marks]
+
+
+def _flagged(mark: Mark, others: list[tuple[Code, float]]) -> Mark:
+    if not others:
+        return mark
+    named = ", ".join(f"{code.names} ({share:.0%})" for code, share in others[:_MOST_NAMED])
+    names = tuple(student.name for code, _ in others for student in code.students)
+    flag = {SIMILAR: f"Its engine resembles that of {named}."}
+    return replace(mark, flags=mark.flags | flag, similar=names)
+
+
+def _skeleton(language: str, course: str, scheme: Scheme) -> str:
+    if language == "java":
+        return "\n".join(each.text for each in scheme.support.hand_out)
+    return exercise_files(course, scheme.terms)["my_engine.py"]
+
+
+def _among(codes: list[Code], hand_out: Code) -> Iterator[Resemblance]:
+    fragments = [set(_fragments(code).tolist()) for code in codes]
+    holders = Counter(fragment for each in fragments for fragment in each)
+    most = max(len(codes) / 2, _NEVER_MOST)
+    common = (fragment for fragment, count in holders.items() if count > most)
+    ordinary = frozenset([*common, *_fragments(hand_out).tolist()])
+    own = [each - ordinary for each in fragments]
+    # As the bits of an integer, the fragments of millions of pairs are compared in seconds.
+    repeated = [each for each, count in holders.items() if count > 1 and each not in ordinary]
+    bits = [int.from_bytes(np.packbits(np.isin(repeated, list(each))).tobytes()) for each in own]
+    for a, b in combinations(range(len(codes)), 2):
+        shared = (bits[a] & bits[b]).bit_count()
+        if shared >= _FEWEST_FRAGMENTS:
+            share = shared / min(len(own[a]), len(own[b]))
+            if share >= _LEAST_SHARE:
+                yield Resemblance((codes[a], codes[b]), share, ordinary)
+
+
+def _fragments(code: Code) -> np.ndarray:
+    """A hash of the fragment that begins at each character."""
+    reduced, _ = utils.filter_code(code.text, "", code.language)
+    return np.asarray(utils.hashed_kgrams(reduced, _FRAGMENT))
+
+
+def _lines_with(fragments: set[int], code: Code) -> set[int]:
+    _, offsets = utils.filter_code(code.text, "", code.language)
+    starts = np.flatnonzero(np.isin(_fragments(code), list(fragments)))
+    covered = np.unique(starts[:, None] + np.arange(_FRAGMENT))
+    # copydetect's offsets fall back at a class's name, and leave out the first empty lines.
+    removed = np.maximum.accumulate(offsets[:, 1])
+    at = np.searchsorted(offsets[:, 0], covered).clip(max=len(offsets) - 1)
+    places = covered + removed[at] + len(code.text) - len(code.text.lstrip("\n"))
+    line_ends = [match.start() for match in re.finditer("\n", code.text)]
+    return set((np.searchsorted(line_ends, places) + 1).tolist())
