@@ -1,0 +1,45 @@
+"""`blackjack gradebook`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from blackjack.cli.console import warn
+from blackjack.errors import InvalidValueError
+from blackjack.plumbing.files import check_destination, write_atomically
+
+
+def gradebook(
+    marks: Annotated[
+        Path, typer.Argument(help="What `grade --csv` wrote, with the column style filled in.")
+    ],
+    canvas: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a CSV file that Canvas imports.")
+    ] = None,
+    moodle: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a grading worksheet for Moodle.")
+    ] = None,
+    assignment: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Its column in Canvas's gradebook. It is Blackjack."),
+    ] = None,
+) -> None:
+    """Turn the marks into a file for Canvas or Moodle. A grade is the total plus the style."""
+    from blackjack.testing.grading.gradebooks import for_canvas, for_moodle, read_grades
+
+    output = canvas or moodle
+    if output is None or (canvas and moodle):
+        raise InvalidValueError("name the file to write, with either --canvas or --moodle")
+    if assignment is not None and not (canvas and assignment.strip()):
+        raise InvalidValueError("--assignment takes the name of a column, and is for --canvas")
+    check_destination(output, ".csv")
+    if output.resolve() == marks.resolve():
+        raise InvalidValueError(f"{marks} has the marks, so give the gradebook another name")
+    grades, warnings = read_grades(marks)
+    for warning in warnings:
+        warn(f"{marks}: {warning}")
+    content = for_canvas(grades, assignment or "Blackjack") if canvas else for_moodle(grades)
+    write_atomically(output, content)
+    points = [each.points for each in grades]
+    print(f"Wrote {output}. Grades: {len(grades)}, from {min(points)} to {max(points)}.")
