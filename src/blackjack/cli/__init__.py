@@ -14,9 +14,11 @@ from typer.core import TyperCommand, TyperGroup
 from blackjack import __version__
 from blackjack.cli import (
     advise,
+    autograder,
     check,
     export,
     grade,
+    gradebook,
     new,
     plan,
     play,
@@ -44,6 +46,8 @@ _COMMANDS_BY_READER: dict[str, dict[Callable[..., None], str]] = {
         new.new: "Write an exercise to hand out.",
         check.check: "Check an engine against its contract.",
         grade.grade: "Mark a whole class, in Python or Java.",
+        gradebook.gradebook: "Turn the marks into a file for Canvas or Moodle.",
+        autograder.autograder: "Write an autograder for Gradescope.",
     },
     "For authors of games and bots": {
         rules.rules: "List the presets, or explain some rules.",
@@ -66,7 +70,7 @@ class _GroupedByReader(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for readers, commands in _COMMANDS_BY_READER.items():
             with formatter.section(readers):
-                formatter.write_dl([(f"{c.__name__:<8}", does) for c, does in commands.items()])
+                formatter.write_dl([(f"{c.__name__:<10}", does) for c, does in commands.items()])
 
 
 class _WarningOfRepeats(TyperCommand):

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, as root, to build the image that marks every submission.
+set -euo pipefail
+root=${AUTOGRADER:-/autograder}
+
+python=
+for name in python3 python3.13 python3.12 python3.11; do
+  if "$name" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+    python=$name
+    break
+  fi
+done
+
+missing=()
+if [ -z "$python" ]; then
+  python=python3.11
+  missing+=(python3.11 python3.11-venv)
+fi
+if [ @JAVA@ = yes ]; then
+  command -v javac >/dev/null || missing+=(default-jdk-headless)
+  [ -f /usr/share/java/junit4.jar ] || missing+=(junit4)
+fi
+if ((${#missing[@]})); then
+  apt-get update
+  DEBIAN_FRONTEND=noninteractive apt-get install -y "${missing[@]}"
+fi
+
+"$python" -m venv --clear "$root/venv"
+python=$root/venv/bin/python
+"$python" -m pip install --disable-pip-version-check --requirement "$root/source/requirements.txt"
+packages=$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+cp -R "$root/source/library/blackjack" "$packages"
+"$python" -m compileall -q "$packages/blackjack"
+"$python" -P -m blackjack --version
