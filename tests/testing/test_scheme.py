@@ -98,3 +98,20 @@ def test_a_mistake_is_refused_by_name(tmp_path, text, words):
     with pytest.raises(InvalidValueError) as refusal:
         read(tmp_path, text)
     assert words in str(refusal.value)
+
+
+def test_a_requirement_is_switched_off_or_priced(tmp_path):
+    prices = read(tmp_path, "[requirements]\narray_list = false\ncollections_shuffle = 2.5").prices
+    assert ("array_list" in prices, prices["collections_shuffle"], prices["implements_engine"]) == (
+        False,
+        2.5,
+        0,
+    )
+    for text, words in (("arraylist = 1", "array_list"), ("array_list = -1", "must be false, or")):
+        with pytest.raises(InvalidValueError, match=words):
+            read(tmp_path, f"requirements.{text}")
+
+
+def test_with_a_private_seed_only_what_a_student_cannot_run_is_secret(tmp_path):
+    tiers = read(tmp_path, f"seed = 7\nstrict = true\n{scenario(['deal'])}").tiers("umd")
+    assert {name for name, tier in tiers.items() if tier == "secret"} == {"many-rounds", "mine"}

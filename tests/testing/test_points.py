@@ -1,0 +1,184 @@
+"""Marks follow the harm, and neither mending a fault nor a lenient scheme lowers one."""
+
+import random
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+
+import pytest
+
+from blackjack.testing.contracts import CONTRACTS
+from blackjack.testing.drivers.in_process import InProcessDriver
+from blackjack.testing.grading.feedback import feedback, overview, reproductions
+from blackjack.testing.grading.marking import Mark
+from blackjack.testing.grading.points import shares_of_tiers
+from blackjack.testing.grading.scheme import TIERS, Scheme
+from blackjack.testing.judging.examination import Examination
+from blackjack.testing.judging.harm import Harm, measure_harm
+from blackjack.testing.judging.verdicts import Candidate
+from blackjack.testing.public_files import standard_files
+from blackjack.testing.submissions.examining import Examined
+from blackjack.testing.submissions.students import Student
+from blackjack.testing.terms import EITHER, READINGS, Terms
+from tests.testing import faults
+from tests.testing.findings import GAMES, SHARES_FINDINGS, build, findings
+
+pytestmark = SHARES_FINDINGS
+
+USUAL = Scheme()
+LENIENT = Scheme(terms=Terms().with_readings(dict.fromkeys(READINGS, EITHER)))
+NEVER_PAYS_A_WIN = (faults.WIN, "self.finish(self.PLAYER_WON, 0)")
+NEVER_MOVES_A_CHIP = (("self.account -= self.stake", "pass"), (faults.PAY, "pass"))
+MISCOUNTS_TWO_ACES = (
+    "low, has_ace = sum(points), 1 in points",
+    "low, has_ace = sum(points), 1 in points and points != [1, 1]",
+)
+
+
+def examined(engine, course="umd", terms=USUAL.terms, found=None):
+    driver, contract, files = InProcessDriver(engine), CONTRACTS[course], standard_files(course)
+    return Examined(
+        course=course,
+        diffs={name: files.differences(driver, name) for name in files.texts},
+        harm=measure_harm(driver, contract, terms.seed),
+        findings=found or Examination(Candidate(driver, contract, terms)).run(),
+        origin=driver.origin,
+    )
+
+
+@cache
+def with_faults(course, *names, terms=USUAL.terms):
+    found = findings(course, *names) if terms == USUAL.terms else None
+    return examined(build(course, *names), course, terms, found)
+
+
+def marked(result, scheme=USUAL):
+    shares = shares_of_tiers(result, scheme)
+    points = {tier: round(shares[tier] * scheme.weights[tier], 2) for tier in TIERS}
+    points["student_tests"] = Fraction(0)
+    return Mark(student=Student("Ann", None, "Ann"), points=points, flags={}, examined=result)
+
+
+def total(course, *names, scheme=USUAL):
+    return marked(with_faults(course, *names, terms=scheme.terms), scheme).total
+
+
+def pairs(course, count, seed=0):
+    """Of faults that edit different lines."""
+    rng, found = random.Random(seed), []
+    while len(found) < count:
+        pair = tuple(rng.sample(sorted(GAMES[course][0]), 2))
+        try:
+            build(course, *pair)
+        except AssertionError:
+            continue
+        found.append(pair)
+    return found
+
+
+def test_a_right_engine_does_no_harm():
+    for course in CONTRACTS:
+        assert (with_faults(course).harm.share(), total(course)) == (0, 75)
+
+
+def test_an_engine_that_never_pays_a_win_is_wrong_as_often_as_a_player_wins():
+    """One who hits below 17 wins about 41% of casino rounds, and more if the dealer stops at 16."""
+    mark = marked(examined(faults.edited_engine(NEVER_PAYS_A_WIN)))
+    assert 0.37 < mark.examined.harm.share() < 0.48
+    assert mark.points["release"] < 12.5
+    times = round(100 * mark.examined.harm.share())
+    assert f"Fix this first: win-pays, wrong in {times} of 100 rounds" in overview(mark, USUAL)
+
+
+def test_an_engine_that_never_moves_a_chip_is_always_wrong():
+    mark = marked(examined(faults.edited_engine(*NEVER_MOVES_A_CHIP)))
+    assert (mark.examined.harm.share(), mark.points["release"] < 6.25) == (1, True)
+
+
+def test_a_rare_fault_costs_little():
+    """From one deck, the player or the dealer starts with two aces in 2 of 221 rounds."""
+    mark = marked(examined(faults.edited_engine(MISCOUNTS_TWO_ACES)))
+    assert 0 < mark.examined.harm.share() < 0.025
+    assert 70 <= mark.total < 75
+
+
+@pytest.mark.parametrize(
+    ("course", "fault"), [(course, fault) for course in GAMES for fault in GAMES[course][0]]
+)
+def test_each_fault_costs_by_its_harm(course, fault):
+    result = with_faults(course, fault)
+    mark, harm = marked(result), result.harm.share()
+    assert mark.total < 75
+    if harm >= Fraction(1, 3):
+        assert mark.points["release"] < 12.5
+    if harm < 0.01 and mark.points["public"] == 40:
+        assert mark.total >= 70
+
+
+def test_the_bounds_hold_at_their_very_edges():
+    result = with_faults("umd", "three sevens pay extra")
+    for wrong, holds in ((100, lambda m: m.points["release"] < 12.5), (3, lambda m: m.total >= 70)):
+        harm = Harm(300, Counter({frozenset(["win-pays"]): wrong}))
+        assert holds(marked(Examined(**vars(result) | {"harm": harm})))
+
+
+@pytest.mark.parametrize(
+    ("course", "pair"),
+    [
+        (course, pair)
+        for course, count in (("umd", 10), ("unc", 4))
+        for pair in pairs(course, count)
+    ],
+)
+def test_mending_one_of_two_faults_never_lowers_the_mark(course, pair):
+    assert total(course, *pair) <= min(total(course, fault) for fault in pair)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("the dealer hits soft 16",),
+        ("a late ace is never soft",),
+        ("a getter pays each time",),
+        ("HAS_21 is never returned", "the deck itself is handed out"),
+        *pairs("umd", 3),
+    ],
+)
+def test_a_more_lenient_scheme_never_lowers_the_mark(names):
+    strict = Scheme(terms=Terms(strict=True))
+    totals = [total("umd", *names, scheme=scheme) for scheme in (strict, USUAL, LENIENT)]
+    assert totals == sorted(totals)
+
+
+def test_a_fault_is_charged_once_however_many_checks_it_trips():
+    results = [
+        with_faults("umd", f) for f in ("three sevens pay extra", "five aces are never soft")
+    ]
+    spoilt = [sum(credit < 1 for credit in each.findings.credit.values()) for each in results]
+    assert spoilt[0] != spoilt[1]
+    assert marked(results[0]).points["release"] == marked(results[1]).points["release"]
+
+
+def test_a_check_that_the_teacher_moves_takes_its_harm_along():
+    result = with_faults("umd", "no payout when the dealer busts")
+    points = marked(result, Scheme(moved={"win-pays": "secret"})).points
+    assert (points["release"], points["secret"] < 5) == (25, True)
+    assert marked(result, Scheme(moved={"win-pays": "ungraded"})).points["release"] == 25
+
+
+@pytest.mark.parametrize("fault", GAMES["umd"][0])
+def test_whoever_sees_a_loss_sees_its_cause_on_the_first_screen(fault):
+    mark, cause = marked(with_faults("umd", fault)), GAMES["umd"][0][fault][0]
+    text = feedback(mark, USUAL)
+    screen = "\n".join(text.splitlines()[:24])
+    if mark.points["public"] + mark.points["release"] < 65:
+        assert f"Fix this first: {cause}" in screen or f"Then: {cause}" in text
+    assert "Your mark: " in screen
+    assert len(text.splitlines()) < 120
+
+
+def test_a_fault_that_only_costs_secret_points_is_not_told():
+    mark = marked(with_faults("umd", "the deck itself is handed out"))
+    assert mark.points["secret"] < 10
+    assert "fresh" not in feedback(mark, USUAL)
+    assert reproductions(mark, USUAL) is None
