@@ -53,6 +53,9 @@ def test_a_console_that_lacks_a_letter_gets_it_spelt_out(tmp_path):
     "line",
     [
         "grade class --csv {}/marks.csv",
+        "grade class --similar {}/alike.html",
+        "gradebook marks.csv --canvas {}/canvas.csv",
+        "autograder {}/grader.zip",
         "grade class --feedback {}",
         "grade class --gradescope {}",
         "plan -o {}/plan.json",

@@ -4,16 +4,19 @@ import csv
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
+from blackjack.plumbing import extras
 from blackjack.testing.grading.marking import Mark
 from blackjack.testing.grading.outputs import as_csv
 from blackjack.testing.grading.scheme import Scheme
 from blackjack.testing.submissions.students import Student
 from tests.helpers import assert_refused, run
-from tests.testing.java import PROJECT, needs_jdk
-from tests.testing.submissions import THOROUGH_TESTS, engine_source, hand_in
+from tests.testing import java
+from tests.testing.submissions import THOROUGH_TESTS, engine_source, hand_in, zipped
 
 pytestmark = pytest.mark.xdist_group("grade")
 
@@ -39,14 +42,25 @@ def graded(tmp_path_factory):
     hand_in(root / "ada", engine_source(), THOROUGH_TESTS)
     folder.mkdir()
     shutil.make_archive(folder / "ada", "zip", root, "ada")
-    (folder / "=1+1.py").write_text(engine_source("the dealer hits soft 16", HANGS_ON_37))
-    (folder / "bo.py").write_text(engine_source("the stake is not taken"))
+    (folder / "=1+1.py").write_text(engine_source(HANGS_ON_37))
+    (folder / "bo.py").write_text(engine_source("the stake is not taken", "totals descend"))
     (folder / "cy.py").write_text("import os; os._exit(0)")
     (folder / "di.zip").write_text("not a zip")
     (folder / ".DS_Store").write_text("")
     (folder / "course.toml").write_text(SCHEME)
     before = sorted(folder.rglob("*"))
-    outputs = ["--csv", "marks.csv", "--feedback", "feedback", "--gradescope", "results"]
+    (root / "feedback").mkdir()
+    (root / "feedback/ada_test.py").write_text("# From before she had mended it.")
+    outputs = [
+        "--similar",
+        "alike.html",
+        "--csv",
+        "marks.csv",
+        "--feedback",
+        "feedback",
+        "--gradescope",
+        "results",
+    ]
     result = run("grade", folder, "--config", folder / "course.toml", "--json", *outputs, cwd=root)
     assert (result.returncode, result.stderr) == (0, "")
     assert sorted(folder.rglob("*")) == before
@@ -62,9 +76,9 @@ def test_every_submission_gets_its_points_and_flags(graded):
         "student_tests": {"points": 5, "out_of": 5},
     }
     assert {name: mark["flags"] for name, mark in marks.items()} == {
-        "=1+1": ["hangs-or-exits"],
-        "ada": [],
-        "bo": [],
+        "=1+1": ["hangs-or-exits", "similar"],
+        "ada": ["similar"],
+        "bo": ["similar"],
         "cy": ["does-not-load"],
         "di": ["no-engine"],
     }
@@ -75,16 +89,37 @@ def test_every_submission_gets_its_points_and_flags(graded):
 
 def test_feedback_teaches_but_keeps_the_secret_tier_secret(graded):
     root, marks = graded
-    assert "assert engine.get_account_amount() == 195" in (root / "feedback/bo.txt").read_text()
-    assert "dealer-soft-16" in marks["=1+1"]["failed"]
+    assert "Fix this first: deal-takes-stake" in (root / "feedback/bo.txt").read_text()
+    assert "hush-hush" in marks["=1+1"]["failed"] + marks["=1+1"]["blocked"]
     results = json.loads((root / "results/=1+1/results.json").read_text())
     visible = [test for test in results["tests"] if test["visibility"] != "hidden"]
     for seen in (
         (root / "feedback/=1+1.txt").read_text(),
         json.dumps([results["output"], visible]),
     ):
-        for secret in ("soft", "hush", "37", "7S KD", "90210", "many-rounds", "hangs"):
+        for secret in ("hush", "37", "7S KD", "90210", "many-rounds", "resembles"):
             assert secret not in seen
+
+
+def test_one_test_file_reproduces_every_failure(graded, tmp_path):
+    root, _ = graded
+    assert not (root / "feedback/ada_test.py").exists()
+    shutil.copy(root / "feedback/bo_test.py", tmp_path)
+    for source, outcome in (
+        ((root / "class/bo.py").read_text(), "failed"),
+        (engine_source(), "passed"),
+    ):
+        (tmp_path / "bo.py").write_text(source)
+        done = subprocess.run(
+            [sys.executable, "-B", "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True
+        )
+        assert done.stdout.decode().splitlines()[-1].startswith(f"2 {outcome} in")
+
+
+def test_engines_that_are_alike_are_listed_and_shown(graded):
+    root, marks = graded
+    assert (sorted(marks["ada"]["similar"]), marks["cy"]["similar"]) == (["=1+1", "bo"], [])
+    assert "ada with bo" in (root / "alike.html").read_text()
 
 
 def test_gradescopes_scores_add_up_and_the_gradebook_agrees(graded):
@@ -105,20 +140,39 @@ def test_names_stay_text_in_a_spreadsheet():
         Mark(student=Student(n), points=dict.fromkeys(Scheme().weights), flags={})
         for n in at_risk + safe
     ]
-    _, *rows = csv.reader(as_csv(marks, Scheme()).decode("utf-8-sig").splitlines())
+    _, *rows = csv.reader(as_csv(marks).decode("utf-8-sig").splitlines())
     assert [row[0] for row in rows] == [f"'{name}" for name in at_risk] + safe
 
 
-@needs_jdk
-def test_a_java_students_tests_are_left_to_the_teacher(tmp_path):
-    result = run("grade", PROJECT, "--single", "--gradescope", tmp_path)
-    assert "java_project 40.00 25.00 10.00 - 75.00" in " ".join(result.stdout.split())
+@java.needs_jdk
+@java.needs_junit
+def test_a_canvas_download_goes_to_the_gradebook(tmp_path):
+    files = {
+        "doejane_12345_67890_Blackjack.java": java.ENGINE,
+        "doejane_LATE_12345_67891_StudentTests-1.java": java.THOROUGH_TESTS,
+        "doejane_54321_67892_my_engine.py": engine_source(),
+    }
+    result = run("grade", zipped(tmp_path / "all.zip", files), "--csv", "marks.csv", cwd=tmp_path)
+    assert "doejane 40.00 25.00 10.00 10.00 85.00" in " ".join(result.stdout.split())
     assert "no sandbox" in result.stdout
-    assert json.loads((tmp_path / "results.json").read_text())["score"] == 75
+    marks = tmp_path / "marks.csv"
+    marks.write_text(marks.read_text().replace(',""\n', ",14\n"))
+    assert run("gradebook", marks, "--canvas", "canvas.csv", cwd=tmp_path).stderr == ""
+    rows = csv.DictReader((tmp_path / "canvas.csv").read_text().splitlines())
+    assert {row["ID"]: float(row["Blackjack"]) for row in rows} == {"12345": 99, "54321": 89}
+
+
+def test_without_the_extra_a_class_is_marked_but_not_compared(tmp_path, monkeypatch):
+    monkeypatch.setitem(extras.REQUIREMENTS, "grading", ("no_such_package",))
+    for name in ("ann.py", "bo.py"):
+        (tmp_path / name).write_text("broken(")
+    result = run("grade", tmp_path)
+    assert (result.returncode, "are not compared" in result.stderr) == (0, True)
+    assert_refused(run("grade", tmp_path, "--similar", tmp_path / "a.html"), "grading extra")
 
 
 def test_without_a_jdk_java_is_left_unmarked_and_not_given_zero(tmp_path, monkeypatch):
-    shutil.copytree(PROJECT, tmp_path / "jo")
+    shutil.copytree(java.PROJECT, tmp_path / "jo")
     monkeypatch.setenv("PATH", os.devnull)
     result = run("grade", tmp_path, "--json")
     assert_refused(result, "needs a JDK")
