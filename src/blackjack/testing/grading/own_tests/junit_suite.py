@@ -23,7 +23,9 @@ _SEEDED = "new java.util.Random(blackjackkit.Link.nextSeed())"
 
 def junit_suite(submission: Submission, project: Project, support: Support) -> Suite | None:
     handed_out = {each.type_name for each in support.hand_out} - {"StudentTests"} | {"PublicTests"}
-    others = by_full_name(map(_seeded, project.others))
+    # Tests that are handed in without their project still need the hand-out's helpers.
+    helpers = [each for each in support.hand_out if each.type_name in handed_out - {"Blackjack"}]
+    others = by_full_name(map(_seeded, [*helpers, *project.others]))
     names = [
         name
         for name, source in others.items()
