@@ -197,7 +197,7 @@ import blackjack.*;
 import java.util.Random;
 public class StudentTests extends junit.framework.TestCase {
     Blackjack engine = new Blackjack(new Random(), 1);
-    public void testTheHoleCard() { engine.deal(); assertFalse(engine.getDealerCards()[0].isFacedUp()); }
+    public void testTheStake() { engine.deal(); assertEquals(195, engine.getAccountAmount()); }
     public void testWrongly() { assertEquals(100, engine.getAccountAmount()); }
     public void testAHelperOfMine() { assertEquals(0, engine.mine()); }
     public void testNothing() { engine.deal(); engine.playerStand(); }
@@ -208,7 +208,7 @@ public class StudentTests extends junit.framework.TestCase {
 @needs_junit
 def test_junit_3_tests_catch_what_they_assert_and_no_more(tmp_path):
     result = marked(java_project(tmp_path, StudentTests=IN_JUNIT_3))
-    assert [fault.check for fault in result.own_tests.caught] == ["hole-card-down"]
+    assert [fault.check for fault in result.own_tests.caught] == ["deal-takes-stake"]
     assert sorted(result.own_tests.wrong) == [
         "StudentTests.java, line 8",
         "tests.StudentTests.testWrongly",

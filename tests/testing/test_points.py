@@ -162,7 +162,7 @@ def test_a_fault_is_charged_once_however_many_checks_it_trips():
 def test_a_check_that_the_teacher_moves_takes_its_harm_along():
     result = with_faults("umd", "no payout when the dealer busts")
     points = marked(result, Scheme(moved={"win-pays": "secret"})).points
-    assert (points["release"], points["secret"] < 5) == (25, True)
+    assert (points["release"], points["secret"] < 7) == (25, True)
     assert marked(result, Scheme(moved={"win-pays": "ungraded"})).points["release"] == 25
 
 

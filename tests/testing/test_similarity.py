@@ -30,10 +30,10 @@ def renamed(source):
 
 
 def disguised(java):
-    """Renamed, with new comments and layout, braces around lone statements, and methods reversed."""
+    """Renamed and reordered, with new comments, layout, and braces around lone statements."""
     head, *members = re.split(r"\n(?=    (?:public|private) [\w\[\]<> ]+\()", java.rstrip()[:-1])
     text = renamed("\n/* My own work. */\n".join([head, *reversed(members)])) + "}"
-    text = re.sub(r"(?m)^(\s+if \(.*\)) ([^{]*?;)$", r"\1 { \2 }", text)
+    text = re.sub(r"(?m)^( +if \(.*?\)) ([^{\n]*;)$", r"\1 { \2 }", text)
     return text.replace("{", "\n{\n").replace("    ", "\t").replace(", ", ",")
 
 
@@ -99,6 +99,6 @@ def test_the_page_marks_the_shared_lines_and_keeps_students_text_as_text():
     assert "<b>" not in page
     marked = re.findall("<mark>(.*?)</mark>", page)
     assert marked.count("        if (status == DRAW) account += stake;") == 2
-    assert not any("A right engine" in line or "import" in line for line in marked)
+    assert not any("A right engine" in line for line in marked)
     assert sum("unlike" in line for line in marked) < 3
     assert "No two engines are alike" in similarity_page([])

@@ -132,7 +132,7 @@ def _print_table(marks: "list[Mark]", scheme: "Scheme") -> None:
     for mark in marks:
         points = [*(mark.points[part] for part in scheme.weights), mark.total]
         cells = ["-" if each is None else f"{plain_number(each):.2f}" for each in points]
-        table.add_row(mark.name, *cells, " ".join(mark.flags))
+        table.add_row(mark.student.distinct_name, *cells, " ".join(mark.flags))
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = 400
@@ -140,6 +140,6 @@ def _print_table(marks: "list[Mark]", scheme: "Scheme") -> None:
     print()
     for mark in marks:
         for flag, why in mark.flags.items():
-            print(f"{mark.name}: {flag}: {why}")
+            print(f"{mark.student.distinct_name}: {flag}: {why}")
     left = " and each - are" if any(None in mark.points.values() for mark in marks) else " is"
     print(f"Style{left} yours to mark. {_NO_SANDBOX}")

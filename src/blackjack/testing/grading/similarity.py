@@ -16,8 +16,10 @@ from blackjack.testing.submissions.students import Student
 
 SIMILAR = "similar"
 # A fragment is so many characters of code, once layout is gone and each name is one letter.
-_FRAGMENT = 40
-_LEAST_SHARE, _FEWEST_FRAGMENTS = 0.6, 200
+_FRAGMENT = 30
+_HEADING = "§"
+_PUNCTUATION = "(){},"  # A formatter adds it and takes it away.
+_LEAST_SHARE, _FEWEST_FRAGMENTS = 0.6, 150
 # In a class of two or three, "most" would be the very ones who copied.
 _NEVER_MOST = 3
 _MOST_NAMED = 10
@@ -31,7 +33,7 @@ class Code:
 
     @property
     def names(self) -> str:
-        return " and ".join(each.name for each in self.students)
+        return " and ".join(each.distinct_name for each in self.students)
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,13 @@ class Resemblance:
     pair: tuple[Code, Code]
     share: float
     """Of the shorter one's own fragments, those that the other has too."""
-    ordinary: frozenset[int]
+    ordinary: frozenset[str]
     """The fragments that count for nobody."""
 
     def shared_lines(self) -> list[set[int]]:
         """For each of the two, the numbers of the lines that are alike."""
         first, second = map(_fragments, self.pair)
-        shared = set(first.tolist()).intersection(second.tolist()) - self.ordinary
+        shared = set(first.values()).intersection(second.values()) - self.ordinary
         return [_lines_with(shared, code) for code in self.pair]
 
 
@@ -60,7 +62,7 @@ def resemblances(marks: list[Mark], scheme: Scheme) -> list[Resemblance]:
         each
         for (language, course), codes in kinds.items()
         for each in _among(
-            sorted(codes, key=lambda code: code.students[0].file_name),
+            sorted(codes, key=lambda code: code.names),
             Code((), _skeleton(language, course, scheme), language),
         )
     ]
@@ -80,7 +82,7 @@ def _flagged(mark: Mark, others: list[tuple[Code, float]]) -> Mark:
     if not others:
         return mark
     named = ", ".join(f"{code.names} ({share:.0%})" for code, share in others[:_MOST_NAMED])
-    names = tuple(student.name for code, _ in others for student in code.students)
+    names = tuple(student.distinct_name for code, _ in others for student in code.students)
     flag = {SIMILAR: f"Its engine resembles that of {named}."}
     return replace(mark, flags=mark.flags | flag, similar=names)
 
@@ -92,15 +94,16 @@ def _skeleton(language: str, course: str, scheme: Scheme) -> str:
 
 
 def _among(codes: list[Code], hand_out: Code) -> Iterator[Resemblance]:
-    fragments = [set(_fragments(code).tolist()) for code in codes]
+    fragments = [set(_fragments(code).values()) for code in codes]
     holders = Counter(fragment for each in fragments for fragment in each)
     most = max(len(codes) / 2, _NEVER_MOST)
     common = (fragment for fragment, count in holders.items() if count > most)
-    ordinary = frozenset([*common, *_fragments(hand_out).tolist()])
+    ordinary = frozenset([*common, *_fragments(hand_out).values()])
     own = [each - ordinary for each in fragments]
     # As the bits of an integer, the fragments of millions of pairs are compared in seconds.
-    repeated = [each for each, count in holders.items() if count > 1 and each not in ordinary]
-    bits = [int.from_bytes(np.packbits(np.isin(repeated, list(each))).tobytes()) for each in own]
+    repeated = (each for each, count in holders.items() if count > 1 and each not in ordinary)
+    numbers = {fragment: number for number, fragment in enumerate(repeated)}
+    bits = [sum(1 << numbers[fragment] for fragment in each & numbers.keys()) for each in own]
     for a, b in combinations(range(len(codes)), 2):
         shared = (bits[a] & bits[b]).bit_count()
         if shared >= _FEWEST_FRAGMENTS:
@@ -109,19 +112,27 @@ def _among(codes: list[Code], hand_out: Code) -> Iterator[Resemblance]:
                 yield Resemblance((codes[a], codes[b]), share, ordinary)
 
 
-def _fragments(code: Code) -> np.ndarray:
-    """A hash of the fragment that begins at each character."""
-    reduced, _ = utils.filter_code(code.text, "", code.language)
-    return np.asarray(utils.hashed_kgrams(reduced, _FRAGMENT))
+def _fragments(code: Code) -> dict[int, str]:
+    """By where they begin. None crosses a method's heading, so reordering hides nothing."""
+    reduced, _ = _reduced(code)
+    starts = range(len(reduced) - _FRAGMENT + 1)
+    return {at: text for at in starts if _HEADING not in (text := reduced[at : at + _FRAGMENT])}
 
 
-def _lines_with(fragments: set[int], code: Code) -> set[int]:
-    _, offsets = utils.filter_code(code.text, "", code.language)
-    starts = np.flatnonzero(np.isin(_fragments(code), list(fragments)))
-    covered = np.unique(starts[:, None] + np.arange(_FRAGMENT))
-    # copydetect's offsets fall back at a class's name, and leave out the first empty lines.
+def _reduced(code: Code) -> tuple[str, list[int]]:
+    """The code without its layout or names, and the line that each character came from."""
+    tokens, offsets = utils.filter_code(code.text, "", code.language)
+    tokens = tokens.replace("F(", f"{_HEADING}(")  # copydetect's F is a method's name.
+    kept = np.array([at for at, char in enumerate(tokens) if char not in _PUNCTUATION], dtype=int)
+    # Its offsets fall back at a class's name, and leave out the first empty lines.
     removed = np.maximum.accumulate(offsets[:, 1])
-    at = np.searchsorted(offsets[:, 0], covered).clip(max=len(offsets) - 1)
-    places = covered + removed[at] + len(code.text) - len(code.text.lstrip("\n"))
+    nearest = np.searchsorted(offsets[:, 0], kept).clip(max=len(offsets) - 1)
+    places = kept + removed[nearest] + len(code.text) - len(code.text.lstrip("\n"))
     line_ends = [match.start() for match in re.finditer("\n", code.text)]
-    return set((np.searchsorted(line_ends, places) + 1).tolist())
+    return "".join(tokens[at] for at in kept), (np.searchsorted(line_ends, places) + 1).tolist()
+
+
+def _lines_with(fragments: set[str], code: Code) -> set[int]:
+    _, lines = _reduced(code)
+    starts = (at for at, text in _fragments(code).items() if text in fragments)
+    return {line for at in starts for line in lines[at : at + _FRAGMENT]}

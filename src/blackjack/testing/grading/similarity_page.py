@@ -41,12 +41,8 @@ def similarity_page(found: list[Resemblance]) -> str:
 
 
 def _title(resemblance: Resemblance) -> str:
-    first, second = map(_owners, resemblance.pair)
-    return f"{first} with {second}: {resemblance.share:.0%}"
-
-
-def _owners(code: Code) -> str:
-    return escape(" and ".join(f"{s.name} ({s.id})" if s.id else s.name for s in code.students))
+    first, second = resemblance.pair
+    return escape(f"{first.names} with {second.names}: {resemblance.share:.0%}")
 
 
 def _section(number: int, resemblance: Resemblance) -> str:
@@ -60,4 +56,4 @@ def _side(code: Code, shared: set[int]) -> str:
         for number, line in enumerate(code.text.split("\n"), 1)
     )
     items = "".join(f"<li><code>{line}</code></li>" for line in lines)
-    return f'<div><h3>{_owners(code)}</h3><ol class="code" tabindex="0">{items}</ol></div>'
+    return f'<div><h3>{escape(code.names)}</h3><ol class="code" tabindex="0">{items}</ol></div>'

@@ -15,8 +15,13 @@ class Student:
     name: str
     id: str | None = None
     """The platform's number for them."""
-    file_name: str = ""
-    """For their feedback, without a suffix."""
+    distinct_name: str = ""
+    """Their name, with their id if a classmate has the same one."""
+
+    @property
+    def file_name(self) -> str:
+        """For their feedback, without a suffix."""
+        return _for_a_file(self.distinct_name)
 
     @property
     def identifier(self) -> str:
@@ -28,7 +33,7 @@ class Student:
 
 
 def told_apart(students: list[Student]) -> list[Student]:
-    """Namesakes' files get their ids too. Letter case tells no files apart on Windows or a Mac."""
+    """Namesakes get their ids too. Letter case tells no files apart on Windows or a Mac."""
     namesakes = Counter(student.name.casefold() for student in students)
     taken: Counter[str] = Counter()
     named = []
@@ -38,7 +43,7 @@ def told_apart(students: list[Student]) -> list[Student]:
         taken[name.casefold()] += 1
         if (count := taken[name.casefold()]) > 1:
             name = f"{name} ({count})"
-        named.append(replace(student, file_name=_for_a_file(name)))
+        named.append(replace(student, distinct_name=name))
     return named
 
 
