@@ -40,6 +40,15 @@ def test_one_fault_gets_one_failure_whose_code_reproduces_it(name):
         assert_fails(report.failures[0].code, SmallEngine=edited_engine(edit))
 
 
+def test_a_right_engine_may_try_each_ace_both_ways():
+    edit = (
+        "counts = [low, low + 10] if has_ace else [low]",
+        "assert points.count(1) < 14, 'that would take too long'\n"
+        "    counts = [low + 10 * high for high in range(points.count(1) + 1)]",
+    )
+    assert check_engine(edited_engine(edit)).ok
+
+
 @pytest.mark.parametrize("game", [BlackjackGame, SmallGame])
 def test_a_right_five_card_game_passes_whenever_it_shuffles(game):
     report = check_engine(game, strict=True)

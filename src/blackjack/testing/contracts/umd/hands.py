@@ -11,10 +11,13 @@ from blackjack.testing.contracts.umd import moves
 from blackjack.testing.contracts.umd.reference import dealers_rules
 from blackjack.testing.terms import Terms
 
+# With many more, a right engine that tries each ace as 1 and as 11 would run out of time.
+_MANY_ACES = "A" * 12
+
 
 @cache
 def player_hands() -> list[str]:
-    """Every two cards, every pattern of aces, and a hand of every length and total."""
+    """Every two cards, every pattern of aces, and hands of up to 17 cards with each total."""
     pairs = map("".join, product(VALUES, repeat=2))
     triples = (*map("".join, product("A24579Q", repeat=3)), "AKQ", "KQA", "KAQ", "678", "666")
     found = dict.fromkeys([*pairs, *triples, *_ace_patterns(), *_every_length_and_total()])
@@ -55,7 +58,13 @@ def _ace_patterns() -> Iterator[str]:
 def _every_length_and_total() -> Iterator[str]:
     """Low cards come first, so that the dealer too draws these hands to their end."""
     for length in range(3, 23):
-        for start in ("A" * 22, "2" * 22, "222233334444", "AAAA22223333", "2235AAAAAAAAAAAA"):
+        for start in (
+            _MANY_ACES + "2" * 10,
+            "2" * 22,
+            "222233334444",
+            "AAAA22223333",
+            "2235AAAAAAAAAAAA",
+        ):
             if length < 12 or start[0] == "A":
                 yield from (start[: length - 1] + last for last in "A23456789J")
     yield from ("66" + "A" * aces for aces in range(1, 11))
