@@ -134,6 +134,11 @@ def test_any_other_entry_bears_its_students_name(tmp_path):
     assert found["bo"] == tmp_path / "bo.tar.gz"
 
 
+def test_a_student_who_handed_in_nothing_but_clutter_is_not_lost(read):
+    files = {"Al_1_assignsubmission_file_/.project": "", "Bo_2_assignsubmission_file_/": ""}
+    assert list(read(files)) == [(("Al", "1"),), (("Bo", "2"),)]
+
+
 def test_no_two_students_share_a_file_and_no_name_leaves_the_folder():
     people = [("Jo", "1"), ("jo", "2"), ("Al", "3"), ("Bo", None), ("Bo", None)]
     odd = [(name, None) for name in ("../x", "..", "a:b", "a?b", "NUL", "é" * 300)]

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
@@ -20,6 +21,7 @@ from blackjack.errors import InvalidValueError
 _TOOLS_FOLDERS = ("__MACOSX", "__pycache__", "node_modules", "site-packages", "venv")
 _ZIP_SUFFIXES = (".zip", ".jar")
 ARCHIVE_SUFFIXES = (*_ZIP_SUFFIXES, ".tar.gz", ".tgz", ".tar")
+_DEEPEST_STUDENT = 2  # A download may have one folder around the students' own.
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, RuntimeError, EOFError, ValueError)
 
 
@@ -36,7 +38,8 @@ SUBMISSION_LIMIT = Limit(files=5000, megabytes=100)
 class _File:
     parts: tuple[str, ...]
     size: int
-    open: Callable[[], IO[bytes] | None]
+    open: Callable[[], IO[bytes] | None] | None
+    """None for a folder."""
 
 
 def is_clutter(name: str) -> bool:
@@ -79,8 +82,8 @@ def _files_of(path: Path, opened: ExitStack) -> Iterator[_File]:
     elif path.name.lower().endswith(_ZIP_SUFFIXES):
         zipped = opened.enter_context(zipfile.ZipFile(path))
         for info in zipped.infolist():
-            if not info.filename.endswith(("/", "\\")):
-                yield _File(_parts(info.filename), info.file_size, partial(zipped.open, info))
+            opener = None if info.filename.endswith(("/", "\\")) else partial(zipped.open, info)
+            yield _File(_parts(info.filename), info.file_size, opener)
     elif is_archive(path):
         tar = opened.enter_context(tarfile.open(path))  # noqa: SIM115 - the stack closes it
         for member in filter(tarfile.TarInfo.isfile, tar):
@@ -110,20 +113,26 @@ def _parts(name: str) -> tuple[str, ...]:
 
 
 def _within(limit: Limit, path: Path, files: Iterator[_File]) -> list[_File]:
-    accepted, total = [], 0
+    accepted, folders, total = [], set(), 0
     for file in files:
-        if not file.parts or any(map(is_clutter, file.parts)):
-            continue
-        accepted.append(file)
-        total += file.size
-        if len(accepted) > limit.files or total > limit.megabytes * 10**6:
+        kept = tuple(takewhile(lambda part: not is_clutter(part), file.parts))
+        if kept != file.parts or not (kept and file.open):
+            # A student whose folder has nothing else must still get a mark.
+            folders.add(kept[:_DEEPEST_STUDENT])
+        else:
+            accepted.append(file)
+            total += file.size
+        if max(len(accepted), len(folders)) > limit.files or total > limit.megabytes * 10**6:
             most = f"{limit.files:,} files and {limit.megabytes:,} MB"
             raise InvalidValueError(f"{path.name} is too large: the limit is {most}")
-    return accepted
+    return [*(_File(parts, 0, None) for parts in folders), *accepted]
 
 
 def _write(file: _File, folder: Path) -> None:
     copy = folder.joinpath(*file.parts)
+    if file.open is None:
+        copy.mkdir(parents=True, exist_ok=True)
+        return
     copy.parent.mkdir(parents=True, exist_ok=True)
     original = file.open()
     assert original
