@@ -19,7 +19,7 @@ from tests.helpers import ROOT
 from tests.testing.java import ENGINE
 from tests.testing.submissions import engine_source
 
-# Of the engines that models wrote apart from one another, these two are the most alike.
+# Of the engines that models wrote apart from one another, these two are among the most alike.
 FIRST, SECOND = (f.read_text() for f in sorted(Path(__file__).with_name("independent").iterdir()))
 SKELETON = next(each.text for each in java_sources() if each.type_name == "Blackjack")
 

@@ -39,6 +39,12 @@ is 1 for an ace and 10 for a ten or a court card. An ace may count 11 instead.
 These constants are inherited, as in `self.{constant}`: {constants}.
 """
 
+_REFUSALS_MARKED = {
+    True: "In your course, the refusals and the state before the first deal are marked.",
+    False: "In your course, the refusals and the state before the first deal are not marked. "
+    "`blackjack check --strict` checks them all the same.",
+}
+
 _BY_COURSE = {
     "umd": {
         "imports": "import random\n\n"
@@ -123,7 +129,7 @@ def _skeleton(contract: Contract, terms: Terms) -> str:
     listed = ", ".join(f"{name} = {int(value)}" for name, value in constants.items())
     practice = _IN_PRACTICE.format(constant=[*constants][1], constants=listed, **words)
     paragraphs = [*inspect.cleandoc(protocol.__doc__).split("\n\n"), *practice.split("\n\n")]
-    paragraphs += _teachers_readings(contract, terms)
+    paragraphs += [_REFUSALS_MARKED[terms.strict], *_teachers_readings(contract, terms)]
     wrapped = "\n\n".join(textwrap.fill(" ".join(each.split()), 92) for each in paragraphs)
     docstring = textwrap.indent(wrapped, "    ").lstrip()
     methods = [

@@ -1,4 +1,4 @@
-"""What share of each tier an engine earns. docs/teaching.md gives the reasons."""
+"""What share of each tier an engine earns. docs/marking.md gives the reasons."""
 
 from collections.abc import Collection
 from fractions import Fraction

@@ -28,6 +28,10 @@ _READINGS_IN_WORDS = {
     ("getters", "fresh-lists"): "A getter returns a new array at each call.",
     ("getters", EITHER): "A getter may return the same array twice.",
 }
+_NOT_MARKED = (
+    "These may do anything: a getter before the first deal, a hit or a stand outside a round, "
+    "a bet that is below 1 or above the account, and a change of bet or deck in mid-round."
+)
 
 
 def java_sources() -> list[Source]:
@@ -42,6 +46,8 @@ def java_exercise_files(terms: Terms, requirements: Collection[str]) -> dict[str
     if terms.strict:
         usual = UMD.checks(Terms())
         rules += [rule for check, rule in UMD.checks(terms).items() if check not in usual]
+    else:
+        rules.append(_NOT_MARKED)
     readme = _template("README.md").format(
         rules=_listed(rules), requirements=_listed([REQUIREMENTS[name] for name in requirements])
     )
