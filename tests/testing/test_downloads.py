@@ -72,10 +72,20 @@ def test_canvas_files_are_joined_by_student_under_their_own_names(read):
     }
 
 
+def test_what_only_looks_like_canvas_is_kept_apart(read):
+    names = ["lab_2_2025_ada.zip", "lab_2_2025_bob.zip"]
+    parts = {"cy_3_100_test_part-1.py": "1", "cy_3_101_test_part-2.py": "2"}
+    assert list(read(dict.fromkeys(names, "") | parts).values()) == [
+        {"test_part-1.py": "1", "test_part-2.py": "2"},
+        *({name: ""} for name in names),
+    ]
+
+
 def test_lateness_and_a_replaced_upload_are_noted(tmp_path):
     for name in ("roe_3_100_a.py", "roe_LATE_3_101_a-1.py"):
         (tmp_path / name).touch()
     with open_download(tmp_path) as [upload]:
+        assert upload.order == {"a.py": 101}
         assert upload.notes == (
             "Canvas has it as late.",
             "roe_LATE_3_101_a-1.py is marked, not the earlier roe_3_100_a.py.",
@@ -90,11 +100,13 @@ def test_moodle_has_folders_or_prefixes(read):
             "Jane Doe_7_assignsubmission_file_lab-1.py": "c",
             "Jane Doe_7_assignsubmission_file_test_lab.py": "d",
             "Li_Wei_8_assignsubmission_file/my_engine.py": "e",
+            ". Budi_9_assignsubmission_file_/my_engine.py": "f",
         }
     ) == {
         (("Jane Doe", "123456"),): {"Blackjack.java": "a", "onlinetext.html": "b"},
         (("Jane Doe", "7"),): {"lab-1.py": "c", "test_lab.py": "d"},
         (("Li_Wei", "8"),): {"my_engine.py": "e"},
+        ((". Budi", "9"),): {"my_engine.py": "f"},
     }
 
 

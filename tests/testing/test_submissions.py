@@ -7,11 +7,14 @@ from pathlib import Path
 import pytest
 
 from blackjack import InvalidValueError
+from blackjack.testing.exercise import exercise_files
 from blackjack.testing.submissions import unpacking
 from blackjack.testing.submissions.finding import open_submission
+from blackjack.testing.terms import Terms
 from tests.testing.submissions import engine_source, zipped
 
 ENGINE = engine_source()
+SKELETON = exercise_files("umd", Terms())["my_engine.py"]
 
 
 @pytest.mark.parametrize(
@@ -21,6 +24,8 @@ ENGINE = engine_source()
         ({"my_engine.py": ENGINE, "my_engine (1).py": ENGINE}, "my_engine.py"),
         ({"a.py": ENGINE.replace("def best", "df best"), "b.py": ""}, "a.py"),
         ({"latest.py": ENGINE, ".venv/lib/my_engine.py": ENGINE}, "latest.py"),
+        ({"my_engine.py": SKELETON, "solution.py": ENGINE}, "solution.py"),
+        ({"my_engine.py": SKELETON, "done/my_engine.py": ENGINE}, "done/my_engine.py"),
         ({"Testa.py": ENGINE}, "Testa.py"),
         (
             {"Blackjack (1).java": "public class Blackjack {}", "Card.java": ""},
@@ -48,11 +53,59 @@ def test_a_zip_in_a_folder_is_opened_and_a_second_engine_is_named(tmp_path):
         )
 
 
+def sources_of(folder, order=None):
+    with open_submission(folder, order) as submission:
+        files = submission.folder.rglob("*.py")
+        texts = {f.relative_to(submission.folder).as_posix(): f.read_text() for f in files}
+        return texts, submission.notes
+
+
+def test_tests_in_a_zip_join_the_engine_beside_it_but_a_library_stays_a_jar(tmp_path):
+    zipped(tmp_path / "tests.zip", {"test_mine.py": "tests"})
+    zipped(tmp_path / "cards.jar", {"Card.class": ""})
+    (tmp_path / "my_engine.py").write_text(ENGINE)
+    (tmp_path / "more.zip").write_text("no zip")
+    texts, [note] = sources_of(tmp_path)
+    assert texts == {"my_engine.py": ENGINE, "tests.zip/test_mine.py": "tests"}
+    assert note.startswith("more.zip is not marked: cannot unpack")
+    with open_submission(tmp_path) as submission:
+        assert (submission.folder / "cards.jar").is_file()
+
+
+@pytest.mark.parametrize(
+    ("loose", "order", "winner"),
+    [
+        ("# loose", {}, "loose"),
+        ("# loose", {"my_engine.py": 2, "lab.zip": 1}, "loose"),
+        ("# loose", {"my_engine.py": 1, "lab.zip": 2}, "zipped"),
+        (SKELETON, {"my_engine.py": 2, "lab.zip": 1}, "zipped"),
+    ],
+    ids=["no order", "loose later", "zip later", "skeleton later"],
+)
+def test_one_copy_of_a_file_counts_and_keeps_the_rest_of_its_project(
+    tmp_path, loose, order, winner
+):
+    zipped(tmp_path / "lab.zip", {"my_engine.py": "# zipped", "test_mine.py": "tests"})
+    (tmp_path / "my_engine.py").write_text(loose)
+    texts, [note] = sources_of(tmp_path, order)
+    assert texts == {"lab.zip/my_engine.py": f"# {winner}", "lab.zip/test_mine.py": "tests"}
+    assert note.startswith("my_engine.py is" if winner == "loose" else "lab.zip/my_engine.py is")
+
+
+def test_of_two_zips_the_later_counts_and_nothing_is_guessed(tmp_path):
+    for name in ("a", "b"):
+        zipped(tmp_path / f"{name}.zip", {"my_engine.py": f"# {name}"})
+    assert sources_of(tmp_path, {"a.zip": 2, "b.zip": 1})[0] == {"a.zip/my_engine.py": "# a"}
+    with pytest.raises(InvalidValueError, match="ambiguous"):
+        sources_of(tmp_path)
+
+
 @pytest.mark.parametrize(
     ("files", "words"),
     [
         ({"a.py": ENGINE, "b.py": ENGINE}, "ambiguous: it has a.py and b.py"),
         ({"notes.txt": "", "Card.java": "class Card {} // class Blackjack"}, "has no engine"),
+        ({"Blackjack.java.txt": "", "p.7z": ""}, "It has Blackjack.java.txt, p.7z$"),
         ({"bin/blackjack/Blackjack.class": ""}, "compiled classes but no sources"),
         ({"my_engine.py": "", **{f"{n}.txt": "" for n in range(5000)}}, "too large"),
         ({"p.jar": "no zip"}, "cannot unpack p.jar"),

@@ -89,7 +89,7 @@ def mark(upload: Upload, scheme: Scheme) -> Mark:
     """The mark of its first student."""
     student = upload.students[0]
     try:
-        with open_submission(upload.path) as submission:
+        with open_submission(upload.path, upload.order) as submission:
             return _mark(student, submission, scheme)
     except InvalidValueError as error:
         points: dict[str, Fraction | None] = dict.fromkeys(scheme.weights, Fraction(0))

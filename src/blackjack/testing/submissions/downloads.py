@@ -13,6 +13,7 @@ from pathlib import Path
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.crashes import printable
 from blackjack.plumbing.files import explaining_failure
+from blackjack.testing.submissions.finding import is_test_file
 from blackjack.testing.submissions.gradescope_metadata import METADATA, read_submitters
 from blackjack.testing.submissions.students import Student, told_apart
 from blackjack.testing.submissions.unpacking import (
@@ -45,6 +46,8 @@ class Upload:
     path: Path
     """A folder, an archive or a file."""
     notes: tuple[str, ...] = ()
+    order: dict[str, int] = field(default_factory=dict)
+    """Canvas's number for each of the folder's entries. A later upload has a higher one."""
 
 
 @dataclass
@@ -53,6 +56,7 @@ class _Files:
 
     entries: dict[str, Path] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    order: dict[str, int] = field(default_factory=dict)
 
 
 def single_upload(path: Path) -> Upload:
@@ -105,34 +109,45 @@ def _on_a_platform(entry: Path) -> re.Match[str] | None:
     return _MOODLE.fullmatch(entry.name) or (_CANVAS.fullmatch(entry.name) if is_file else None)
 
 
+def _matches(entries: list[Path]) -> dict[Path, re.Match[str] | None]:
+    """Canvas numbers each file, so lab_2_2025_ada.zip and lab_2_2025_bob.zip are not from there."""
+    matches = {entry: _on_a_platform(entry) for entry in entries}
+    numbers = {e: (m["id"], _file_number(m)) for e, m in matches.items() if m and _file_number(m)}
+    counts = Counter(numbers.values())
+    return matches | {entry: None for entry, number in numbers.items() if counts[number] > 1}
+
+
+def _file_number(match: re.Match[str]) -> int:
+    return int(match.groupdict().get("upload") or 0)
+
+
 def _uploads(folder: Path, entries: list[Path], scratch: Path) -> list[Upload]:
     submitters = read_submitters(folder / METADATA) if folder / METADATA in entries else {}
     uploads = [Upload(students, folder / usable_name(key)) for key, students in submitters.items()]
     taken = {folder / METADATA, *(each.path for each in uploads)}
-    matches = {entry: _on_a_platform(entry) for entry in entries if entry not in taken}
+    matches = _matches([entry for entry in entries if entry not in taken])
     named = _by_student({entry: match for entry, match in matches.items() if match})
     for number, (student, files) in enumerate(named.items()):
         gathered = _gather(files.entries, scratch / str(number) / usable_name(student.name))
-        uploads.append(Upload((student,), gathered, tuple(dict.fromkeys(files.notes))))
+        uploads.append(Upload((student,), gathered, tuple(dict.fromkeys(files.notes)), files.order))
     uploads += _one_for_each([entry for entry, match in matches.items() if not match])
     return sorted(uploads, key=lambda each: each.students[0].name)
 
 
 def _by_student(matches: dict[Path, re.Match[str]]) -> dict[Student, _Files]:
     named: dict[Student, _Files] = defaultdict(_Files)
-    for entry in sorted(
-        matches, key=lambda each: int(matches[each].groupdict().get("upload") or 0)
-    ):
-        match = matches[entry]
+    for entry, match in sorted(matches.items(), key=lambda each: _file_number(each[1])):
         files = named[Student(printable(match["name"]), match["id"])]
         name = match["file"] or entry.name
         if match.re is _CANVAS:
-            name = _SECOND_UPLOAD.sub("", name)
+            # Python tests run under any name, and test_part-1.py may be the student's own choice.
+            if not (name.endswith(".py") and is_test_file(Path(name))):
+                name = _SECOND_UPLOAD.sub("", name)
             files.notes += ["Canvas has it as late."] if match["late"] else []
         if name in files.entries:
             earlier = files.entries[name].name
             files.notes.append(printable(f"{entry.name} is marked, not the earlier {earlier}."))
-        files.entries[name] = entry
+        files.entries[name], files.order[usable_name(name)] = entry, _file_number(match)
     return named
 
 

@@ -2,9 +2,10 @@
 
 import ast
 import re
+import shutil
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from blackjack.errors import InvalidValueError
 from blackjack.plumbing.importing import refuse_if_ambiguous, split_target
 from blackjack.testing.contracts import ALL_METHODS
 from blackjack.testing.drivers.java.sources import declares_an_engine
+from blackjack.testing.submissions.copies import Copies, source_files_in
 from blackjack.testing.submissions.unpacking import is_archive, unpack
 
 _USUAL_FILE = "my_engine.py"
@@ -21,6 +23,7 @@ _LARGEST_SOURCE = 1_000_000
 # A platform puts a student's zip in a folder, and the student may have put a jar in the zip.
 _DEEPEST_ARCHIVE = 2
 _MOST_ARCHIVES = 10
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,22 +67,25 @@ def open_target(target: str) -> Iterator[Submission]:
 
 
 @contextmanager
-def open_submission(path: Path) -> Iterator[Submission]:
+def open_submission(path: Path, order: Mapping[str, int] | None = None) -> Iterator[Submission]:
+    """`order` says which of a folder's entries were uploaded later."""
     with scratch_folder() as scratch:
-        folder = scratch / "submission"
+        folder, name = scratch / "submission", path.name or str(path)
         unpack(path, folder)
-        engines = _engine_files(folder)
-        for _ in range(_DEEPEST_ARCHIVE):
-            if not engines:
-                _unpack_archives_in(folder)
-                engines = _engine_files(folder)
-        name = path.name or str(path)
-        if not engines:
+        notes = _open_archives_in(folder)
+        copies = Copies(folder, order or {})
+        notes += copies.drop_the_rest()
+        if not (engines := _engine_files(folder)):
             raise _no_engine(name, folder)
-        engine, notes = _choose(name, [each.relative_to(folder) for each in engines])
-        shown = path / engine if (path / engine).exists() else engine
+        engine = _choose(name, [each.relative_to(folder) for each in copies.preferred(engines)])
+        if others := [e.relative_to(folder).as_posix() for e in engines if e != folder / engine]:
+            notes.append(f"The engine is {engine.as_posix()}, not {', '.join(others)}.")
         yield Submission(
-            folder=folder, source=str(engine), shown_source=str(shown), scratch=scratch, notes=notes
+            folder=folder,
+            source=str(engine),
+            shown_source=str(path / engine if (path / engine).exists() else engine),
+            scratch=scratch,
+            notes=tuple(notes),
         )
 
 
@@ -106,16 +112,31 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(name).resolve()
 
 
-def _unpack_archives_in(folder: Path) -> None:
-    """Each becomes a folder of the same name."""
-    archives = sorted(filter(is_archive, folder.rglob("*")))
-    if len(archives) > _MOST_ARCHIVES:
-        raise InvalidValueError(f"it has no engine outside its {len(archives)} archives")
-    for archive in archives:
-        unpacked = archive.with_name(f".{archive.name}")
-        unpack(archive, unpacked)
-        archive.unlink()
-        unpacked.rename(archive)
+def _open_archives_in(folder: Path) -> list[str]:
+    """Those that were uploaded beside an engine, or else all. It gives notes on any that fail."""
+    notes = []
+    if _engine_files(folder):
+        for archive in sorted(filter(is_archive, folder.iterdir()))[:_MOST_ARCHIVES]:
+            try:
+                _open_archive(archive, unless_a_library=True)
+            except InvalidValueError as error:
+                notes.append(f"{archive.name} is not marked: {error}.")
+    for _ in range(_DEEPEST_ARCHIVE):
+        archives = [] if _engine_files(folder) else sorted(filter(is_archive, folder.rglob("*")))
+        if len(archives) > _MOST_ARCHIVES:
+            raise InvalidValueError(f"it has no engine outside its {len(archives)} archives")
+        for archive in archives:
+            _open_archive(archive, unless_a_library=False)
+    return notes
+
+
+def _open_archive(archive: Path, *, unless_a_library: bool) -> None:
+    """It becomes a folder of the same name."""
+    with scratch_folder() as scratch:
+        unpack(archive, unpacked := scratch / "unpacked")
+        if source_files_in(unpacked) or not unless_a_library:
+            archive.unlink()
+            shutil.move(unpacked, archive)
 
 
 def _no_engine(name: str, folder: Path) -> InvalidValueError:
@@ -124,9 +145,12 @@ def _no_engine(name: str, folder: Path) -> InvalidValueError:
             f"{name} has compiled classes but no sources: hand in Blackjack.java itself, or export "
             "the jar with its source files"
         )
+    files = sorted(file.name for file in folder.rglob("*") if file.is_file())
+    listed = ", ".join(files[:_MOST_NAMED]) + (" and more" if files[_MOST_NAMED:] else "")
     return InvalidValueError(
-        f"{name} has no engine: no Blackjack.java, no {_USUAL_FILE}, and no other file with a "
-        "class that has the interface's methods"
+        f"{name} has no engine: no Blackjack.java, no {_USUAL_FILE}, and no other .java or .py "
+        f"file with the interface's methods, loose or in a .zip, .jar or .tar.gz. "
+        f"It has {listed or 'no files'}"
     )
 
 
@@ -146,8 +170,8 @@ def _engine_files(folder: Path) -> list[Path]:
     return [*java, *engines] or only_one
 
 
-def _choose(name: str, files: list[Path]) -> tuple[Path, tuple[str, ...]]:
-    """Of several, only the one in the usual place is taken for granted, and the rest are named."""
+def _choose(name: str, files: list[Path]) -> Path:
+    """Of several, only the one in the usual place is taken for granted."""
     usual = [
         file
         for file in files
@@ -158,8 +182,7 @@ def _choose(name: str, files: list[Path]) -> tuple[Path, tuple[str, ...]]:
     if len(chosen) > 1:
         listed = " and ".join(file.as_posix() for file in chosen[:4])
         raise InvalidValueError(f"{name} is ambiguous: it has {listed}. Leave one engine in it")
-    others = ", ".join(file.as_posix() for file in files if file != chosen[0])
-    return chosen[0], (f"The engine is {chosen[0].as_posix()}, not {others}.",) if others else ()
+    return chosen[0]
 
 
 def _has_an_engine(file: Path) -> bool:

@@ -44,7 +44,8 @@ class _File:
 
 def is_clutter(name: str) -> bool:
     """What editors, tools and operating systems leave beside a student's own files."""
-    return name.startswith(".") or name in _TOOLS_FOLDERS
+    # On Moodle, a student with a single name may have a full stop for the other.
+    return (name.startswith(".") and not name.startswith(". ")) or name in _TOOLS_FOLDERS
 
 
 def is_archive(path: Path) -> bool:
