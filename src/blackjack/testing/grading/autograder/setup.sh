@@ -17,7 +17,8 @@ if [ -z "$python" ]; then
   missing+=(python3.11 python3.11-venv)
 fi
 if [ @JAVA@ = yes ]; then
-  command -v javac >/dev/null || missing+=(default-jdk-headless)
+  # That image's default JDK is 11, which refuses records, text blocks and the newer switch.
+  command -v javac >/dev/null || missing+=(openjdk-17-jdk-headless)
   [ -f /usr/share/java/junit4.jar ] || missing+=(junit4)
 fi
 if ((${#missing[@]})); then
