@@ -48,6 +48,7 @@ def test_a_grade_is_the_total_plus_the_style(convert):
         "\ufeffProject 2, spring\n\n" + MARKS.replace("\n", "\n,,,\n"),
         MARKS.replace(HEADER, HEADER.title().replace("_", " ")),
         MARKS.replace("79.07", ""),
+        MARKS.replace("12345", "12345.0"),
         MARKS.replace("40,24.07,10,5", ",,,"),
         MARKS.replace("79.07", "79.07000000000001"),
     ],
@@ -62,6 +63,20 @@ def test_so_may_a_workbook(convert, tmp_path):
     book.active.append(["doejane", 40, 24.07, 10, 5, 79.07, None, 12345, 12.5])
     book.save(tmp_path / "marks.xlsx")
     assert convert(None, file="marks.xlsx").rows == FOR_CANVAS[:2]
+
+
+def test_a_grade_above_100_gets_a_warning(convert):
+    assert "above 100, such as 'doejane'" in convert(MARKS.replace("12.5", "125")).stderr
+
+
+def test_marking_again_does_not_overwrite_the_marks_for_style(tmp_path):
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class/ann.txt").touch()
+    (tmp_path / "marks.csv").write_text(saved := MARKS.replace(",", ";"), encoding="cp1252")
+    assert_refused(run("grade", "class", "--csv", "marks.csv", cwd=tmp_path), "marks for style")
+    assert (tmp_path / "marks.csv").read_text("cp1252") == saved
+    for _ in range(2):
+        assert run("grade", "class", "--csv", "new.csv", cwd=tmp_path).returncode == 0
 
 
 def test_what_is_left_out_is_said(convert):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from blackjack.errors import InvalidValueError, errors_at, quoted
 from blackjack.plumbing import sheets
-from blackjack.plumbing.files import read_text
+from blackjack.plumbing.files import explaining_failure, read_text
 from blackjack.testing.grading.outputs import CSV_COLUMNS, as_text, csv_bytes
 from blackjack.testing.grading.scheme import WEIGHTS
 
@@ -59,7 +59,23 @@ def read_grades(path: Path) -> tuple[list[Grade], list[str]]:
         warnings.append(f"these columns are not used: {', '.join(map(quoted, unused))}")
     if grades[0].style is None:
         warnings.append("the column style is empty, so each grade is the total alone")
+    if high := [quoted(each.name) for each in grades if each.points > 100]:
+        warnings.append(f"some grades are above 100, such as {', '.join(high[:_MOST_NAMED])}")
     return grades, warnings
+
+
+def refuse_to_lose_style_marks(path: Path) -> None:
+    """They are the teacher's own work, and no marking run can bring them back."""
+    if not path.is_file():
+        return
+    with explaining_failure("read", path):
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    try:
+        columns, rows = _table(sheets.text_lines(text, _is_header, _holds_rows))
+    except InvalidValueError:
+        return
+    if any(dict(zip(columns, row.cells, strict=False)).get("style") for row in rows):
+        raise InvalidValueError(f"{path} has your marks for style, so give --csv another name")
 
 
 def _column(cell: str) -> str:
@@ -93,6 +109,7 @@ def _table(lines: list[sheets.Line]) -> tuple[list[str], list[sheets.Line]]:
 def _grade(columns: list[str], line: sheets.Line) -> Grade:
     cells = dict.fromkeys(CSV_COLUMNS, "") | dict(zip(columns, line.cells, strict=False))
     name, number = (cells[each].removeprefix("'") for each in ("name", "id"))
+    number = number.removesuffix(".0")  # As pandas saves a column of numbers that has a gap.
     with errors_at(f"{line.place}, {quoted(name)}"):
         headings = [*columns, *[""] * len(line.cells)]
         if stray := [cell for cell, h in zip(line.cells, headings, strict=False) if cell and not h]:

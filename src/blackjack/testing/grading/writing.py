@@ -16,6 +16,7 @@ from blackjack.plumbing.files import (
 )
 from blackjack.testing.grading import outputs
 from blackjack.testing.grading.feedback import feedback, reproduction_files, reproductions
+from blackjack.testing.grading.gradebooks import refuse_to_lose_style_marks
 from blackjack.testing.grading.marking import Mark
 from blackjack.testing.grading.scheme import Scheme
 from blackjack.testing.submissions.students import Student
@@ -34,6 +35,7 @@ class Destinations:
     def prepare(self, students: list[Student]) -> None:
         if self.csv:
             check_destination(self.csv, ".csv")
+            refuse_to_lose_style_marks(self.csv)
         if self.similar:
             require_extra("grading")
             check_destination(self.similar, ".html")
