@@ -48,7 +48,8 @@ class Compiled:
         if self.errors:
             shown = [str(error) for error in self.errors[:_ERRORS_SHOWN]]
             left = len(self.errors) - len(shown)
-            lines = ["it does not compile:", *shown, *([f"and {left} more"] if left else [])]
+            lines = ["it does not compile:", *map(str, self.breaches), *shown]
+            lines += [f"and {left} more"] if left else []
             raise CannotRunError("importable", "\n".join(lines))
 
 

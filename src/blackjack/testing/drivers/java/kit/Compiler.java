@@ -38,7 +38,9 @@ public final class Compiler implements TaskListener {
         int split = all.indexOf("--");
         Compiler compiler = new Compiler(all.subList(1, split), all.subList(split + 1, all.size()));
         compiler.task.analyze();
-        if (!compiler.reportErrors()) {
+        if (compiler.reportErrors()) {
+            compiler.units.values().forEach(unit -> compiler.reportABareEngine(unit, arguments[0]));
+        } else {
             if (!arguments[0].equals("-")) {
                 new Requirements(compiler.task, arguments[0]).report(compiler.units.values());
             }
@@ -80,10 +82,25 @@ public final class Compiler implements TaskListener {
                 String file = problem.getSource() == null ? "" : problem.getSource().getName();
                 long[] method = methodAround(units.get(file), problem.getPosition());
                 String message = problem.getMessage(Locale.ROOT).split("\\s+location:")[0];
+                message = message.replaceFirst("symbol\\s+symbol:", "symbol:");
                 row("error", file, problem.getLineNumber(), method[0], method[1], message);
             }
         }
         return hasErrors;
+    }
+
+    /** Without "implements", each constant and each @Override is an error that hides the cause. */
+    private void reportABareEngine(CompilationUnitTree unit, String engine) {
+        String name = engine.substring(engine.lastIndexOf('.') + 1);
+        for (Tree type : unit.getTypeDecls()) {
+            if (type instanceof ClassTree
+                    && ((ClassTree) type).getSimpleName().contentEquals(name)
+                    && ((ClassTree) type).getExtendsClause() == null
+                    && ((ClassTree) type).getImplementsClause().isEmpty()) {
+                long line = line(unit, positions.getStartPosition(unit, type));
+                row("broken", "implements_engine", nameOf(unit), line, name + Requirements.NO_INTERFACE);
+            }
+        }
     }
 
     /** Its first and last lines, or zeros. */

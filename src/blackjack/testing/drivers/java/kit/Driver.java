@@ -13,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 
 /** The far end of a RemoteDriver for a Java engine. The protocol is described in remote.py. */
 public final class Driver {
@@ -34,6 +35,10 @@ public final class Driver {
         Class<?> engineClass;
         try {
             engineClass = Class.forName(arguments[0], false, Driver.class.getClassLoader());
+            engineClass.getDeclaredConstructor(Random.class, int.class);
+        } catch (NoSuchMethodException error) {
+            send("failed\tit has no constructor that takes a Random and then an int\n");
+            return;
         } catch (ClassNotFoundException | LinkageError error) {
             send("failed\tits file has no class " + arguments[0] + "\n");
             return;

@@ -29,6 +29,8 @@ import javax.lang.model.util.Types;
 
 /** What the course requires of how an engine is written, read from javac's tree of it. */
 final class Requirements extends TreePathScanner<Void, Void> {
+    static final String NO_INTERFACE = " does not implement BlackjackEngine";
+
     private final Trees trees;
     private final Types types;
     private final Elements elements;
@@ -54,8 +56,7 @@ final class Requirements extends TreePathScanner<Void, Void> {
             scan(new TreePath(unit), null);
         }
         if (!isAnEngine(engine.asType())) {
-            String words = engine.getSimpleName() + " does not implement BlackjackEngine";
-            broken("implements_engine", trees.getPath(engine), words);
+            broken("implements_engine", trees.getPath(engine), engine.getSimpleName() + NO_INTERFACE);
         }
         checkTheShuffle();
         checkTheDeck();
@@ -136,10 +137,12 @@ final class Requirements extends TreePathScanner<Void, Void> {
         broken("collections_shuffle", trees.getPath(creating), words);
     }
 
-    /** The deck is the field that getGameDeck reads. If it reads several, one ArrayList will do. */
+    /** The deck is a field that is both shuffled and read. Of several, one ArrayList will do. */
     private void checkTheDeck() {
         TreePath wrong = null;
-        for (Element used : reachedFrom(methodNamed("getGameDeck"), new LinkedHashSet<>())) {
+        Set<Element> shared = reachedFrom(methodNamed("getGameDeck"), new LinkedHashSet<>());
+        shared.retainAll(reachedFrom(methodNamed("createAndShuffleGameDeck"), new HashSet<>()));
+        for (Element used : shared) {
             boolean holdsMany = used.asType().getKind() == TypeKind.ARRAY
                     || types.isSubtype(erased(used.asType()), named("java.util.Collection"));
             if (used.getKind() == ElementKind.FIELD && holdsMany && trees.getPath(used) != null) {
