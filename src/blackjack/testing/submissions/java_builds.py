@@ -12,7 +12,7 @@ from blackjack.testing.submissions.finding import Submission
 from blackjack.testing.submissions.support import Support, damage
 
 UNKNOWN_SUPPORT = (
-    "Its support files are not those of `blackjack new`, so nothing tells whether they were "
+    "Some support files are not those of `blackjack new`, so nothing tells whether they were "
     "edited. --support names the course's own."
 )
 
@@ -31,17 +31,23 @@ def builds(submission: Submission, support: Support) -> Iterator[Build]:
     scratch = submission.scratch
     project = Project.read(submission.folder, submission.folder / submission.source)
     if not support.is_the_origin_of(project):
-        yield _of_another_course(project, support, scratch)
+        yield _with_its_own_support(project, support, scratch, [], (UNKNOWN_SUPPORT,))
         return
     edits = support.edits_in(project, scratch)
     yield _build(support.put_into(project, support.files), support, scratch, edits)
     if edits:
-        yield _build(support.put_into(project), support, scratch, edits)
+        yield _with_its_own_support(project, support, scratch, edits)
 
 
-def _of_another_course(project: Project, support: Support, scratch: Path) -> Build:
-    """Ours take the place of its support files only where those will not compile."""
-    own = _build(support.put_into(project), support, scratch, [], (UNKNOWN_SUPPORT,))
+def _with_its_own_support(
+    project: Project,
+    support: Support,
+    scratch: Path,
+    edits: list[Breach],
+    notes: tuple[str, ...] = (),
+) -> Build:
+    """Those handed out take the place of its files only where these will not compile."""
+    own = _build(support.put_into(project), support, scratch, edits, notes)
     damaged = {
         error.source.type_name: Breach(
             UNCHANGED_SUPPORT, error.source.file_name, line, printable(words)
@@ -52,7 +58,8 @@ def _of_another_course(project: Project, support: Support, scratch: Path) -> Bui
     }
     if not damaged:
         return own
-    return _build(support.put_into(project, damaged), support, scratch, list(damaged.values()))
+    edits = edits or list(damaged.values())
+    return _build(support.put_into(project, damaged), support, scratch, edits)
 
 
 def _build(
