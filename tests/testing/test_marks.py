@@ -13,6 +13,7 @@ from blackjack.testing.grading.faults import faulty_engines, right_engine, under
 from blackjack.testing.grading.marking import mark
 from blackjack.testing.grading.own_tests import mark_own_tests
 from blackjack.testing.grading.own_tests.pytest_suite import pytest_suite
+from blackjack.testing.grading.own_tests.suite import FROM_THE_GRADER
 from blackjack.testing.grading.scheme import Scheme
 from blackjack.testing.judging.answer_key import all_answer_keys
 from blackjack.testing.judging.verdicts import Candidate
@@ -170,7 +171,16 @@ def test_thorough_tests_catch_every_fault_even_beside_an_engine_that_does_not_lo
     assert (result.total, list(result.flags)) == (10, ["does-not-load"])
 
 
+def test_loose_tests_count_beside_an_engine_that_a_browser_renamed(tmp_path):
+    folder = hand_in(tmp_path, engine_source(), THOROUGH_TESTS)
+    (folder / "my_engine.py").rename(folder / "my_engine (1).py")
+    shutil.rmtree(folder / "expected")
+    result = own_tests(folder)
+    assert (result.share, result.wrong) == (1, {})
+
+
 NOT_TESTS = {
+    "the grader's": f"# {FROM_THE_GRADER}{THOROUGH_TESTS}",
     "always fails": "def test_it(): assert False",
     "asserts nothing": "from my_engine import *\nimport random\n"
     "def test_it(): MyEngine(random.Random(), 1).deal()",

@@ -17,7 +17,7 @@ from blackjack.testing.drivers.java.sources import declares_an_engine
 from blackjack.testing.submissions.copies import Copies, source_files_in
 from blackjack.testing.submissions.unpacking import is_archive, unpack
 
-_USUAL_FILE = "my_engine.py"
+USUAL_FILE = "my_engine.py"
 _BASES = {"BlackjackEngine", "FiveCardEngine", "Blackjack", "BlackjackGame"}
 _LARGEST_SOURCE = 1_000_000
 # A platform puts a student's zip in a folder, and the student may have put a jar in the zip.
@@ -148,7 +148,7 @@ def _no_engine(name: str, folder: Path) -> InvalidValueError:
     files = sorted(file.name for file in folder.rglob("*") if file.is_file())
     listed = ", ".join(files[:_MOST_NAMED]) + (" and more" if files[_MOST_NAMED:] else "")
     return InvalidValueError(
-        f"{name} has no engine: no Blackjack.java, no {_USUAL_FILE}, and no other .java or .py "
+        f"{name} has no engine: no Blackjack.java, no {USUAL_FILE}, and no other .java or .py "
         f"file with the interface's methods, loose or in a .zip, .jar or .tar.gz. "
         f"It has {listed or 'no files'}"
     )
@@ -165,7 +165,7 @@ def _engine_files(folder: Path) -> list[Path]:
     python = [file for file in files if file.suffix == ".py"]
     if len(files) > 1:  # A single file bears the student's name, which may be Testa.
         python = [file for file in python if not is_test_file(file)]
-    engines = [file for file in python if file.name == _USUAL_FILE or _has_an_engine(file)]
+    engines = [file for file in python if file.name == USUAL_FILE or _has_an_engine(file)]
     only_one = python if len(python) == 1 else []
     return [*java, *engines] or only_one
 
@@ -175,7 +175,7 @@ def _choose(name: str, files: list[Path]) -> Path:
     usual = [
         file
         for file in files
-        if file.name == _USUAL_FILE or file.parts[-3:-1] == ("src", "blackjack")
+        if file.name == USUAL_FILE or file.parts[-3:-1] == ("src", "blackjack")
     ]
     depth = min((len(file.parts) for file in usual), default=0)
     chosen = [file for file in usual if len(file.parts) == depth] or files

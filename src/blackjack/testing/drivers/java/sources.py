@@ -39,6 +39,11 @@ class Source:
         return f"{self.type_name}.java"
 
     @property
+    def code(self) -> str:
+        """Without its comments."""
+        return _COMMENT.sub(" ", self.text)
+
+    @property
     def lines(self) -> list[str]:
         """As javac counts them."""
         return re.split(r"\r\n?|\n", self.text)

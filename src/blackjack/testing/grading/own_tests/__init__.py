@@ -1,6 +1,7 @@
 """Mark a student's own tests by how many faulty engines they catch."""
 
 import json
+import re
 import time
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from blackjack.testing.terms import Terms
 TESTS_SECONDS = 180
 _ONE_RUN_SECONDS = 90
 _ONE_TEST_SECONDS = 10
+_NO_PUBLIC_FILE = re.compile(r"(NoSuchFile|FileNotFound)Exception: .*pubTest")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,10 +49,12 @@ def mark_own_tests(suite: Suite | None, course: str, terms: Terms) -> OwnTests:
         failures = {fault: runner.failures_on(at) for at, fault in enumerate(faults)}
         # A test that only fails in time, or by chance, has caught nothing.
         wrong |= runner.keep_what_passes() if any(failures.values()) else {}
+    # A copy of the public tests cannot find their files. It is not wrong, but counts for nothing.
+    told = {test: why for test, why in wrong.items() if not _NO_PUBLIC_FILE.search(why)}
     caught = [fault for fault in faults if failures[fault] - wrong.keys()]
     return OwnTests(
         counted=len(runner.tests or ()),
-        wrong={printable(test): printable(why) for test, why in (suite.left_out | wrong).items()},
+        wrong={printable(test): printable(why) for test, why in (suite.left_out | told).items()},
         caught=tuple(caught),
         missed=tuple(fault for fault in required if fault not in caught),
         out_of=len(required),

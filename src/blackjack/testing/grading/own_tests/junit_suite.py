@@ -9,14 +9,16 @@ from pathlib import Path
 from blackjack.testing.drivers.java.compiling import CompileError, compile_sources
 from blackjack.testing.drivers.java.jdk import java_command, kits_classes
 from blackjack.testing.drivers.java.sources import Project, Source, by_full_name
-from blackjack.testing.grading.own_tests.suite import CannotMarkTestsError, Suite
+from blackjack.testing.grading.own_tests.suite import FROM_THE_GRADER, CannotMarkTestsError, Suite
 from blackjack.testing.submissions.finding import Submission
 from blackjack.testing.submissions.support import Support
 
 _WORKER = "blackjack.testing.grading.own_tests.junit_worker"
 _OUR_SOURCES = Path(__file__).parent
 _MOST_COMPILES = 6
-_USES_JUNIT = re.compile(r"@(org\.junit\.)?(Test|RunWith)\b|\bextends\s+[\w.]*Test")
+_USES_JUNIT = re.compile(r"@(org\.junit\.[\w.]*)?(Test|RunWith)\b|\bextends\s+[\w.]*Test")
+_USES_JUNIT_5 = re.compile(r"org\.junit\.jupiter\.(api\.(Test\b|\*)|params)")
+_NEEDS_THE_PACKAGE = re.compile(r"\b(import|package)\s+blackjack\b")
 _UNSEEDED = re.compile(r"\bnew\s+(java\.util\.)?Random\s*\(\s*\)")
 _SEEDED = "new java.util.Random(blackjackkit.Link.nextSeed())"
 
@@ -29,16 +31,21 @@ def junit_suite(submission: Submission, project: Project, support: Support) -> S
     names = [
         name
         for name, source in others.items()
-        if _USES_JUNIT.search(source.text) and source.type_name not in handed_out
+        if _USES_JUNIT.search(source.code)
+        and source.type_name not in handed_out
+        and FROM_THE_GRADER not in source.text
     ]
     if not names:
         return None
-    if any("org.junit.jupiter" in others[name].text for name in names):
+    if any(_USES_JUNIT_5.search(others[name].code) for name in names):
         raise CannotMarkTestsError("They are in JUnit 5, and only JUnit 3 and 4 can be marked.")
     jars = [*junit_jars(support.jars), *project.jars]
     class_path = [kits_classes(), *jars]
     runner = Source.read(_OUR_SOURCES / "TestRunner.java")
-    ours = [_forwarding_engine(project), runner]
+    engine = project.engine
+    if not engine.package and any(_NEEDS_THE_PACKAGE.search(others[name].code) for name in names):
+        engine = engine.moved_to("blackjack")
+    ours = [_forwarding_engine(engine), runner]
     left_out: dict[str, str] = {}
     for _ in range(_MOST_COMPILES):
         names = [name for name in names if name in others]
@@ -49,7 +56,8 @@ def junit_suite(submission: Submission, project: Project, support: Support) -> S
         for error in compiled.errors:
             if error.source is None or error.source in ours:
                 raise CannotMarkTestsError(f"They cannot be compiled for our engines: {error}")
-            left_out[f"{error.source.file_name}, line {error.line}"] = error.message[:150]
+            line = error.method.start or error.line
+            left_out.setdefault(f"{error.source.file_name}, line {line}", error.message[:150])
             _leave_out(error, error.source, others)
     else:
         raise CannotMarkTestsError(f"They do not compile: {compiled.errors[0]}")
@@ -84,9 +92,8 @@ def junit_jars(given: Sequence[Path] = ()) -> list[Path]:
     return list(filter(None, found))
 
 
-def _forwarding_engine(project: Project) -> Source:
+def _forwarding_engine(engine: Source) -> Source:
     """Under the name of the student's class, and in its package."""
-    engine = project.engine
     source = Source.read(_OUR_SOURCES / "ForwardingEngine.java").moved_to(engine.package)
     text = source.text.replace(source.type_name, engine.type_name)
     if engine.package != "blackjack" and "import blackjack." in engine.text:

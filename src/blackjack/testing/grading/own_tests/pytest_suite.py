@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from blackjack.plumbing.importing import USUAL_CLASS
-from blackjack.testing.grading.own_tests.suite import Suite
-from blackjack.testing.submissions.finding import Submission, is_test_file
+from blackjack.testing.grading.own_tests.suite import FROM_THE_GRADER, Suite
+from blackjack.testing.submissions.finding import USUAL_FILE, Submission, is_test_file
 
 _WORKER = "blackjack.testing.grading.own_tests.pytest_worker"
 
@@ -14,9 +14,14 @@ def pytest_suite(submission: Submission, name: str | None) -> Suite | None:
     folder = submission.folder
     files = sorted(file for file in folder.rglob("*.py") if is_test_file(file))
     files = [file for file in files if file != folder / submission.source]
+    files = [file for file in files if FROM_THE_GRADER.encode() not in file.read_bytes()]
     if not files:
         return None
-    _replace_the_engine(folder / submission.source, name)
+    engine = folder / submission.source
+    _replace_the_engine(engine, name)
+    # A browser may have renamed it to "my_engine (1).py", while the tests import the old name.
+    if (usual := engine.with_name(USUAL_FILE)) != engine:
+        _replace_the_engine(usual, None)
     setup: dict[str, object] = {
         "engine": submission.source,
         "name": name or USUAL_CLASS,

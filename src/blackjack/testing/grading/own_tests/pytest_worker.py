@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 import pytest
 
 import blackjack
+from blackjack.testing import EngineContract
 from blackjack.testing.drivers.in_process import InProcessDriver
 from blackjack.testing.drivers.python_worker import take_over_the_streams
 from blackjack.testing.grading.faults import requested_engine
@@ -40,6 +41,7 @@ def main() -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     os.environ.pop("PYTEST_ADDOPTS", None)
     InProcessDriver.run = _skip_the_kit  # type: ignore[method-assign]
+    del EngineContract.pytest_generate_tests, EngineContract.test_contract
     folder, clock, dice = Path.cwd(), _Clock(), _Dice()
     gc.freeze()
     for line in requests:
