@@ -12,7 +12,7 @@ from blackjack.testing.terms import Terms
 # Harm leaves the chance that so many rounds in a row are right.
 _ROUNDS_IN_A_ROW = 3
 # However often a draft is wrong, each check that it passes keeps this much of its worth.
-_KEPT_BY_A_DRAFT = Fraction(1, 4)
+_KEPT_BY_A_DRAFT = Fraction(1, 10)
 _KEPT_AFTER_A_PRIVATE_FAILURE = Fraction(9, 10)
 
 
@@ -29,7 +29,8 @@ def _share(tier: str, examined: Examined, scheme: Scheme) -> Fraction:
     files = [not examined.diffs[item] for item in items if item in examined.diffs]
     played = [examined.findings.credit[item] for item in items if item in scenarios]
     checks = [item for item in items if item not in scenarios and item not in examined.diffs]
-    together = _left_by_faults(checks, examined, scheme) * _left_by_harm(tier, examined, scheme)
+    left_by_harm = (1 - harm_in_tier(tier, examined, scheme)) ** _ROUNDS_IN_A_ROW
+    together = _left_by_faults(checks, examined, scheme) * left_by_harm
     if not (tier == SECRET and scheme.terms.seed):
         together = max(together, _KEPT_BY_A_DRAFT * _passed(checks, examined))
     return (sum(files) + sum(played) + len(checks) * together) / (len(items) or 1)
@@ -54,11 +55,10 @@ def _faults(checks: Collection[str], examined: Examined) -> int:
     return max(len(named), bool(spoilt))
 
 
-def _left_by_harm(tier: str, examined: Examined, scheme: Scheme) -> Fraction:
+def harm_in_tier(tier: str, examined: Examined, scheme: Scheme) -> Fraction:
     """A check that the teacher has moved takes its wrong rounds with it."""
     unmoved = None if tier == PUBLIC else tier
-    wrong = examined.harm.share(lambda check: scheme.moved.get(check, unmoved) == tier)
-    return (1 - wrong) ** _ROUNDS_IN_A_ROW
+    return examined.harm.share(lambda check: scheme.moved.get(check, unmoved) == tier)
 
 
 def _passed(checks: list[str], examined: Examined) -> Fraction:

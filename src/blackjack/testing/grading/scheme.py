@@ -182,7 +182,8 @@ def _with_tiers(scheme: Scheme, course: str, table: dict[str, Any]) -> Scheme:
                 raise InvalidValueError(f"{name} is not checked, given `strict` and the readings")
             _refuse_unknown("check", [name], known)
             moved[name] = tier
-    scheme = replace(scheme, moved=scheme.moved | moved)
+    elsewhere = {name: tier for name, tier in moved.items() if tier != known[name]}
+    scheme = replace(scheme, moved=scheme.moved | elsewhere)
     for tier in TIERS:
         if scheme.weights[tier] and tier not in scheme.tiers(course).values():
             raise InvalidValueError(f"the tier {tier} is empty, so its weight must be 0")
