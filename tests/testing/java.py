@@ -109,6 +109,7 @@ def run_junit(project, programs, scratch):
     """The result of running these tests, beside the project's engine."""
     scratch.mkdir()
     names = [re.search(r"public class (\w+)", program)[1] for program in programs]
+    packages = [re.search(r"package (\w+);", program)[1] for program in programs]
     for name, program in zip(names, programs, strict=True):
         (scratch / f"{name}.java").write_text(program)
     engine = [file for file in (project / "src/blackjack").glob("*.java") if "GUI" not in file.name]
@@ -117,5 +118,5 @@ def run_junit(project, programs, scratch):
     files = [*engine, *scratch.glob("*.java")]
     subprocess.run(["javac", f"-J{quick}", "-cp", path, "-d", scratch, *files], check=True)
     command = ["java", quick, "-cp", path, "org.junit.runner.JUnitCore"]
-    command += [f"blackjack.{name}" for name in names]
+    command += [f"{package}.{name}" for package, name in zip(packages, names, strict=True)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300)

@@ -101,6 +101,8 @@ def test_an_engine_that_needs_its_edit_is_still_marked(tmp_path):
     edit(tmp_path / "src/blackjack/Card.java", ("public CardSuit getSuit", added))
     result = marked(tmp_path)
     assert (result.total, "points() is added" in result.flags["edited-support"]) == (75, True)
+    edit(tmp_path / "src/blackjack/BlackjackEngine.java", ("void deal();", "void deal()#;"))
+    assert marked(tmp_path).total == 75
 
 
 def test_the_teachers_support_files_serve_a_lone_engine(tmp_path):
@@ -122,6 +124,8 @@ def test_each_broken_requirement_is_named_with_its_line(tmp_path):
         ("        deck = new ArrayList<>();", "        deck = new java.util.LinkedList<>();"),
         ("insist(decks >= 1);", "Helper.help();"),
         OWN_SHUFFLE,
+        ("deck.toArray(new Card[0]); }", "(a = new ArrayList<>(deck)).toArray(new Card[0]); }"),
+        ("private int account", "private ArrayList<Card> a; private int account"),
         Helper="package blackjack;\n\nclass Helper { static void help() {} }",
     )
     assert sorted(breaches(project)) == [
@@ -167,6 +171,21 @@ def test_a_missing_implements_is_named_and_can_be_priced(tmp_path):
     assert (result.flags, result.total) == ({"broken-requirement": words}, 71)
 
 
+def test_a_missing_implements_is_named_before_the_errors_that_it_causes(tmp_path):
+    flags = marked(java_project(tmp_path, (" implements BlackjackEngine", ""))).flags
+    words = "Blackjack.java, line 9: Blackjack does not implement BlackjackEngine."
+    assert flags["does-not-load"].startswith(f"it does not compile: {words} cannot find symbol: ")
+    assert flags["broken-requirement"] == words
+    assert list(marked(java_project(tmp_path, ("stake = bet;", "stake = bet"))).flags) == [
+        "does-not-load"
+    ]
+
+
+def test_another_constructor_is_named(tmp_path):
+    project = java_project(tmp_path, ("Random random, int decks", "int decks, Random random"))
+    assert "no constructor that takes a Random and then" in marked(project).flags["does-not-load"]
+
+
 def test_a_java_student_is_free_where_the_course_is_silent_unless_the_teacher_speaks(tmp_path):
     soft_16 = "best(dealer) < 16 || best(dealer) == 16 && totals(dealer).length == 2"
     project = java_project(
@@ -190,6 +209,22 @@ def test_one_junit_file_reproduces_every_failure(tmp_path):
     assert (name, code.count("class StackedRandom")) == ("ann_Test.java", 1)
     assert "Tests run: 2,  Failures: 2" in run_junit(project, [code], tmp_path / "a").stdout
     assert "OK (2 tests)" in run_junit(java_project(tmp_path / "b"), [code], tmp_path / "c").stdout
+    (project / "src/tests/StudentTests.java").unlink()
+    (project / "src/tests" / name).write_text(code)
+    assert "Tests run: 5" in public_tests(project)
+    assert marked(project).own_tests.counted == 0
+
+
+@needs_junit
+def test_loose_tests_count_beside_an_engine_that_has_no_package(tmp_path):
+    public = java_project(tmp_path / "lab") / "src/tests/PublicTests.java"
+    files = {
+        "Blackjack.java": ENGINE.replace("package blackjack;", ""),
+        "StudentTests.java": THOROUGH_TESTS + "// import org.junit.jupiter.api.Test;",
+        "Copied.java": public.read_text().replace("PublicTests", "Copied"),
+    }
+    result = marked(zipped(tmp_path / "ann.zip", files))
+    assert (result.total, result.flags, result.own_tests.counted) == (85, {}, 3)
 
 
 IN_JUNIT_3 = """package tests;

@@ -12,7 +12,7 @@ from blackjack.testing.drivers.in_process import InProcessDriver
 from blackjack.testing.grading.feedback import feedback, overview, reproductions
 from blackjack.testing.grading.marking import Mark
 from blackjack.testing.grading.points import shares_of_tiers
-from blackjack.testing.grading.scheme import TIERS, Scheme
+from blackjack.testing.grading.scheme import TIERS, Scheme, read_scheme
 from blackjack.testing.judging.examination import Examination
 from blackjack.testing.judging.harm import Harm, measure_harm
 from blackjack.testing.judging.verdicts import Candidate
@@ -72,7 +72,8 @@ def pairs(course, count, seed=0):
             build(course, *pair)
         except AssertionError:
             continue
-        found.append(pair)
+        if len({GAMES[course][0][name][1] for name in pair}) == 2:
+            found.append(pair)
     return found
 
 
@@ -92,7 +93,7 @@ def test_an_engine_that_never_pays_a_win_is_wrong_as_often_as_a_player_wins():
 
 def test_an_engine_that_never_moves_a_chip_is_always_wrong():
     mark = marked(examined(faults.edited_engine(*NEVER_MOVES_A_CHIP)))
-    assert (mark.examined.harm.share(), mark.points["release"] < 6.25) == (1, True)
+    assert (mark.examined.harm.share(), mark.points["release"] < 2.5) == (1, True)
 
 
 def test_a_rare_fault_costs_little():
@@ -166,8 +167,28 @@ def test_a_check_that_the_teacher_moves_takes_its_harm_along():
     assert marked(result, Scheme(moved={"win-pays": "ungraded"})).points["release"] == 25
 
 
+def test_a_check_that_is_listed_where_it_already_was_changes_nothing(tmp_path):
+    (tmp_path / "course.toml").write_text('tiers.release = ["win-pays"]')
+    result = with_faults("umd", "no payout when the dealer busts")
+    assert marked(result, read_scheme(tmp_path / "course.toml")).points == marked(result).points
+
+
+def test_a_check_that_is_moved_to_secret_is_told_only_if_its_loss_is_seen():
+    scheme = Scheme(moved={"win-pays": "secret"})
+    text = feedback(marked(with_faults("umd", "no payout when the dealer busts"), scheme), scheme)
+    assert "win-pays" not in text
+    assert "wrong in" not in text
+
+
+def test_points_that_harm_alone_has_taken_are_explained():
+    harm = Harm(100, Counter({frozenset(["win-pays"]): 10}))
+    text = feedback(marked(Examined(**vars(with_faults("umd")) | {"harm": harm})), USUAL)
+    assert "27 of 27 pass.\nThese points also fall with each wrong round" in text
+    assert "also fall" not in feedback(marked(with_faults("umd")), USUAL)
+
+
 @pytest.mark.parametrize("fault", GAMES["umd"][0])
-def test_whoever_sees_a_loss_sees_its_cause_on_the_first_screen(fault):
+def test_whoever_sees_a_loss_sees_its_cause_in_short_feedback(fault):
     mark, cause = marked(with_faults("umd", fault)), GAMES["umd"][0][fault][0]
     text = feedback(mark, USUAL)
     screen = "\n".join(text.splitlines()[:24])

@@ -12,10 +12,13 @@ from blackjack.testing.contracts.contract import (
 from blackjack.testing.drivers.library_use import LIBRARY_ENGINE
 from blackjack.testing.grading.marking import NOT_MARKED, TESTS_NOT_MARKED, Mark
 from blackjack.testing.grading.own_tests import OwnTests
+from blackjack.testing.grading.own_tests.suite import FROM_THE_GRADER
+from blackjack.testing.grading.points import harm_in_tier
 from blackjack.testing.grading.scheme import PUBLIC, RELEASE, SECRET, STUDENT_TESTS, Scheme
 from blackjack.testing.report import Failure
 from blackjack.testing.reproductions import junit, python
 from blackjack.testing.submissions.examining import Examined
+from blackjack.testing.submissions.java_builds import UNKNOWN_SUPPORT
 from blackjack.testing.submissions.students import Student
 
 TITLES = {
@@ -54,7 +57,8 @@ def overview(mark: Mark, scheme: Scheme) -> str:
     else:
         sections += _what_to_fix(mark, mark.examined, scheme)
         sections += _requirements(mark, mark.examined, scheme)
-        sections += [_wrapped(f"Note: {note}") for note in mark.examined.findings.report.notes]
+        notes = dict.fromkeys((*mark.notes, *mark.examined.findings.report.notes))
+        sections += [_wrapped(f"Note: {note}") for note in notes if note != UNKNOWN_SUPPORT]
     return "\n\n".join(sections)
 
 
@@ -79,7 +83,9 @@ def details(mark: Mark, scheme: Scheme, part: str) -> str:
     if failed:
         lines.append(_wrapped(f"These fail: {', '.join(each.check for each in failed)}."))
     if held_up:
-        lines.append(_wrapped(f"Another fault gets in the way of these: {', '.join(held_up)}."))
+        lines.append(_wrapped(f"These may pass once the rest is fixed: {', '.join(held_up)}."))
+    if part != PUBLIC and harm_in_tier(part, mark.examined, scheme):
+        lines.append("These points also fall with each wrong round of ordinary play.")
     if part == SECRET:  # Only the teacher sees this part.
         lines += ["", *map(str, failed)] if failed else []
     return "\n".join(lines)
@@ -95,8 +101,9 @@ def reproductions(mark: Mark, scheme: Scheme) -> tuple[str, str] | None:
     programs, origin = {each.check: each.code for each in failures}, mark.examined.origin
     in_python, in_java = reproduction_files(mark.student)
     if origin.is_java:
-        return in_java, junit.joined(programs, origin, in_java.removesuffix(".java"))
-    return in_python, python.joined(programs, origin)
+        tests = junit.joined(programs, origin, in_java.removesuffix(".java"))
+        return in_java, f"// {FROM_THE_GRADER}\n{tests}"
+    return in_python, f"# {FROM_THE_GRADER}\n{python.joined(programs, origin)}"
 
 
 def reproduction_files(student: Student) -> tuple[str, str]:
@@ -120,18 +127,22 @@ def _points(mark: Mark, scheme: Scheme) -> str:
 
 def _what_to_fix(mark: Mark, examined: Examined, scheme: Scheme) -> list[str]:
     sections = []
-    if examined.origin and examined.harm.share():
-        sections.append(f"In ordinary play your engine is {_how_often(examined.harm.share())}.")
+    if examined.origin and (harm := _visible_harm(examined, scheme)):
+        sections.append(f"In ordinary play your engine is {_how_often(harm)}.")
     failures = _visible_failures(examined, scheme)
     for number, failure in enumerate(failures[:_MOST_SHOWN]):
         sections.append(_explained("Then" if number else "Fix this first", failure, examined))
         if not number and (file := reproductions(mark, scheme)):
-            sections.append(
-                f"To see it fail, put {file[0]} beside your engine and run it as a test."
-            )
+            sections.append(_wrapped(_how_to_run(file[0])))
     if rest := failures[_MOST_SHOWN:]:
         sections.append(_wrapped(f"After those: {', '.join(each.check for each in rest)}."))
     return sections
+
+
+def _how_to_run(file: str) -> str:
+    if file.endswith(".java"):
+        return f"To see it fail, put {file} in src/tests, and run it as you run PublicTests."
+    return f"To see it fail, put {file} beside your engine, and run: pytest {file}"
 
 
 def _explained(heading: str, failure: Failure, examined: Examined) -> str:
@@ -161,26 +172,39 @@ def _how_often(share: Fraction) -> str:
     return f"wrong in {round(share * out_of)} of {out_of:,} rounds"
 
 
+def _is_loss_seen(examined: Examined, scheme: Scheme) -> bool:
+    tiers = scheme.tiers(examined.course)
+    spoilt = {check for check, credit in examined.findings.credit.items() if credit < 1}
+    lost = spoilt | {name for name, diff in examined.diffs.items() if diff}
+    return any(tiers.get(item) in (PUBLIC, RELEASE) for item in lost) or any(
+        harm_in_tier(tier, examined, scheme) for tier in (PUBLIC, RELEASE)
+    )
+
+
+def _visible_harm(examined: Examined, scheme: Scheme) -> Fraction:
+    """None is told if the teacher has moved all that does it to the secret tier."""
+    is_told = examined.harm.share(lambda check: scheme.moved.get(check) != SECRET)
+    return examined.harm.share() if is_told or _is_loss_seen(examined, scheme) else Fraction(0)
+
+
 def _visible_failures(examined: Examined, scheme: Scheme) -> list[Failure]:
     """Those outside the secret tier and whatever may be their cause, the most harmful first."""
     findings, tiers = examined.findings, scheme.tiers(examined.course)
     secret = {item for item, tier in tiers.items() if tier == SECRET}
     hidden = secret.intersection(each.purpose for each in scheme.terms.scenarios)
-    spoilt = {check for check, credit in findings.credit.items() if credit < 1}
-    lost = spoilt | {name for name, diff in examined.diffs.items() if diff}
-    is_loss_seen = any(tiers.get(item) in (PUBLIC, RELEASE) for item in lost)
+    is_loss_seen, is_harm_seen = _is_loss_seen(examined, scheme), _visible_harm(examined, scheme)
     failures = [each for each in findings.report.failures if each.check not in hidden]
     shown = {
         each.check
         for each in failures
-        if examined.harm.share(each.check.__eq__)
+        if (is_harm_seen and examined.harm.share(each.check.__eq__))
         or (each.check in _FAR_REACHING and is_loss_seen)
         or (
             each.check not in secret
             and (is_loss_seen or findings.found_by.get(each.check) not in secret)
         )
     }
-    if not shown and (is_loss_seen or examined.harm.share()):
+    if not shown and (is_loss_seen or is_harm_seen):
         shown = {each.check for each in failures}
     visible = [
         _without_its_example(each) if findings.found_by.get(each.check) in hidden else each
@@ -204,9 +228,12 @@ def _requirements(mark: Mark, examined: Examined, scheme: Scheme) -> list[str]:
 def _about_own_tests(tests: OwnTests, mark: Mark, scheme: Scheme) -> str:
     assert mark.examined
     tiers = scheme.tiers(mark.examined.course)
+    not_counted = "Those handed out do not count."
+    if mark.examined.build:
+        not_counted = "A JUnit 4 test needs @Test. Nothing in PublicTests counts."
     caught = min(len(tests.caught), tests.out_of)
     lines = [
-        f"Tests that pass on a right engine: {tests.counted}. Those handed out do not count.",
+        f"Tests that pass on a right engine: {tests.counted}. {not_counted}",
         f"They catch {caught} of {tests.out_of} engines that have one fault each.",
     ]
     if tests.wrong:

@@ -2,7 +2,7 @@
 
 import re
 
-from blackjack.testing import answers
+from blackjack.testing import answers, calls
 from blackjack.testing.contracts.contract import REFUSED, SEPARATE_ENGINES
 from blackjack.testing.drivers.driver import Origin
 from blackjack.testing.judging.verdicts import Candidate, Mismatch
@@ -61,6 +61,8 @@ def _side_by_side(example: Example) -> tuple[str, str]:
     if not case.call.is_getter and case.expected == answers.NOTHING:
         right = "an answer" if answers.how_stopped(actual) else "no exception"
         return right, answers.in_words(actual)
+    if case.call.method == calls.RNG_CALLS and actual == "[]":
+        return answers.in_words(case.expected), "no use of the generator that the engine was given"
     if case.call.is_asked_twice and actual == "False":
         return "two separate objects", "the same object both times"
     sides = [answers.card_names(answer) or [] for answer in (case.expected, actual)]

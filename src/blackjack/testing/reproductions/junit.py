@@ -1,6 +1,7 @@
 """A failure as a JUnit 4 test, which needs nothing but the student's own project."""
 
 import textwrap
+from dataclasses import replace
 
 from blackjack.testing import answers, calls
 from blackjack.testing.answers import Stopped
@@ -46,7 +47,9 @@ def program(example: Example) -> str:
 
 
 def joined(programs: dict[str, str], origin: Origin, class_name: str) -> str:
-    """Programs of this module's making, by their checks, as one class."""
+    """Programs of this module's making, by their checks, as one class beside the other tests."""
+    if origin.preamble == "package blackjack;\n":
+        origin = replace(origin, preamble="package tests;\n\nimport blackjack.*;")
     tests = []
     for name, text in zip(names_for_tests(programs), programs.values(), strict=True):
         test = textwrap.dedent(text[text.index("    @Test") : text.index("\n\n    /**")])
