@@ -123,6 +123,7 @@ def _print_table(marks: "list[Mark]", scheme: "Scheme") -> None:
     from rich.table import Column, Table
 
     from blackjack.testing.grading.feedback import plain_number
+    from blackjack.testing.submissions.java_builds import UNKNOWN_SUPPORT
 
     weights = scheme.weights | {"total": sum(scheme.weights.values())}
     titles = [f"{part.replace('_', ' ')}\nof {float(out_of):g}" for part, out_of in weights.items()]
@@ -141,5 +142,9 @@ def _print_table(marks: "list[Mark]", scheme: "Scheme") -> None:
     for mark in marks:
         for flag, why in mark.flags.items():
             print(f"{mark.student.distinct_name}: {flag}: {why}")
+        for note in mark.notes:
+            print(f"{mark.student.distinct_name}: note: {note}")
+    if any(m.examined and UNKNOWN_SUPPORT in m.examined.findings.report.notes for m in marks):
+        print(UNKNOWN_SUPPORT)
     left = " and each - are" if any(None in mark.points.values() for mark in marks) else " is"
     print(f"Style{left} yours to mark. {_NO_SANDBOX}")

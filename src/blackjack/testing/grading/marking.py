@@ -79,7 +79,7 @@ def mark_all(
             raise
     marks = _with_odd_courses_flagged([job.result() for job in jobs])
     return [
-        replace(each, student=student, group=upload.students, notes=upload.notes)
+        replace(each, student=student, group=upload.students, notes=(*upload.notes, *each.notes))
         for upload, each in zip(uploads, marks, strict=True)
         for student in upload.students
     ]
@@ -133,6 +133,7 @@ def _mark(student: Student, submission: Submission, scheme: Scheme) -> Mark:
         examined=examined,
         price=price,
         own_tests=own_tests,
+        notes=tuple(map(printable, submission.notes)),
         source=source,
     )
 
