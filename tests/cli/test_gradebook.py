@@ -72,7 +72,8 @@ def test_a_grade_above_100_gets_a_warning(convert):
 def test_marking_again_does_not_overwrite_the_marks_for_style(tmp_path):
     (tmp_path / "class").mkdir()
     (tmp_path / "class/ann.txt").touch()
-    (tmp_path / "marks.csv").write_text(saved := MARKS.replace(",", ";"), encoding="cp1252")
+    saved = MARKS.replace(",", ";").replace("name", "Student")
+    (tmp_path / "marks.csv").write_text(saved, encoding="cp1252")
     assert_refused(run("grade", "class", "--csv", "marks.csv", cwd=tmp_path), "marks for style")
     assert (tmp_path / "marks.csv").read_text("cp1252") == saved
     for _ in range(2):

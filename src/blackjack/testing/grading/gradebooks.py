@@ -70,12 +70,18 @@ def refuse_to_lose_style_marks(path: Path) -> None:
         return
     with explaining_failure("read", path):
         text = path.read_text(encoding="utf-8-sig", errors="replace")
-    try:
-        columns, rows = _table(sheets.text_lines(text, _is_header, _holds_rows))
-    except InvalidValueError:
+    if "style" not in text.lower():
         return
-    if any(dict(zip(columns, row.cells, strict=False)).get("style") for row in rows):
-        raise InvalidValueError(f"{path} has your marks for style, so give --csv another name")
+    try:
+        lines = sheets.text_lines(text, lambda cells: "style" in map(_column, cells), _holds_rows)
+    except InvalidValueError as error:
+        raise InvalidValueError(f"{path} may have your marks for style: {error}") from None
+    columns: list[str] = []
+    for line in lines:
+        if dict(zip(columns, line.cells, strict=False)).get("style"):
+            raise InvalidValueError(f"{path} has your marks for style, so give --csv another name")
+        if "style" in map(_column, line.cells):
+            columns = list(map(_column, line.cells))
 
 
 def _column(cell: str) -> str:
