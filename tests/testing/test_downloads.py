@@ -5,11 +5,15 @@ import shutil
 import pytest
 
 from blackjack import InvalidValueError
+from blackjack.testing.exercise import exercise_files
 from blackjack.testing.submissions import downloads
 from blackjack.testing.submissions.downloads import open_download
+from blackjack.testing.submissions.finding import open_submission
 from blackjack.testing.submissions.students import Student, told_apart
+from blackjack.testing.terms import Terms
 from tests.testing.submissions import zipped
 
+SKELETON = exercise_files("umd", Terms())["my_engine.py"]
 METADATA = """---
 submission_11:
   :submitters:
@@ -49,7 +53,7 @@ def read(request, tmp_path):
 
 def _texts(path):
     files = [path] if path.is_file() else filter(lambda each: each.is_file(), path.rglob("*"))
-    return {file.name: file.read_text() for file in files}
+    return {file.name: file.read_text() for file in files if "upload-" not in file.parent.name}
 
 
 def test_canvas_files_are_joined_by_student_under_their_own_names(read):
@@ -81,15 +85,19 @@ def test_what_only_looks_like_canvas_is_kept_apart(read):
     ]
 
 
-def test_lateness_and_a_replaced_upload_are_noted(tmp_path):
-    for name in ("roe_3_100_a.py", "roe_LATE_3_101_a-1.py"):
-        (tmp_path / name).touch()
-    with open_download(tmp_path) as [upload]:
-        assert upload.order == {"a.py": 101}
-        assert upload.notes == (
-            "Canvas has it as late.",
-            "roe_LATE_3_101_a-1.py is marked, not the earlier roe_3_100_a.py.",
-        )
+@pytest.mark.parametrize(
+    ("second", "counts"), [("# new", "# new"), (SKELETON, "# old")], ids=[1, 2]
+)
+def test_a_second_upload_counts_unless_it_is_the_hand_out(tmp_path, second, counts):
+    uploaded = {"100_my_engine": "# old", "101_test_a": "old", "102_test_a-1": "new"}
+    for name, text in uploaded.items():
+        (tmp_path / f"roe_3_{name}.py").write_text(text)
+    (tmp_path / "roe_LATE_3_103_my_engine-1.py").write_text(second)
+    with open_download(tmp_path) as [upload], open_submission(upload.path, upload.order) as found:
+        assert (found.folder / found.source).read_text() == counts
+        assert [file.read_text() for file in found.folder.rglob("test*")] == ["new"]
+        assert "test_a.py is marked, not upload-101/test_a.py." in found.notes
+        assert upload.notes == ("Canvas has it as late.",)
 
 
 def test_moodle_has_folders_or_prefixes(read):

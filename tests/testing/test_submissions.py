@@ -25,7 +25,7 @@ SKELETON = exercise_files("umd", Terms())["my_engine.py"]
         ({"a.py": ENGINE.replace("def best", "df best"), "b.py": ""}, "a.py"),
         ({"latest.py": ENGINE, ".venv/lib/my_engine.py": ENGINE}, "latest.py"),
         ({"my_engine.py": SKELETON, "solution.py": ENGINE}, "solution.py"),
-        ({"my_engine.py": SKELETON, "done/my_engine.py": ENGINE}, "done/my_engine.py"),
+        ({"my_engine.py": SKELETON, "done/my_engine.py": ENGINE}, "my_engine.py"),
         ({"Testa.py": ENGINE}, "Testa.py"),
         (
             {"Blackjack (1).java": "public class Blackjack {}", "Card.java": ""},
@@ -42,7 +42,7 @@ SKELETON = exercise_files("umd", Terms())["my_engine.py"]
 def test_the_engine_is_found(tmp_path, files, engine):
     with open_submission(zipped(tmp_path / "in.zip", files)) as submission:
         assert submission.source.replace("\\", "/") == engine
-        assert (submission.folder / engine).is_file()
+        assert (submission.folder / engine).read_text() != SKELETON
 
 
 def test_a_zip_in_a_folder_is_opened_and_a_second_engine_is_named(tmp_path):
@@ -85,17 +85,40 @@ def test_tests_in_a_zip_join_the_engine_beside_it_but_a_library_stays_a_jar(tmp_
 def test_one_copy_of_a_file_counts_and_keeps_the_rest_of_its_project(
     tmp_path, loose, order, winner
 ):
-    zipped(tmp_path / "lab.zip", {"my_engine.py": "# zipped", "test_mine.py": "tests"})
+    zipped(
+        tmp_path / "lab.zip",
+        {"my_engine.py": "# zipped", "test_mine.py": "tests", "hands.py": "helper"},
+    )
     (tmp_path / "my_engine.py").write_text(loose)
     texts, [note] = sources_of(tmp_path, order)
-    assert texts == {"lab.zip/my_engine.py": f"# {winner}", "lab.zip/test_mine.py": "tests"}
+    assert (texts["my_engine.py"], texts["lab.zip/test_mine.py"]) == (f"# {winner}", "tests")
+    assert texts["hands.py"] == "helper"
     assert note.startswith("my_engine.py is" if winner == "loose" else "lab.zip/my_engine.py is")
+
+
+def test_neither_a_backup_nor_a_later_draft_takes_the_engines_place(tmp_path):
+    zipped(tmp_path / "backup.zip", {"lab/my_engine.py": "# old"})
+    for name in ("my_engine.py", "draft.py"):
+        (tmp_path / name).write_text(ENGINE)
+    with open_submission(tmp_path, {"my_engine.py": 1, "draft.py": 2}) as submission:
+        assert submission.source == "my_engine.py"
+        assert submission.notes[-1] == "The engine is my_engine.py, not draft.py."
+
+
+def test_an_archive_is_opened_at_any_depth_and_one_that_cannot_be_is_named(tmp_path):
+    zipped(tmp_path / "files/tests.zip", {"test_mine.py": "tests"})
+    for name in ("my_engine.py", "more.7z"):
+        (tmp_path / "files" / name).touch()
+    texts, notes = sources_of(tmp_path)
+    assert texts["files/tests.zip/test_mine.py"] == "tests"
+    assert notes == ("more.7z is not marked: its format is not read.",)
 
 
 def test_of_two_zips_the_later_counts_and_nothing_is_guessed(tmp_path):
     for name in ("a", "b"):
         zipped(tmp_path / f"{name}.zip", {"my_engine.py": f"# {name}"})
-    assert sources_of(tmp_path, {"a.zip": 2, "b.zip": 1})[0] == {"a.zip/my_engine.py": "# a"}
+    with open_submission(tmp_path, {"a.zip": 2, "b.zip": 1}) as submission:
+        assert Path(submission.source) == Path("a.zip/my_engine.py")
     with pytest.raises(InvalidValueError, match="ambiguous"):
         sources_of(tmp_path)
 

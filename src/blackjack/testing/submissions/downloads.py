@@ -13,7 +13,7 @@ from pathlib import Path
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.crashes import printable
 from blackjack.plumbing.files import explaining_failure
-from blackjack.testing.submissions.finding import is_test_file
+from blackjack.testing.submissions.copies import is_test_file
 from blackjack.testing.submissions.gradescope_metadata import METADATA, read_submitters
 from blackjack.testing.submissions.students import Student, told_apart
 from blackjack.testing.submissions.unpacking import (
@@ -140,15 +140,21 @@ def _by_student(matches: dict[Path, re.Match[str]]) -> dict[Student, _Files]:
         files = named[Student(printable(match["name"]), match["id"])]
         name = match["file"] or entry.name
         if match.re is _CANVAS:
-            # Python tests run under any name, and test_part-1.py may be the student's own choice.
-            if not (name.endswith(".py") and is_test_file(Path(name))):
-                name = _SECOND_UPLOAD.sub("", name)
+            name = _before_canvas_renamed_it(name, files.entries)
             files.notes += ["Canvas has it as late."] if match["late"] else []
-        if name in files.entries:
-            earlier = files.entries[name].name
-            files.notes.append(printable(f"{entry.name} is marked, not the earlier {earlier}."))
-        files.entries[name], files.order[usable_name(name)] = entry, _file_number(match)
+        if (name := usable_name(name)) in files.entries:
+            earlier = f"upload-{files.order[name]}"
+            files.entries[f"{earlier}/{name}"] = files.entries[name]
+            files.order[earlier] = files.order[name]
+        files.entries[name], files.order[name] = entry, _file_number(match)
     return named
+
+
+def _before_canvas_renamed_it(name: str, earlier: Collection[str]) -> str:
+    """Python tests run under any name, and test_part-1.py may be the student's own choice."""
+    first = _SECOND_UPLOAD.sub("", name)
+    is_own_choice = name.endswith(".py") and is_test_file(Path(name)) and first not in earlier
+    return name if is_own_choice else first
 
 
 def _gather(entries: dict[str, Path], folder: Path) -> Path:
@@ -156,13 +162,13 @@ def _gather(entries: dict[str, Path], folder: Path) -> Path:
     [first, *more] = entries.values()
     if first.is_dir() and not more:
         return first
-    folder.mkdir(parents=True)
     for name, entry in entries.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with explaining_failure("read", entry):
             if entry.is_dir():
-                shutil.copytree(entry, folder / usable_name(name), symlinks=True)
+                shutil.copytree(entry, folder / name, symlinks=True)
             else:
-                shutil.copyfile(entry, folder / usable_name(name))
+                shutil.copyfile(entry, folder / name)
     return folder
 
 

@@ -1,7 +1,6 @@
 """Which file of a submission is the engine."""
 
 import ast
-import re
 import shutil
 import tempfile
 import warnings
@@ -14,7 +13,7 @@ from blackjack.errors import InvalidValueError
 from blackjack.plumbing.importing import refuse_if_ambiguous, split_target
 from blackjack.testing.contracts import ALL_METHODS
 from blackjack.testing.drivers.java.sources import declares_an_engine
-from blackjack.testing.submissions.copies import Copies, source_files_in
+from blackjack.testing.submissions.copies import Copies, is_test_file, source_files_in
 from blackjack.testing.submissions.unpacking import is_archive, unpack
 
 USUAL_FILE = "my_engine.py"
@@ -24,6 +23,7 @@ _LARGEST_SOURCE = 1_000_000
 _DEEPEST_ARCHIVE = 2
 _MOST_ARCHIVES = 10
 _MOST_NAMED = 5
+_JUNITS_JARS = ("junit", "hamcrest", "org.junit", "org.hamcrest")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,11 +74,12 @@ def open_submission(path: Path, order: Mapping[str, int] | None = None) -> Itera
         unpack(path, folder)
         notes = _open_archives_in(folder)
         copies = Copies(folder, order or {})
-        notes += copies.drop_the_rest()
+        notes += copies.settle()
         if not (engines := _engine_files(folder)):
             raise _no_engine(name, folder)
-        engine = _choose(name, [each.relative_to(folder) for each in copies.preferred(engines)])
-        if others := [e.relative_to(folder).as_posix() for e in engines if e != folder / engine]:
+        engine = _choose(name, [each.relative_to(folder) for each in copies.likeliest(engines)])
+        copies.complete(folder / engine)
+        if others := copies.others_than(folder / engine, engines):
             notes.append(f"The engine is {engine.as_posix()}, not {', '.join(others)}.")
         yield Submission(
             folder=folder,
@@ -113,21 +114,23 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def _open_archives_in(folder: Path) -> list[str]:
-    """Those that were uploaded beside an engine, or else all. It gives notes on any that fail."""
-    notes = []
-    if _engine_files(folder):
-        for archive in sorted(filter(is_archive, folder.iterdir()))[:_MOST_ARCHIVES]:
-            try:
-                _open_archive(archive, unless_a_library=True)
-            except InvalidValueError as error:
-                notes.append(f"{archive.name} is not marked: {error}.")
+    """It gives a note on each that stays shut, unless that is a library."""
     for _ in range(_DEEPEST_ARCHIVE):
         archives = [] if _engine_files(folder) else sorted(filter(is_archive, folder.rglob("*")))
         if len(archives) > _MOST_ARCHIVES:
             raise InvalidValueError(f"it has no engine outside its {len(archives)} archives")
         for archive in archives:
             _open_archive(archive, unless_a_library=False)
-    return notes
+    files = [file for file in sorted(folder.rglob("*")) if file.is_file()]
+    shut = {f: "its format is not read" for f in files if f.suffix.lower() in (".7z", ".rar")}
+    archives = [f for f in files if is_archive(f) and not f.name.startswith(_JUNITS_JARS)]
+    shut |= dict.fromkeys(archives[_MOST_ARCHIVES:], f"only {_MOST_ARCHIVES} archives are opened")
+    for archive in archives[:_MOST_ARCHIVES]:
+        try:
+            _open_archive(archive, unless_a_library=True)
+        except InvalidValueError as error:
+            shut[archive] = str(error)
+    return [f"{file.name} is not marked: {why}." for file, why in shut.items()][:_MOST_NAMED]
 
 
 def _open_archive(archive: Path, *, unless_a_library: bool) -> None:
@@ -152,10 +155,6 @@ def _no_engine(name: str, folder: Path) -> InvalidValueError:
         f"file with the interface's methods, loose or in a .zip, .jar or .tar.gz. "
         f"It has {listed or 'no files'}"
     )
-
-
-def is_test_file(file: Path) -> bool:
-    return bool(re.search(r"(^|[\W_])(test|Test|TEST)|Tests?$|tests$", file.stem))
 
 
 def _engine_files(folder: Path) -> list[Path]:

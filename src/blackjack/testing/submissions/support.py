@@ -12,7 +12,8 @@ from blackjack.testing.drivers.java.compiling import CompileError, Part, compile
 from blackjack.testing.drivers.java.sources import Project, Source, java_files_in
 from blackjack.testing.java_exercise import java_sources
 from blackjack.testing.requirements import UNCHANGED_SUPPORT, Breach
-from blackjack.testing.submissions.finding import is_test_file, scratch_folder
+from blackjack.testing.submissions.copies import is_test_file
+from blackjack.testing.submissions.finding import scratch_folder
 
 _NEEDED = ("BlackjackEngine", "Card", "CardSuit", "CardValue")
 _OUR_FIRST_LINE = "A support file of the blackjack exercise."

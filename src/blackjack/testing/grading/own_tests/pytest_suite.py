@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from blackjack.plumbing.importing import USUAL_CLASS
-from blackjack.testing.grading.own_tests.suite import FROM_THE_GRADER, Suite
-from blackjack.testing.submissions.finding import USUAL_FILE, Submission, is_test_file
+from blackjack.testing.grading.own_tests.suite import Suite, is_from_the_grader
+from blackjack.testing.submissions.copies import is_test_file
+from blackjack.testing.submissions.finding import USUAL_FILE, Submission
 
 _WORKER = "blackjack.testing.grading.own_tests.pytest_worker"
 
@@ -14,7 +15,7 @@ def pytest_suite(submission: Submission, name: str | None) -> Suite | None:
     folder = submission.folder
     files = sorted(file for file in folder.rglob("*.py") if is_test_file(file))
     files = [file for file in files if file != folder / submission.source]
-    files = [file for file in files if FROM_THE_GRADER.encode() not in file.read_bytes()]
+    files = [f for f in files if not is_from_the_grader(f.stem, f.read_text("utf-8", "replace"))]
     if not files:
         return None
     engine = folder / submission.source

@@ -19,3 +19,8 @@ class Suite:
 
 class CannotMarkTestsError(Exception):
     """It is no fault of the student's, so the tests are left to the teacher."""
+
+
+def is_from_the_grader(stem: str, text: str) -> bool:
+    """A file of the student's own, into which they have pasted it, still counts."""
+    return stem.lower().endswith("_test") and FROM_THE_GRADER in text
