@@ -179,8 +179,13 @@ def test_loose_tests_count_beside_an_engine_that_a_browser_renamed(tmp_path):
     assert (result.share, result.wrong) == (1, {})
 
 
+def test_the_graders_file_counts_for_nothing_but_does_not_spoil_the_students(tmp_path):
+    pasted = f"# {FROM_THE_GRADER}{THOROUGH_TESTS}"
+    assert own_tests(hand_in(tmp_path / "a", engine_source(), ann_test=pasted)).share == 0
+    assert own_tests(hand_in(tmp_path / "b", engine_source(), pasted)).share == 1
+
+
 NOT_TESTS = {
-    "the grader's": f"# {FROM_THE_GRADER}{THOROUGH_TESTS}",
     "always fails": "def test_it(): assert False",
     "asserts nothing": "from my_engine import *\nimport random\n"
     "def test_it(): MyEngine(random.Random(), 1).deal()",

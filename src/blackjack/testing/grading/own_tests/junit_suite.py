@@ -9,7 +9,11 @@ from pathlib import Path
 from blackjack.testing.drivers.java.compiling import CompileError, compile_sources
 from blackjack.testing.drivers.java.jdk import java_command, kits_classes
 from blackjack.testing.drivers.java.sources import Project, Source, by_full_name
-from blackjack.testing.grading.own_tests.suite import FROM_THE_GRADER, CannotMarkTestsError, Suite
+from blackjack.testing.grading.own_tests.suite import (
+    CannotMarkTestsError,
+    Suite,
+    is_from_the_grader,
+)
 from blackjack.testing.submissions.finding import Submission
 from blackjack.testing.submissions.support import Support
 
@@ -17,7 +21,6 @@ _WORKER = "blackjack.testing.grading.own_tests.junit_worker"
 _OUR_SOURCES = Path(__file__).parent
 _MOST_COMPILES = 6
 _USES_JUNIT = re.compile(r"@(org\.junit\.[\w.]*)?(Test|RunWith)\b|\bextends\s+[\w.]*Test")
-_USES_JUNIT_5 = re.compile(r"org\.junit\.jupiter\.(api\.(Test\b|\*)|params)")
 _NEEDS_THE_PACKAGE = re.compile(r"\b(import|package)\s+blackjack\b")
 _UNSEEDED = re.compile(r"\bnew\s+(java\.util\.)?Random\s*\(\s*\)")
 _SEEDED = "new java.util.Random(blackjackkit.Link.nextSeed())"
@@ -33,11 +36,11 @@ def junit_suite(submission: Submission, project: Project, support: Support) -> S
         for name, source in others.items()
         if _USES_JUNIT.search(source.code)
         and source.type_name not in handed_out
-        and FROM_THE_GRADER not in source.text
+        and not is_from_the_grader(source.type_name, source.text)
     ]
     if not names:
         return None
-    if any(_USES_JUNIT_5.search(others[name].code) for name in names):
+    if any("org.junit.jupiter" in others[name].code for name in names):
         raise CannotMarkTestsError("They are in JUnit 5, and only JUnit 3 and 4 can be marked.")
     jars = [*junit_jars(support.jars), *project.jars]
     class_path = [kits_classes(), *jars]
