@@ -1,5 +1,6 @@
 """Exact money. Nothing is ever rounded, so nothing is ever a float."""
 
+import re
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
@@ -7,6 +8,8 @@ from typing import TypeAlias
 from blackjack.errors import LARGEST_NUMBER, InvalidValueError, quoted, whole_number
 
 Chips: TypeAlias = int | Fraction
+
+_LARGEST_ODDS = 1_000_000
 
 
 def simplest(amount: Chips) -> Chips:
@@ -59,3 +62,25 @@ def format_chips(amount: Chips) -> str:
     if digits.denominator == 1:
         return f"{sign}{whole}.{int(digits):0{places}}".rstrip("0")
     return f"{sign}{whole} {part}" if whole else f"{sign}{part}"
+
+
+def read_odds(name: str, value: object, otherwise: str = "") -> Fraction:
+    """What a win pays for each chip. `otherwise` is for the message: what else would do."""
+    odds = Fraction(0)
+    if isinstance(value, int | Fraction) and type(value) is not bool:
+        odds = Fraction(value)
+    elif isinstance(value, str | float):
+        # A float is read through its text, so that 1.2 is exactly 6/5.
+        terms = re.fullmatch(r"(\d{1,9}(?:\.\d{1,9})?)(?: *[:/] *([1-9]\d{0,8}))?", str(value))
+        if terms:
+            odds = Fraction(terms[1]) / int(terms[2] or 1)
+    if odds > 0 and max(odds.as_integer_ratio()) <= _LARGEST_ODDS:
+        return odds
+    raise InvalidValueError(
+        f"{name} must be {otherwise}a ratio of numbers from 1 to a million "
+        f"such as 3:2, 3/2 or 1.5, not {quoted(value)}"
+    )
+
+
+def format_odds(odds: Fraction) -> str:
+    return f"{odds.numerator}:{odds.denominator}"

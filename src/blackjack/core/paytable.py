@@ -1,0 +1,241 @@
+"""A paytable: lines that describe cards, each with its odds. Only the best line that holds is paid.
+
+>>> from blackjack import parse_cards
+>>> pays = read_paytable({"7-7-7 suited": 500, "7-7-7": 50, "21": "3:2"}, "hand+up")
+>>> pays.best_line(Hand(parse_cards("7S 7H 7S")))
+'7-7-7'
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, Literal
+
+from blackjack.cards import VALUE_BY_SYMBOL, Card, CardSuit, CardValue
+from blackjack.core.chips import read_odds
+from blackjack.core.hand import Hand
+from blackjack.errors import InvalidValueError, errors_at, quoted, unknown
+
+Use = Literal["bonus", "hand", "hand+up", "dealer"]
+
+MAX_LINES = 100
+_LONGEST_LINE = 100
+_RED = {CardSuit.DIAMONDS, CardSuit.HEARTS}
+_WORDS: dict[str, tuple[str, object]] = {
+    "pair": ("has_pair", True),
+    "trips": ("has_trips", True),
+    "straight": ("is_straight", True),
+    "suited": ("is_suited", True),
+    "coloured": ("is_coloured", True),
+    "colored": ("is_coloured", True),
+    **{suit.name.lower(): ("suit", suit) for suit in CardSuit},
+    "bust": ("is_bust", True),
+    "blackjack": ("is_blackjack", True),
+    "against-blackjack": ("is_against_blackjack", True),
+}
+_CARDS_OF: dict[Use, str] = {
+    "bonus": "a hand that wins",
+    "hand": "two cards",
+    "hand+up": "three cards",
+    "dealer": "a dealer's finished hand",
+}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Line:
+    """What the words of one line ask for."""
+
+    values: tuple[CardValue, ...] = ()
+    """From the ace up."""
+    total: int | None = None
+    least_cards: int = 0
+    suit: CardSuit | None = None
+    has_pair: bool = False
+    has_trips: bool = False
+    is_straight: bool = False
+    is_suited: bool = False
+    is_coloured: bool = False
+    is_bust: bool = False
+    is_blackjack: bool = False
+    is_against_blackjack: bool = False
+
+    @property
+    def names_suits(self) -> bool:
+        return bool(self.suit or self.is_suited or self.is_coloured)
+
+    def in_any_suits(self) -> "Line":
+        return replace(self, suit=None, is_suited=False, is_coloured=False)
+
+    def holds(self, hand: Hand, dealer_has_blackjack: bool) -> bool:
+        return (
+            self.total in (None, hand.total)
+            and len(hand.cards) >= self.least_cards
+            and (hand.is_bust or not self.is_bust)
+            and (hand.is_blackjack or not self.is_blackjack)
+            and (dealer_has_blackjack or not self.is_against_blackjack)
+            and self._has_the_values(hand.cards)
+            and (not self.names_suits or self._has_the_suits({card.suit for card in hand.cards}))
+        )
+
+    def may_get_its_values(self, hand: Hand) -> bool:
+        """Whether it names values, and the hand has no card but some of those."""
+        held = [card.value for card in hand.cards]
+        return bool(self.values) and all(held.count(v) <= self.values.count(v) for v in held)
+
+    def _has_the_values(self, cards: list[Card]) -> bool:
+        if self.values and (len(cards) != len(self.values) or values_of(cards) != self.values):
+            return False
+        if self.has_pair or self.has_trips:
+            most_alike = max(Counter(card.value for card in cards).values())
+            if most_alike < (3 if self.has_trips else 2):
+                return False
+        return not self.is_straight or _is_a_run(values_of(cards))
+
+    def _has_the_suits(self, suits: set[CardSuit]) -> bool:
+        return (
+            (self.suit is None or suits == {self.suit})
+            and (len(suits) == 1 or not self.is_suited)
+            and (suits <= _RED or suits.isdisjoint(_RED) or not self.is_coloured)
+        )
+
+
+class Paytable(Mapping[str, Fraction]):
+    """A frozen mapping from each line, as it was written, to its odds. The best line is first."""
+
+    __slots__ = ("_odds", "lines")
+
+    def __init__(self, odds: Mapping[str, Fraction]) -> None:
+        # Of lines with equal odds, the one with more words is named. The order given never counts.
+        best_first = sorted(odds, key=lambda text: (-odds[text], -len(text.split()), text))
+        self._odds = {text: odds[text] for text in best_first}
+        self.lines = {text: read_line(text) for text in best_first}
+
+    def best_line(self, hand: Hand, dealer_has_blackjack: bool = False) -> str | None:
+        for text, line in self.lines.items():
+            if line.holds(hand, dealer_has_blackjack):
+                return text
+        return None
+
+    def __getitem__(self, line: str) -> Fraction:
+        return self._odds[line]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._odds)
+
+    def __len__(self) -> int:
+        return len(self._odds)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._odds.items()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Paytable, (self._odds,)
+
+    def __repr__(self) -> str:
+        return repr(self._odds)
+
+
+def read_paytable(pays: object, use: Use) -> Paytable:
+    """Check lines and odds as a user gave them."""
+    if not isinstance(pays, Mapping):
+        raise InvalidValueError(
+            f'a paytable gives each line its odds, such as {{"7-7-7": 3}}, not {quoted(pays)}'
+        )
+    if len(pays) > MAX_LINES:
+        raise InvalidValueError(f"a paytable has at most {MAX_LINES} lines, not {len(pays):,}")
+    odds: dict[str, Fraction] = {}
+    written_as: dict[Line, str] = {}
+    for given, pay in pays.items():
+        text = _text_of(given)
+        with errors_at(f"the line {text!r}"):
+            line = read_line(text)
+            if line in written_as:
+                raise InvalidValueError(f"it is given twice, also as {written_as[line]!r}")
+            if not _can_hold(line, use):
+                raise InvalidValueError(f"it can never hold for {_CARDS_OF[use]}")
+            odds[text], written_as[line] = read_odds("its odds", pay), text
+    return Paytable(odds)
+
+
+@lru_cache(maxsize=1024)
+def read_line(text: str) -> Line:
+    asked: dict[str, Any] = {}
+    words: dict[str, str] = {}
+    for word in text.split():
+        field, value = _meaning(word)
+        if field in asked:
+            fault = "repeats" if asked[field] == value else "does not go with"
+            raise InvalidValueError(f"the word {word!r} {fault} {words[field]!r}")
+        asked[field], words[field] = value, word
+    return Line(**asked)
+
+
+def values_of(cards: list[Card]) -> tuple[CardValue, ...]:
+    return tuple(sorted((card.value for card in cards), key=lambda value: value.index))
+
+
+def _text_of(line: object) -> str:
+    text = str(line) if type(line) is int and 0 <= line < 100 else line
+    if not isinstance(text, str) or not text.strip() or len(text) > _LONGEST_LINE:
+        raise InvalidValueError(
+            f"a line is words such as '21 suited', of at most {_LONGEST_LINE} characters, "
+            f"not {quoted(line)}"
+        )
+    return text if text.isprintable() else " ".join(text.split())
+
+
+def _meaning(word: str) -> tuple[str, object]:
+    """A field of `Line`, and its value."""
+    if word.lower() in _WORDS:
+        return _WORDS[word.lower()]
+    if re.fullmatch("[0-9]+", word):
+        return "total", int(word)
+    if size := re.fullmatch("([0-9]+)-card", word.lower()):
+        return "least_cards", max(1, int(size[1]))
+    symbols = word.upper().split("-")
+    if len(symbols) > 1 and all(symbol in VALUE_BY_SYMBOL for symbol in symbols):
+        values = (VALUE_BY_SYMBOL[symbol] for symbol in symbols)
+        return "values", tuple(sorted(values, key=lambda value: value.index))
+    raise unknown("word", word, [*_WORDS, "7-7-7", "21", "5-card"])
+
+
+def _is_a_run(values: tuple[CardValue, ...]) -> bool:
+    ace_low = [value.index for value in values]
+    ace_high = sorted(index or len(CardValue) for index in ace_low)
+    runs = (ranks == list(range(ranks[0], ranks[0] + len(ranks))) for ranks in (ace_low, ace_high))
+    return len(values) >= 3 and any(runs)
+
+
+@lru_cache(maxsize=1024)
+def _can_hold(line: Line, use: Use) -> bool:
+    """With any number of decks, and under any other rules."""
+    most_cards = {"hand": 2, "hand+up": 3}.get(use, 2 if line.is_blackjack else 22)
+    candidates = [line.values] if line.values else _every_hand((), most_cards, line.total or 22)
+    for values in candidates:
+        hand = Hand(Card(value, line.suit or CardSuit.SPADES) for value in values)
+        if _can_be(hand, use) and line.holds(hand, use != "dealer" or hand.is_blackjack):
+            return True
+    return False
+
+
+def _every_hand(
+    start: tuple[CardValue, ...], most_cards: int, total: int
+) -> Iterator[tuple[CardValue, ...]]:
+    """Each set of values that begins with these, and whose last card is drawn below the total."""
+    yield start
+    if len(start) < most_cards and sum(value.points for value in start) < min(total, 22):
+        for value in list(CardValue)[start[-1].index if start else 0 :]:
+            yield from _every_hand((*start, value), most_cards, total)
+
+
+def _can_be(hand: Hand, use: Use) -> bool:
+    """The hand's highest card is its last."""
+    size = len(hand.cards)
+    if use in ("hand", "hand+up"):
+        return size == (2 if use == "hand" else 3)
+    if use == "bonus":
+        return size >= 2 and not hand.is_bust
+    return size >= 2 and not Hand(hand.cards[:-1]).is_bust and (size > 2 or hand.total >= 12)
