@@ -6,6 +6,7 @@ from blackjack.core.chips import Chips, format_chips
 from blackjack.core.hand import Outcome
 from blackjack.core.java_random import JavaRandom
 from blackjack.core.referee import Action, Reason
+from blackjack.core.side_bets import SideBet
 from blackjack.core.view import HandView, SeatView, TableView
 from blackjack.engine import Blackjack, BlackjackEngine, GameStatus, HandEvaluation
 from blackjack.errors import (
@@ -44,6 +45,7 @@ __all__ = [
     "RoundRecord",
     "Rules",
     "SeatView",
+    "SideBet",
     "Table",
     "TableView",
     "Winner",

@@ -1,6 +1,6 @@
 """What a table tells its views. An event holds only what a player may know."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any, Self
@@ -19,6 +19,8 @@ __all__ = [
     "RoundEnded",
     "Settled",
     "Shuffled",
+    "SideBetPlaced",
+    "SideBetSettled",
 ]
 
 
@@ -28,7 +30,7 @@ class Event:
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data for `json.dumps`, with the name of the class under "type"."""
-        values = {field.name: plain(getattr(self, field.name)) for field in fields(self)}
+        values = {each.name: plain(getattr(self, each.name)) for each in fields(self)}
         return {"type": type(self).__name__, **values}
 
     def __deepcopy__(self, memo: object) -> Self:
@@ -82,6 +84,27 @@ class Settled(Event):
     outcome: Outcome | None
     net: Chips
     reason: Reason
+    line: str | None = field(default=None, compare=False)
+    """The bonus that was paid, if one was."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SideBetPlaced(Event):
+    """A seat that plays this round has also placed one of the table's side bets."""
+
+    seat: int
+    name: str
+    amount: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class SideBetSettled(Event):
+    """A side bet comes back with `net` added. `line` is the one that paid, if any did."""
+
+    seat: int
+    name: str
+    net: Chips
+    line: str | None
 
 
 @dataclass(frozen=True, kw_only=True)

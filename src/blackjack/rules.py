@@ -1,18 +1,26 @@
 """The house rules of a table, and the sets of them that have a name."""
 
-import re
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Any, Literal, get_args
 
-from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
+from blackjack.core.chips import format_odds, read_odds
+from blackjack.core.paytable import Paytable, read_paytable
+from blackjack.core.side_bets import (
+    SideBet,
+    format_paytable,
+    plain_paytable,
+    plain_side_bet,
+    read_side_bets,
+)
+from blackjack.errors import InvalidValueError, errors_at, quoted, unknown, whole_number
 
 DealOrder = Literal["casino", "hole-first", "dealer-first"]
 Doubling = Literal["any", "9-11", "10-11", "never"]
 
 MAX_DECKS = 1000
 MAX_HANDS = 4
-_MAX_PAYOUT_TERM = 1_000_000
+_NO_BONUSES = Paytable({})
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -57,6 +65,24 @@ class Rules:
     surrender_against_ace: bool = True
     original_bets_only: bool = False
     """A dealer's paid blackjack takes only a seat's first bet, and returns doubles and splits."""
+    min_bet: int = 1
+    """Of a seat's first bet. A bet of 0 still sits out."""
+    max_bet: int | None = None
+    """Of a seat's first bet, and of each side bet."""
+    side_bets: tuple[SideBet, ...] = ()
+    """Those on offer. A built-in one may be given by its name."""
+    bonuses: Paytable = _NO_BONUSES
+    """An undoubled hand that wins is paid the best of its usual odds and these lines."""
+    spanish_decks: bool = False
+    """A deck has 48 cards: the tens are left out, and the court cards stay."""
+    player_21_wins: bool = False
+    """A hand of 21 stands by itself, and wins whatever the dealer holds."""
+    double_rescue: bool = False
+    """A doubled hand may be surrendered once it has its card."""
+    free_double: Doubling = "never"
+    """The two-card hands whose double the house puts up."""
+    free_split: bool = False
+    """The house puts up the bet for a split, except of ten-point cards."""
 
     def __post_init__(self) -> None:
         for name, value in self.as_dict().items():
@@ -65,6 +91,8 @@ class Rules:
             raise InvalidValueError(
                 "dealer_peeks needs a blackjack_payout: give one, or turn dealer_peeks off"
             )
+        if self.max_bet is not None and self.max_bet < self.min_bet:
+            raise InvalidValueError(f"max_bet is {self.max_bet}, below the min_bet {self.min_bet}")
 
     @classmethod
     def preset(cls, name: str, /, **changes: Any) -> "Rules":
@@ -92,6 +120,8 @@ class Rules:
 
 _DEFAULTS = {field.name: field.default for field in fields(Rules)}
 RULE_NAMES = tuple(_DEFAULTS)
+LATER_RULES = RULE_NAMES[RULE_NAMES.index("min_bet") :]
+"""Rules that use none of these keep the name and the stored form that they had before them."""
 
 _CLASSROOM: dict[str, Any] = {
     "decks": 1,
@@ -123,18 +153,56 @@ PRESETS: dict[str, dict[str, Any]] = {
         "dealer_hits_soft": True,
         "blackjack_payout": Fraction(6, 5),
     },
+    "spanish-21": {
+        "resplit_aces": True,
+        "hit_split_aces": True,
+        "surrender": True,
+        "double_any_cards": True,
+        "bonuses": {
+            **dict.fromkeys(("5-card 21", "6-7-8", "7-7-7"), Fraction(3, 2)),
+            **dict.fromkeys(("6-card 21", "6-7-8 suited", "7-7-7 suited"), 2),
+            **dict.fromkeys(("7-card 21", "6-7-8 spades", "7-7-7 spades"), 3),
+        },
+        "spanish_decks": True,
+        "player_21_wins": True,
+        "double_rescue": True,
+    },
+    "free-bet": {
+        "dealer_hits_soft": True,
+        "resplit_aces": True,
+        "dealer_22_pushes": True,
+        "free_double": "9-11",
+        "free_split": True,
+    },
 }
 
 
 def nearest_preset(rules: Rules) -> str:
-    return min(PRESETS, key=lambda name: len(_changes(rules, name)))
+    """A preset that has later rules is a candidate only if one of those is in use."""
+
+    def is_candidate(name: str) -> bool:
+        later = {rule for rule in LATER_RULES if rule in PRESETS[name]}
+        return not later or not later.isdisjoint(later_rules_of(rules))
+
+    return min(filter(is_candidate, PRESETS), key=lambda name: len(_changes(rules, name)))
+
+
+def later_rules_of(rules: Rules) -> list[str]:
+    return [name for name in LATER_RULES if getattr(rules, name) != _DEFAULTS[name]]
 
 
 def format_rule(value: object) -> str:
     """A rule's value as a user would type it."""
-    if isinstance(value, Fraction):
-        return f"{value.numerator}:{value.denominator}"
-    return _format_share(value) if isinstance(value, float) else str(value).lower()
+    match value:
+        case Fraction():
+            return format_odds(value)
+        case float():
+            return _format_share(value)
+        case Paytable():
+            return format_paytable(value) or "none"
+        case tuple():
+            return "; ".join(map(str, value)) or "none"
+    return str(value).lower()
 
 
 def _format_share(share: float) -> str:
@@ -152,6 +220,8 @@ def plain_rules(rules: Rules) -> dict[str, Any]:
         "blackjack_payout": payout and format_rule(payout),
         # Other languages write 1.0 back as 1, which would spoil a save's checksum.
         "penetration": int(share) if share in (0, 1) else share,
+        "side_bets": list(map(plain_side_bet, rules.side_bets)),
+        "bonuses": plain_paytable(rules.bonuses),
     }
 
 
@@ -179,10 +249,17 @@ def _checked(name: str, value: object) -> object:
         case "max_cards" | "charlie":
             return None if value is None else whole_number(name, value, 3)
         case "blackjack_payout":
-            return None if value is None else _payout(value)
+            return None if value is None else read_odds(name, value, otherwise="none, or ")
+        case "min_bet" | "max_bet":
+            return None if value is None and name == "max_bet" else whole_number(name, value, 1)
+        case "side_bets":
+            return () if value is None else read_side_bets(value)
+        case "bonuses":
+            with errors_at(name):
+                return _NO_BONUSES if value is None else read_paytable(value, "bonus")
         case "penetration":
             return _share(value)
-        case "deal_order" | "double":
+        case "deal_order" | "double" | "free_double":
             choices = get_args(DealOrder if name == "deal_order" else Doubling)
             if value not in choices:
                 raise unknown(name, value, choices)
@@ -196,20 +273,3 @@ def _share(value: object) -> float:
     if isinstance(value, int | float | Fraction) and type(value) is not bool and 0 <= value <= 1:
         return float(value)
     raise InvalidValueError(f"penetration must be a number from 0 to 1, not {quoted(value)}")
-
-
-def _payout(value: object) -> Fraction:
-    payout = Fraction(0)
-    if isinstance(value, int | Fraction) and type(value) is not bool:
-        payout = Fraction(value)
-    elif isinstance(value, str | float):
-        # A float is read through its text, so that 1.2 is exactly 6/5.
-        terms = re.fullmatch(r"(\d{1,9}(?:\.\d{1,9})?)(?: *[:/] *([1-9]\d{0,8}))?", str(value))
-        if terms:
-            payout = Fraction(terms[1]) / int(terms[2] or 1)
-    if payout > 0 and max(payout.as_integer_ratio()) <= _MAX_PAYOUT_TERM:
-        return payout
-    raise InvalidValueError(
-        "blackjack_payout must be none, or a ratio of numbers from 1 to a million "
-        f"such as 3:2, 3/2 or 1.5, not {quoted(value)}"
-    )

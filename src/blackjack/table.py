@@ -2,7 +2,7 @@
 
 import copy
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Self, TypeVar
 
 from blackjack.cards import Card, checked_cards
@@ -11,7 +11,7 @@ from blackjack.core.journal import Journal
 from blackjack.core.listeners import Listener, Listeners
 from blackjack.core.referee import Action
 from blackjack.core.round import Round
-from blackjack.core.seat import MAX_SEATS, Seat, checked_bets
+from blackjack.core.seat import MAX_SEATS, Seat, checked_bets, checked_side_bets
 from blackjack.core.shoe import Shoe
 from blackjack.core.view import TableView, view_of
 from blackjack.errors import (
@@ -100,12 +100,19 @@ class Table:
         """A frozen snapshot of all that a player may know, and nothing more."""
         return view_of(self._round)
 
-    def deal(self, *bets: int) -> None:
-        """Start a round, with one bet for each seat. A seat that bets 0 sits out."""
+    def deal(self, *bets: int, side_bets: Mapping[int, Mapping[str, int]] | None = None) -> None:
+        """Start a round, with one bet for each seat. A seat that bets 0 sits out.
+
+        `side_bets` go by seat and then by name, as in `{0: {"21+3": 5}}`.
+        """
         round = self._round
         if round.turn is not None:
             raise self._illegal("cannot deal during a round")
-        round.deal(checked_bets(round.seats, bets))
+        stakes = checked_bets(round.rules, round.seats, bets)
+        if side_bets is None:
+            round.deal(stakes)
+        else:
+            round.deal(stakes, checked_side_bets(round.rules, round.seats, stakes, side_bets))
         self._listeners.journal_heard = None
         if self._listeners.subscribed:
             self._listeners.tell(round.journal)

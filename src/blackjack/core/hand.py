@@ -22,13 +22,16 @@ class Hand:
     """Cards in dealing order, with a running count and whatever is staked on them.
 
     `total` is the best count: one ace is 11 if that fits within 21, which makes the hand soft.
+    `stake` is the player's own chips, and `free_stake` what the house has put up.
     """
 
     __slots__ = (
         "cards",
+        "free_stake",
         "hard_total",
         "is_blackjack",
         "is_bust",
+        "is_doubled",
         "is_soft",
         "is_split",
         "outcome",
@@ -39,8 +42,9 @@ class Hand:
     def __init__(self, cards: Iterable[Card] = (), stake: Chips = 0, is_split: bool = False):
         self.cards: list[Card] = []
         self.total = self.hard_total = 0
-        self.is_soft = self.is_bust = self.is_blackjack = False
+        self.is_soft = self.is_bust = self.is_blackjack = self.is_doubled = False
         self.stake = stake
+        self.free_stake = 0
         self.is_split = is_split
         self.outcome: Outcome | None = None
         for card in cards:
@@ -70,6 +74,11 @@ class Hand:
     def is_split_ace(self) -> bool:
         """An ace from a split, with no card but its second."""
         return self.is_split and len(self.cards) <= 2 and self.cards[0].value.points == 1
+
+    @property
+    def is_free(self) -> bool:
+        """Whether it came from a free split, and has none of the player's own chips on it."""
+        return self.free_stake > 0 and not self.stake
 
     @property
     def is_surrendered(self) -> bool:

@@ -11,9 +11,12 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from blackjack.cards import Card
 from blackjack.core.chips import Chips, divided, simplest
 from blackjack.core.hand import Hand, Outcome
+from blackjack.core.paytable import values_of
 from blackjack.core.shoe import shoe_size
+from blackjack.core.side_bets import SideBet
 from blackjack.rules import DealOrder, Doubling, Rules
 
 
@@ -49,6 +52,7 @@ class Reason(StrEnum):
     INSURANCE_LOST = "insurance-lost"
     CALLED_OFF = "called-off"
     """No card was left to draw."""
+    PLAYER_21 = "player-21"
 
 
 class Settlement(NamedTuple):
@@ -57,6 +61,8 @@ class Settlement(NamedTuple):
     net: Chips
     """The winnings, or the loss if negative. The stake comes back with this added."""
     reason: Reason
+    line: str | None = None
+    """The bonus that was paid."""
 
 
 UP_CARD, HOLE_CARD = -1, -2
@@ -75,6 +81,7 @@ _DOUBLING_TOTALS: dict[Doubling, Container[int]] = {
 _HIGHER = Settlement(Outcome.WIN, 1, Reason.HIGHER_TOTAL)
 _DEALER_BUST = Settlement(Outcome.WIN, 1, Reason.DEALER_BUST)
 _CHARLIE = Settlement(Outcome.WIN, 1, Reason.CHARLIE)
+_PLAYER_21 = Settlement(Outcome.WIN, 1, Reason.PLAYER_21)
 _EQUAL = Settlement(Outcome.PUSH, 0, Reason.EQUAL_TOTAL)
 _DEALER_22 = Settlement(Outcome.PUSH, 0, Reason.DEALER_22)
 _LOWER = Settlement(Outcome.LOSE, -1, Reason.LOWER_TOTAL)
@@ -82,16 +89,22 @@ _BUST = Settlement(Outcome.BUST, -1, Reason.BUST)
 
 
 def kind(rules: Rules, hand: Hand) -> Hashable:
-    """All that the questions below can tell about a hand, now or after more cards.
+    """All that the questions below can tell about an undoubled hand, now or after more cards.
 
-    Hands of one kind get the same answers, whether the player holds them or the dealer.
+    Hands of one kind get the same answers, whether the player holds them or the dealer. Of a bonus,
+    this allows only for its total, its size and its values.
     """
     if hand.is_bust:
-        return "bust", _is_pushing_bust(rules, hand)
-    size = min(len(hand.cards), max(rules.max_cards or 3, rules.charlie or 3))
+        return "bust", _is_pushing_bust(rules, hand), hand.is_free
+    lines = rules.bonuses.lines.values()
+    most = max(rules.max_cards or 3, rules.charlie or 3, *(line.least_cards for line in lines))
+    size = min(len(hand.cards), most)
+    is_towards_a_bonus = any(line.may_get_its_values(hand) for line in lines)
+    values = values_of(hand.cards) if is_towards_a_bonus else None
+    features = hand.total, hand.is_soft, size, hand.is_free, values
     if size > 2:
-        return hand.total, hand.is_soft, size, rules.double_any_cards and hand.is_split
-    return hand.total, hand.is_soft, size, hand.is_split, hand.is_pair, hand.is_split_ace
+        return *features, rules.double_any_cards and hand.is_split
+    return *features, hand.is_split, hand.is_pair, hand.is_split_ace
 
 
 def cut_card(rules: Rules, playing_seats: int) -> int:
@@ -143,7 +156,9 @@ def _is_pushing_bust(rules: Rules, dealer: Hand) -> bool:
 
 def _is_decided(rules: Rules, hand: Hand) -> bool:
     """Whether no further card, its own or the dealer's, can change this hand's result."""
-    return hand.is_bust or is_paid_blackjack(rules, hand) or _is_charlie(rules, hand)
+    if hand.total == 21 and (rules.player_21_wins or is_paid_blackjack(rules, hand)):
+        return True
+    return hand.is_bust or _is_charlie(rules, hand)
 
 
 def peek_ends_round(rules: Rules, dealer: Hand) -> bool:
@@ -151,7 +166,7 @@ def peek_ends_round(rules: Rules, dealer: Hand) -> bool:
 
 
 def choices(
-    rules: Rules, hand: Hand, up_card_points: int, hands_held: int = 1, can_match_stake: bool = True
+    rules: Rules, hand: Hand, up_card_points: int, hands_held: int = 1, can_add_a_bet: bool = True
 ) -> tuple[Action, ...]:
     """What the hand may do. Nothing, if it is bust or stands by itself."""
     if _is_decided(rules, hand):
@@ -159,13 +174,15 @@ def choices(
     size = len(hand.cards)
     if rules.auto_stand and (size == rules.max_cards or hand.total == 21):
         return ()
+    if hand.is_doubled:
+        return (Action.STAND, Action.SURRENDER) if rules.double_rescue else ()
     if size == rules.max_cards:
         return (Action.STAND,)
 
     is_split_ace = hand.is_split_ace
     may_split = (
         hand.is_pair
-        and can_match_stake
+        and (can_add_a_bet or is_split_free(rules, hand))
         and hands_held < rules.max_hands
         and (rules.resplit_aces or not is_split_ace)
     )
@@ -174,7 +191,7 @@ def choices(
 
     may_double = (
         (size == 2 or rules.double_any_cards)
-        and can_match_stake
+        and (can_add_a_bet or is_double_free(rules, hand))
         and (rules.double_after_split or not hand.is_split)
         and hand.total in _DOUBLING_TOTALS[rules.double]
     )
@@ -184,6 +201,14 @@ def choices(
     if rules.surrender and _surrender_is_open(rules, hand, up_card_points):
         actions += (Action.SURRENDER,)
     return actions
+
+
+def is_double_free(rules: Rules, hand: Hand) -> bool:
+    return len(hand.cards) == 2 and hand.total in _DOUBLING_TOTALS[rules.free_double]
+
+
+def is_split_free(rules: Rules, pair: Hand) -> bool:
+    return rules.free_split and pair.cards[0].value.points != 10
 
 
 def _surrender_is_open(rules: Rules, hand: Hand, up_card_points: int) -> bool:
@@ -210,28 +235,40 @@ def dealer_draws(rules: Rules, dealer: Hand) -> bool:
 
 def settle(rules: Rules, hand: Hand, dealer: Hand, first_bet: Chips) -> Settlement:
     """What a finished hand wins or loses. `first_bet` is the part of its stake bet at the deal."""
-    stake = hand.stake
     if hand.is_surrendered:
-        return Settlement(Outcome.SURRENDER, divided(-stake, 2), Reason.SURRENDER)
-    if is_paid_blackjack(rules, dealer):
+        return Settlement(Outcome.SURRENDER, divided(-hand.stake, 2), Reason.SURRENDER)
+    wins_anyway = rules.player_21_wins and hand.total == 21
+    if is_paid_blackjack(rules, dealer) and not wins_anyway:
         return _against_blackjack(rules, hand, first_bet)
+    per_chip = _for_one_chip(rules, hand, dealer)
+    if per_chip.net <= 0:
+        return _times(hand.stake, per_chip)
+    if rules.bonuses.lines and not hand.is_doubled:
+        line = rules.bonuses.best_line(hand, _began_with_blackjack(dealer))
+        if line is not None and rules.bonuses[line] > per_chip.net:
+            per_chip = per_chip._replace(net=rules.bonuses[line], line=line)
+    return _times(hand.stake + hand.free_stake, per_chip)
+
+
+def _for_one_chip(rules: Rules, hand: Hand, dealer: Hand) -> Settlement:
     if hand.is_bust:
-        return _even_money(stake, _BUST)
+        return _BUST
     if hand.is_blackjack and rules.blackjack_payout:
-        pays, for_each = rules.blackjack_payout.as_integer_ratio()
-        return Settlement(Outcome.BLACKJACK, divided(stake * pays, for_each), Reason.BLACKJACK)
+        return Settlement(Outcome.BLACKJACK, rules.blackjack_payout, Reason.BLACKJACK)
+    if rules.player_21_wins and hand.total == 21:
+        return _PLAYER_21
     if _is_charlie(rules, hand):
-        return _even_money(stake, _CHARLIE)
+        return _CHARLIE
     if dealer.is_bust:
-        return _even_money(stake, _DEALER_22 if _is_pushing_bust(rules, dealer) else _DEALER_BUST)
+        return _DEALER_22 if _is_pushing_bust(rules, dealer) else _DEALER_BUST
     if hand.total == dealer.total:
-        return _even_money(stake, _EQUAL)
-    return _even_money(stake, _HIGHER if hand.total > dealer.total else _LOWER)
+        return _EQUAL
+    return _HIGHER if hand.total > dealer.total else _LOWER
 
 
 @lru_cache(typed=True)  # A few recur. Without this, solving new rules takes a tenth longer.
-def _even_money(stake: Chips, per_chip: Settlement) -> Settlement:
-    return Settlement(per_chip.outcome, per_chip.net * stake, per_chip.reason)
+def _times(stake: Chips, per_chip: Settlement) -> Settlement:
+    return per_chip._replace(net=simplest(per_chip.net * stake))
 
 
 def _against_blackjack(rules: Rules, hand: Hand, first_bet: Chips) -> Settlement:
@@ -244,8 +281,27 @@ def _against_blackjack(rules: Rules, hand: Hand, first_bet: Chips) -> Settlement
     return Settlement(outcome, -hand.stake, reason)
 
 
-def settle_insurance(premium: Chips, dealer: Hand) -> Settlement:
+def _began_with_blackjack(dealer: Hand) -> bool:
     """By the first two cards, since under some rules the dealer draws even on those."""
-    if Hand(dealer.cards[:2]).is_blackjack:
+    return Hand(dealer.cards[:2]).is_blackjack
+
+
+def settle_insurance(premium: Chips, dealer: Hand) -> Settlement:
+    if _began_with_blackjack(dealer):
         return Settlement(None, simplest(premium * INSURANCE_PAYOUT), Reason.INSURANCE_WON)
     return Settlement(None, -premium, Reason.INSURANCE_LOST)
+
+
+def needs_the_hole_card(bet: SideBet) -> bool:
+    """Such a side bet is settled with the hands. To settle it sooner would give that card away."""
+    return bet.on == "dealer" or any(line.is_against_blackjack for line in bet.pays.lines.values())
+
+
+def side_bet_line(bet: SideBet, first_two: list[Card], up_card: Card, dealer: Hand) -> str | None:
+    """The line that pays, if any does."""
+    cards = {"hand": first_two, "hand+up": [*first_two, up_card], "dealer": dealer.cards}[bet.on]
+    return bet.pays.best_line(Hand(cards), _began_with_blackjack(dealer))
+
+
+def side_bet_net(bet: SideBet, amount: int, line: str | None) -> Chips:
+    return -amount if line is None else simplest(amount * bet.pays[line])

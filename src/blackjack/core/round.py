@@ -1,18 +1,22 @@
-"""One round as a state machine: deal, insurance, peek, play, the dealer's hand, settlement.
+"""One round as a state machine: deal, side bets, insurance, peek, play, the dealer, settlement.
 
 Invariants:
 
 - `turn` is set exactly in the phases "insurance" and "play", and then `legal_actions` is not empty.
-- A stake leaves its account when it is placed. Nothing comes back before `settle`.
+- A stake leaves its account when it is placed. Nothing comes back before `settle`, except a side
+  bet that the deal decides.
 - Hands are played in order, so those before `turn` are finished and those after it are untouched.
-- Every card comes through `_deal_card` and every payout through `_pay`, which tell of it.
+- Every card comes through `_deal_card` and every payout through `_pay` or `_pay_side_bet`, which
+  tell of it.
 - Arguments are checked by `Table` before they get here, so only `redeal` refuses anything.
 """
 
-from typing import Literal
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from blackjack.cards import Card
 from blackjack.core import referee
+from blackjack.core.chips import Chips
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.journal import (
     ROUND_ENDED,
@@ -25,11 +29,23 @@ from blackjack.core.journal import (
     settled,
 )
 from blackjack.core.referee import HOLE_CARD, UP_CARD, Action, Reason, Settlement
-from blackjack.core.seat import MAX_SEATS, Seat, checked_bets, seating_of
+from blackjack.core.seat import MAX_SEATS, Seat, SideBets, checked_bets, seating_of
 from blackjack.core.shoe import OutOfCardsError, Shoe
+from blackjack.core.side_bets import PlacedBet, SideBet
+from blackjack.events import SideBetPlaced, SideBetSettled
 from blackjack.rules import Rules
 
 Phase = Literal["insurance", "play", "dealer", "showdown", "over"]
+
+
+class _OpenBet(NamedTuple):
+    """A side bet that is yet to be settled. A split may since have parted its two cards."""
+
+    seat: int
+    bet: SideBet
+    amount: int
+    first_two: list[Card]
+    up_card: Card
 
 
 class Round:
@@ -53,9 +69,10 @@ class Round:
         self.turn: tuple[int, int] | None = None
         self.legal_actions: tuple[Action, ...] = ()
         self.journal = Journal(seats, shoe)
+        self._open_side_bets: list[_OpenBet] = []
         self._cut_cards = [referee.cut_card(rules, playing) for playing in range(MAX_SEATS + 1)]
 
-    def deal(self, bets: list[int]) -> None:
+    def deal(self, bets: list[int], side_bets: SideBets | None = None) -> None:
         playing = [number for number, bet in enumerate(bets) if bet]
         self.shoe.begin_round(self._cut_cards[len(playing)])
         self.journal = Journal(self.seats, self.shoe)
@@ -65,6 +82,8 @@ class Round:
             seat.begin_round(bets[number])
             if seat.bet:
                 self.journal.events.append(bet_placed(number, seat.bet))
+                if side_bets and number in side_bets:
+                    self._place_side_bets(number, side_bets[number])
 
         self.dealer = Hand()
         for taker in referee.dealing_order(self.rules.deal_order, len(playing)):
@@ -75,6 +94,8 @@ class Round:
             else:
                 self._deal_card(self.seats[playing[taker]].hands[0], playing[taker])
 
+        if side_bets:
+            self._decide_side_bets(side_bets)
         if referee.offers_insurance(self.rules, self.up_points):
             self._offer_insurance(0)
         else:
@@ -82,7 +103,7 @@ class Round:
 
     def redeal(self, bet: int) -> None:
         """Deal to a lone seat at any time. A stake in play is lost, as are stacked cards."""
-        bets = checked_bets(self.seats, [bet])
+        bets = checked_bets(self.rules, self.seats, [bet])
         self.shoe.is_stacked = False
         self.deal(bets)
 
@@ -107,14 +128,15 @@ class Round:
                 case Action.HIT:
                     self._deal_card(hand, seat_number, hand_number)
                 case Action.DOUBLE:
-                    seat.credit(-hand.stake)
-                    hand.stake *= 2
+                    _add_a_bet(seat, hand, referee.is_double_free(self.rules, hand))
+                    hand.is_doubled = True
                     self._deal_card(hand, seat_number, hand_number)
-                    hand_number += 1
                 case Action.SPLIT:
-                    seat.credit(-hand.stake)
-                    halves = [Hand([card], hand.stake, True) for card in hand.cards]
-                    seat.hands[hand_number : hand_number + 1] = halves
+                    moved = Hand(hand.cards[1:], is_split=True)
+                    _add_a_bet(seat, moved, referee.is_split_free(self.rules, hand))
+                    kept = Hand(hand.cards[:1], hand.stake, is_split=True)
+                    kept.free_stake = hand.free_stake
+                    seat.hands[hand_number : hand_number + 1] = [kept, moved]
                 case Action.SURRENDER:
                     hand.outcome = Outcome.SURRENDER
                     hand_number += 1
@@ -147,14 +169,12 @@ class Round:
         for seat in self.seats:
             hands += seat.hands
         self.phase = "showdown"
-        if referee.dealer_shows_hole(rules, hands):
+        if self._open_side_bets or referee.dealer_shows_hole(rules, hands):
             self._show_hole()
         try:
-            for hand in hands:
-                if referee.awaits_dealer(rules, hand):
-                    while referee.dealer_draws(rules, dealer):
-                        self._deal_card(dealer, None)
-                    break
+            if self._waits_for_dealer(hands):
+                while referee.dealer_draws(rules, dealer):
+                    self._deal_card(dealer, None)
         except OutOfCardsError:
             self._call_off()
 
@@ -169,7 +189,49 @@ class Round:
                 first_bet = 0
             if seat.insurance:
                 self._pay(number, None, referee.settle_insurance(seat.insurance, self.dealer))
+        while self._open_side_bets:
+            self._settle_side_bet(self._open_side_bets.pop(0))
         self._end()
+
+    def _waits_for_dealer(self, hands: list[Hand]) -> bool:
+        for hand in hands:
+            if referee.awaits_dealer(self.rules, hand):
+                return True
+        return any(each.bet.on == "dealer" for each in self._open_side_bets)
+
+    def _place_side_bets(self, seat_number: int, amounts: dict[str, int]) -> None:
+        seat = self.seats[seat_number]
+        for name, amount in amounts.items():
+            seat.credit(-amount)
+            seat.side_bets += (PlacedBet(name=name, amount=amount),)
+            self.journal.events.append(SideBetPlaced(seat=seat_number, name=name, amount=amount))
+
+    def _decide_side_bets(self, side_bets: SideBets) -> None:
+        """Settle those that the deal decides, and keep the rest for the end."""
+        offered = {bet.name: bet for bet in self.rules.side_bets}
+        [up_card] = (card for card in self.dealers_cards() if card.face_up)
+        for number, amounts in side_bets.items():
+            for name, amount in amounts.items():
+                placed = _OpenBet(
+                    number, offered[name], amount, self.seats[number].cards(), up_card
+                )
+                if referee.needs_the_hole_card(placed.bet):
+                    self._open_side_bets.append(placed)
+                else:
+                    self._settle_side_bet(placed)
+
+    def _settle_side_bet(self, placed: _OpenBet) -> None:
+        line = referee.side_bet_line(placed.bet, placed.first_two, placed.up_card, self.dealer)
+        self._pay_side_bet(placed, referee.side_bet_net(placed.bet, placed.amount, line), line)
+
+    def _pay_side_bet(self, placed: _OpenBet, net: Chips, line: str | None) -> None:
+        seat, name = self.seats[placed.seat], placed.bet.name
+        seat.credit(placed.amount + net)
+        seat.side_bets = tuple(
+            replace(each, net=net, line=line) if each.name == name else each
+            for each in seat.side_bets
+        )
+        self.journal.events.append(SideBetSettled(seat=placed.seat, name=name, net=net, line=line))
 
     def _deal_card(self, hand: Hand, seat_number: int | None, hand_number: int = 0) -> Card:
         if self.shoe.dealt == len(self.shoe.cards):
@@ -235,8 +297,8 @@ class Round:
         self._finish()
 
     def _choices(self, seat: Seat, hand: Hand) -> tuple[Action, ...]:
-        can_match_stake = seat.covers(hand.stake)
-        return referee.choices(self.rules, hand, self.up_points, len(seat.hands), can_match_stake)
+        can_add_a_bet = seat.covers(seat.bet)
+        return referee.choices(self.rules, hand, self.up_points, len(seat.hands), can_add_a_bet)
 
     def _finish(self) -> None:
         self._end_turns("dealer")
@@ -262,11 +324,21 @@ class Round:
                 self._pay(number, index, Settlement(Outcome.PUSH, 0, Reason.CALLED_OFF))
             if seat.insurance:
                 self._pay(number, None, Settlement(None, 0, Reason.CALLED_OFF))
+        while self._open_side_bets:
+            self._pay_side_bet(self._open_side_bets.pop(0), 0, None)
         self._end()
 
     def _end(self) -> None:
         self.phase = "over"
         self.journal.events.append(ROUND_ENDED)
+
+
+def _add_a_bet(seat: Seat, hand: Hand, is_free: bool) -> None:
+    if is_free:
+        hand.free_stake += seat.bet
+    else:
+        seat.credit(-seat.bet)
+        hand.stake += seat.bet
 
 
 def _insurance_choices(seat: Seat) -> tuple[Action, ...]:

@@ -1,17 +1,21 @@
 """A place at the table: an account, this round's hands, and the tally."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from blackjack.cards import Card
 from blackjack.core.chips import Chips, added, format_chips
 from blackjack.core.hand import Hand, Outcome
+from blackjack.core.side_bets import PlacedBet
 from blackjack.errors import (
     IllegalActionError,
     InsufficientChipsError,
     InvalidValueError,
+    quoted,
+    unknown,
     whole_number,
 )
+from blackjack.rules import Rules
 
 MAX_SEATS = 7
 
@@ -20,6 +24,9 @@ Standing = tuple[Chips, int, int, int]
 """What a player brings to a round: chips, wins, losses and ties."""
 Seating = tuple[Standing | None, ...]
 """The standing at each seat, or `None` where it is vacant."""
+
+SideBets = dict[int, dict[str, int]]
+"""The amounts, by seat and then by name."""
 
 _WINS = (Outcome.WIN, Outcome.BLACKJACK)
 
@@ -36,6 +43,7 @@ class Seat:
     """What was staked at the deal."""
     insurance: Chips = 0
     net: Chips = 0
+    side_bets: tuple[PlacedBet, ...] = ()
 
     def cards(self) -> list[Card]:
         return [card for hand in self.hands for card in hand.cards]
@@ -45,7 +53,7 @@ class Seat:
 
     def begin_round(self, bet: int) -> None:
         self.hands = [Hand((), bet)] if bet else []
-        self.bet, self.insurance, self.net = bet, 0, -bet
+        self.bet, self.insurance, self.net, self.side_bets = bet, 0, -bet, ()
         self.chips = added(self.chips, -bet)
 
     def credit(self, amount: Chips) -> None:
@@ -74,7 +82,7 @@ def seat_with(standing: Standing | None) -> Seat:
     return Seat(is_vacant=True) if standing is None else Seat(*standing)
 
 
-def checked_bets(seats: list[Seat], bets: Sequence[object]) -> list[int]:
+def checked_bets(rules: Rules, seats: list[Seat], bets: Sequence[object]) -> list[int]:
     """Return the bets if a round can be dealt for them."""
     for seat in seats:
         if not seat.is_vacant:
@@ -88,12 +96,55 @@ def checked_bets(seats: list[Seat], bets: Sequence[object]) -> list[int]:
         stake = whole_number("a bet", bets[number], 0 if len(seats) > 1 else 1)
         if stake and seat.is_vacant:
             raise InvalidValueError(f"seat {number} is vacant, so it bets 0, not {stake}")
+        if stake and not rules.min_bet <= stake <= (rules.max_bet or stake):
+            raise _outside_the_limits(rules, stake)
         if not seat.covers(stake):
-            account = f"seat {number}" if len(seats) > 1 else "the account"
-            raise InsufficientChipsError(
-                f"cannot bet {stake}: {account} has {format_chips(seat.chips)} chips", seat=number
-            )
+            raise _too_few_chips(seats, number, str(stake))
         stakes.append(stake)
     if not any(stakes):
         raise InvalidValueError("every bet is 0: at least one seat must play")
     return stakes
+
+
+def checked_side_bets(rules: Rules, seats: list[Seat], bets: list[int], given: object) -> SideBets:
+    """Return those above 0, in the order of the seats and of the rules, if all can be placed."""
+    if not isinstance(given, Mapping) or not all(isinstance(v, Mapping) for v in given.values()):
+        raise InvalidValueError(
+            f'side_bets go by seat and then name, as in {{0: {{"21+3": 5}}}}, not {quoted(given)}'
+        )
+    placed: SideBets = {}
+    for seat, amounts in given.items():
+        number = whole_number("a side bet's seat", seat, 0, len(seats) - 1)
+        if by_name := _checked_amounts(rules, amounts):
+            if not bets[number]:
+                raise InvalidValueError(f"seat {number} sits out, so it can place no side bet")
+            if not seats[number].covers(bets[number] + (total := sum(by_name.values()))):
+                raise _too_few_chips(seats, number, f"{bets[number]} and {total} on the side")
+            placed[number] = by_name
+    return dict(sorted(placed.items()))
+
+
+def _checked_amounts(rules: Rules, amounts: Mapping[object, object]) -> dict[str, int]:
+    offered = [bet.name for bet in rules.side_bets]
+    for name in (name for name in amounts if name not in offered):
+        if not offered:
+            raise InvalidValueError(f"these rules offer no side bet, so not {quoted(name)} either")
+        raise unknown("side bet", name, offered)
+    checked = {n: whole_number(f"the side bet {n!r}", amounts.get(n, 0), 0) for n in offered}
+    for name, amount in checked.items():
+        if amount > (rules.max_bet or amount):
+            raise _outside_the_limits(rules, amount, f" on {name!r}")
+    return {name: amount for name, amount in checked.items() if amount}
+
+
+def _outside_the_limits(rules: Rules, amount: int, on: str = "") -> InvalidValueError:
+    is_low = amount < rules.min_bet
+    limit = f"minimum is {rules.min_bet}" if is_low else f"maximum is {rules.max_bet}"
+    return InvalidValueError(f"cannot bet {amount}{on}: the table's {limit}")
+
+
+def _too_few_chips(seats: list[Seat], number: int, bet: str) -> InsufficientChipsError:
+    account = f"seat {number}" if len(seats) > 1 else "the account"
+    return InsufficientChipsError(
+        f"cannot bet {bet}: {account} has {format_chips(seats[number].chips)} chips", seat=number
+    )

@@ -9,6 +9,8 @@ from blackjack.cards import DECK, Card, CardValue, format_cards
 from blackjack.errors import InvalidValueError
 from blackjack.rules import Rules
 
+_SPANISH_DECK = tuple(card for card in DECK if card.value is not CardValue.TEN)
+
 
 class OutOfCardsError(Exception):
     """Every card of the shoe is on the table."""
@@ -16,7 +18,7 @@ class OutOfCardsError(Exception):
 
 def deck_of(rules: Rules) -> tuple[Card, ...]:
     """The cards of one deck, in loading order. All that is known of a shoe's cards starts here."""
-    return DECK
+    return _SPANISH_DECK if rules.spanish_decks else DECK
 
 
 def cards_of(rules: Rules) -> list[Card]:

@@ -9,27 +9,39 @@ from blackjack.core.hand import Hand, Outcome
 from blackjack.core.referee import Action
 from blackjack.core.round import Round
 from blackjack.core.seat import Seat
+from blackjack.core.side_bets import PlacedBet
 from blackjack.events import plain
 from blackjack.rules import Rules, plain_rules
 
 
-class HandView(NamedTuple):
-    """A hand. A face-down card is `None` and does not count. The dealer's has no stake."""
+class _Extended:
+    """Programs unpack the views, so what a view has gained is an attribute and no field."""
 
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a view is frozen, so {name} cannot be set")
+
+
+class _HandFields(NamedTuple):
     cards: tuple[Card | None, ...]
     total: int
     is_soft: bool
     stake: Chips
     outcome: Outcome | None
 
+
+class HandView(_HandFields, _Extended):
+    """A hand. A face-down card is `None` and does not count. The dealer's has no stake."""
+
+    free_stake: int = 0
+    """What the house has put up for a free double or split. `stake` is the player's own chips."""
+
     def as_dict(self) -> dict[str, Any]:
         """Plain data for `json.dumps`."""
-        return {name: plain(value) for name, value in self._asdict().items()}
+        values = self._asdict() | {"free_stake": self.free_stake}
+        return {name: plain(value) for name, value in values.items()}
 
 
-class SeatView(NamedTuple):
-    """A seat. `net` is what this round has done to `chips` so far. The tally counts hands."""
-
+class _SeatFields(NamedTuple):
     chips: Chips
     hands: tuple[HandView, ...]
     net: Chips
@@ -38,10 +50,18 @@ class SeatView(NamedTuple):
     ties: int
     insurance: Chips
 
+
+class SeatView(_SeatFields, _Extended):
+    """A seat. `net` is what this round has done to `chips` so far. The tally counts hands."""
+
+    side_bets: tuple[PlacedBet, ...] = ()
+    """Each has a `name` and an `amount` and, once settled, a `net` and any `line` that paid."""
+
     def as_dict(self) -> dict[str, Any]:
         """Plain data for `json.dumps`."""
         values = {name: plain(value) for name, value in self._asdict().items()}
-        return values | {"hands": [hand.as_dict() for hand in self.hands]}
+        side_bets = [{k: plain(v) for k, v in vars(bet).items()} for bet in self.side_bets]
+        return values | {"hands": [hand.as_dict() for hand in self.hands], "side_bets": side_bets}
 
 
 class TableView(NamedTuple):
@@ -122,8 +142,14 @@ def _seat_view(seat: Seat) -> SeatView:
     for hand in seat.hands:
         hands += (_hand_view(hand),)
     fields = seat.chips, hands, seat.net, seat.wins, seat.losses, seat.ties, seat.insurance
-    return _new(SeatView, fields)
+    view = _new(SeatView, fields)
+    if seat.side_bets:
+        vars(view)["side_bets"] = seat.side_bets
+    return view
 
 
 def _hand_view(hand: Hand) -> HandView:
-    return _new(HandView, (tuple(hand.cards), hand.total, hand.is_soft, hand.stake, hand.outcome))
+    view = _new(HandView, (tuple(hand.cards), hand.total, hand.is_soft, hand.stake, hand.outcome))
+    if hand.free_stake:
+        vars(view)["free_stake"] = hand.free_stake
+    return view

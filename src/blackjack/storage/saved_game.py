@@ -2,6 +2,7 @@
 
 A save holds the round twice: as it lies on the table, and as a transcript. Restoring plays the
 transcript, which brings back the events, and refuses the save unless that leads to the same table.
+Side bets and free stakes are not listed with the seats, since they follow from the transcript.
 """
 
 import random

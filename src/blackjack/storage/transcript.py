@@ -12,10 +12,19 @@ from blackjack.cards import DECK, Card, CardValue, format_cards, parse_cards
 from blackjack.core.journal import Journal
 from blackjack.core.referee import Action
 from blackjack.core.round import Round
-from blackjack.core.seat import MAX_SEATS, Seating, Standing, checked_bets, seat_with, seating_of
+from blackjack.core.seat import (
+    MAX_SEATS,
+    Seating,
+    SideBets,
+    Standing,
+    checked_bets,
+    checked_side_bets,
+    seat_with,
+    seating_of,
+)
 from blackjack.core.shoe import OutOfCardsError, Shoe, copies_of
 from blackjack.errors import quoted, whole_number
-from blackjack.events import Acted, BetPlaced, CardDealt
+from blackjack.events import Acted, BetPlaced, CardDealt, SideBetPlaced
 from blackjack.rules import Rules
 from blackjack.storage.envelope import require
 from blackjack.storage.values import stored_chips
@@ -34,6 +43,8 @@ class Transcript:
     bets: tuple[int, ...]
     cards: tuple[Card, ...]
     moves: tuple[Change, ...]
+    side_bets: tuple[tuple[int, str, int], ...] = ()
+    """The seat, the name and the amount of each."""
 
     @classmethod
     def of(cls, journal: Journal) -> Self:
@@ -57,11 +68,21 @@ class Transcript:
             bets=tuple(bets),
             cards=tuple(filter(None, cards)),
             moves=tuple(moves),
+            side_bets=tuple(
+                (event.seat, event.name, event.amount)
+                for event in journal.events
+                if isinstance(event, SideBetPlaced)
+            ),
         )
 
     def deal(self, rules: Rules) -> Round:
         round = Round(rules, _ReplayedShoe(rules, self), list(map(seat_with, self.seating)))
-        round.deal(checked_bets(round.seats, self.bets))
+        bets = checked_bets(rules, round.seats, self.bets)
+        side_bets: SideBets = {}
+        for seat, name, amount in self.side_bets:
+            require(name not in side_bets.setdefault(seat, {}), "a side bet is placed twice")
+            side_bets[seat][name] = amount
+        round.deal(bets, checked_side_bets(rules, round.seats, bets, side_bets))
         return round
 
     def play(self, rules: Rules) -> Round:
@@ -72,6 +93,7 @@ class Transcript:
         return round
 
     def as_dict(self) -> dict[str, Any]:
+        side_bets = [[seat, name, str(amount)] for seat, name, amount in self.side_bets]
         return {
             "seats": _describe_seating(self.seating),
             "unseen": self.unseen,
@@ -81,6 +103,7 @@ class Transcript:
             "moves": [
                 move if isinstance(move, Action) else _describe_seating(move) for move in self.moves
             ],
+            **({"side_bets": side_bets} if side_bets else {}),
         }
 
     @classmethod
@@ -94,6 +117,10 @@ class Transcript:
             moves=tuple(
                 Action(move) if isinstance(move, str) else _restore_seating(move)
                 for move in stored["moves"]
+            ),
+            side_bets=tuple(
+                (seat, name, whole_number("a side bet", stored_chips(amount), 1))
+                for seat, name, amount in stored.get("side_bets", ())
             ),
         )
 

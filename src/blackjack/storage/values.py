@@ -7,7 +7,7 @@ from typing import Any
 
 from blackjack.core.chips import Chips, simplest
 from blackjack.errors import InvalidValueError, quoted
-from blackjack.rules import RULE_NAMES, Rules, plain_rules
+from blackjack.rules import LATER_RULES, RULE_NAMES, Rules, later_rules_of, plain_rules
 from blackjack.storage.envelope import require
 
 _USUAL = plain_rules(Rules())
@@ -23,7 +23,7 @@ def stored_chips(text: str, *, may_be_negative: bool = False) -> Chips:
 
 
 def rules_to_store(rules: Rules) -> dict[str, Any]:
-    """Every rule, by its name."""
+    """Every rule by its name, less the later ones that are not in use."""
     in_dict = [name for name in getattr(rules, "__dict__", ()) if not hasattr(type(rules), name)]
     held = dict.fromkeys([*(field.name for field in fields(rules)), *in_dict])
     if added := [name for name in held if name not in RULE_NAMES]:
@@ -31,7 +31,8 @@ def rules_to_store(rules: Rules) -> dict[str, Any]:
             f"cannot store rules of the class {type(rules).__name__}: "
             f"it adds {', '.join(added)} to Rules, and that would be lost"
         )
-    return plain_rules(rules)
+    unused = set(LATER_RULES).difference(later_rules_of(rules))
+    return {name: value for name, value in plain_rules(rules).items() if name not in unused}
 
 
 def changed_rules_to_store(rules: Rules) -> dict[str, Any]:

@@ -96,6 +96,8 @@ def _field_name(text: str) -> str:
 def _value(field: str, text: str) -> object:
     """What typed text means. `Rules` decides whether that suits the field."""
     word, kind = text.strip().lower(), get_type_hints(Rules).get(field)
+    if field in ("side_bets", "bonuses"):
+        return _listed(field, text)
     if kind is bool:
         return _WORDS.get(word, word)
     if word == "none" and NoneType in get_args(kind):
@@ -109,3 +111,23 @@ def _value(field: str, text: str) -> object:
     if (ratio := re.fullmatch(f"({_DECIMAL}) ?/ ?({_DECIMAL})", word)) and Fraction(ratio[2]):
         return Fraction(ratio[1]) / Fraction(ratio[2])
     return word
+
+
+def _listed(field: str, text: str) -> object:
+    """Names as in "21+3; buster", or lines as in "5-card 21=2; 7-7-7=3"."""
+    parts = [part.strip() for part in re.split("[;,]", text) if part.strip()]
+    if not parts or text.strip().lower() == "none":
+        return None
+    if field == "side_bets":
+        if "=" in text:
+            raise InvalidValueError("a side bet of your own goes in a rules file, for --rules FILE")
+        return list(map(dashed, parts))
+    lines = [part.partition("=") for part in parts]
+    for line, equals, _ in lines:
+        if not equals:
+            raise InvalidValueError(f"a bonus is LINE=ODDS, such as 7-7-7=3, not {quoted(line)}")
+    odds = {line.strip(): pay.strip() for line, _, pay in lines}
+    if len(odds) < len(lines):
+        [(line, _)] = Counter(line.strip() for line, _, _ in lines).most_common(1)
+        raise InvalidValueError(f"bonuses: the line {quoted(line)} is given twice")
+    return odds
