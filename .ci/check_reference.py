@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 from blackjack import InvalidValueError, JavaRandom, Rules, Table, parse_cards
-from blackjack.analysis import ILLUSTRIOUS_18, Chart, effects_of_removal, solve
+from blackjack.analysis import ILLUSTRIOUS_18, Chart, effects_of_removal, side_bet_odds, solve
 from blackjack.analysis.counting.index_lists import read_indexes
 from blackjack.cli.options.rules import read_rules
 
@@ -25,25 +25,50 @@ def shuffles(data):
         yield row, " ".join(map(str, items[:12])) == row["first_twelve"]
 
 
-def rounds(data):
-    for case in tomllib.loads((data / "reference/rounds.toml").read_text(encoding="utf-8"))[
-        "round"
-    ]:
-        table = Table(Rules(**case.get("rules", {})), chips=(chips := case.get("chips", 200)))
+def cases(path):
+    return tomllib.loads(path.read_text(encoding="utf-8"))["round"]
+
+
+def rounds(data, name="rounds"):
+    for case in cases(data / f"reference/{name}.toml"):
+        side_bets, chips = case.get("side_bets", {}), case.get("chips", 200)
+        changes = case.get("rules", {}) | {"side_bets": list(side_bets)}
+        table = Table(Rules.preset(case.get("preset", "casino"), **changes), chips=chips)
         table.stack(parse_cards(case["cards"]))
-        table.deal(10)
+        table.deal(10, side_bets={0: side_bets})
         for action in case["actions"]:
             table.act(action)
-        actual = table.view().seats[0].chips - chips, list(table.legal_actions)
-        yield case, actual == (case["net"], case.get("legal", []))
+        view = table.view()
+        actual = view.seats[0].chips - chips, list(table.legal_actions), len(view.dealer.cards)
+        expected = case["net"], case.get("legal", []), case.get("dealer_cards", actual[2])
+        yield case, actual == expected
+
+
+def variant_rounds(data):
+    return rounds(data, "variant-rounds")
+
+
+def rules_in(row):
+    return read_rules(None, None, [f"{rule}={value}" for rule, value in row.items()], "casino")
 
 
 def returns(data, name="returns", **fixed):
     for row in rows(data / f"reference/{name}.csv"):
         expected, removed = float(row.pop("expected_return")), row.pop("removed", "")
-        settings = [f"{rule}={value}" for rule, value in (row | fixed).items()]
-        solution = solve(read_rules(None, None, settings, "casino"), removed=removed)
-        yield (row, removed), abs(solution.expected_return - expected) < TOLERANCE
+        tolerance = float(row.pop("tolerance", TOLERANCE))
+        found = solve(rules_in(row | fixed), removed=removed).expected_return
+        yield (row, removed, found), abs(found - expected) < tolerance
+
+
+def variants(data):
+    return returns(data, "variants")
+
+
+def side_bets(data):
+    for row in rows(data / "reference/side-bets.csv"):
+        name, removed, expected = map(row.pop, ("side_bet", "removed", "expected_return"))
+        odds = side_bet_odds(rules_in(row | {"side_bets": name}), name, removed=removed)
+        yield (name, row, odds), abs(odds.expected_return - float(expected)) < 1e-10
 
 
 def house_rules(data):
@@ -100,6 +125,9 @@ if __name__ == "__main__":
     for check in (
         shuffles,
         rounds,
+        variant_rounds,
+        side_bets,
+        variants,
         returns,
         house_rules,
         removals,

@@ -1,4 +1,4 @@
-"""Strategy charts and counts; and, with the extra `analysis`, a solver, simulator and planner."""
+"""Charts, counts and side bets; and, with the extra `analysis`, a solver, simulator and planner."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from blackjack.analysis.chart import Chart
 from blackjack.analysis.counting import FAB_4, HI_LO, ILLUSTRIOUS_18, Counting, Plan, read_indexes
 from blackjack.analysis.estimate import Estimate
+from blackjack.analysis.side_bets import side_bet_odds
 from blackjack.plumbing.extras import require_extra
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ __all__ = [
     "effects_of_removal",
     "plan",
     "read_indexes",
+    "side_bet_odds",
     "simulate",
     "solve",
 ]

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from blackjack.analysis.card_points import example, symbol
-from blackjack.analysis.solver.typed_cards import TypedCard, as_cards, read_cards, shoe_without
+from blackjack.analysis.typed_cards import TypedCard, as_cards, read_cards, shoe_without
 from blackjack.cards import Card
 from blackjack.core import referee
 from blackjack.core.referee import HOLE_CARD, UP_CARD, Action

@@ -7,7 +7,7 @@ from blackjack.analysis.card_points import POINTS, full_shoe, tally, unseen_in
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compositions import compositions
 from blackjack.analysis.solver.hand_values import HandValues
-from blackjack.analysis.solver.typed_cards import TypedCard, as_cards, read_cards, shoe_without
+from blackjack.analysis.typed_cards import TypedCard, as_cards, read_cards, shoe_without
 from blackjack.cards import Card
 from blackjack.core import referee
 from blackjack.core.hand import Hand

@@ -11,7 +11,7 @@ from blackjack.analysis.kernels.strategy_table import tabulate_chart
 from blackjack.analysis.solver.advice import values_of_hand
 from blackjack.analysis.solver.best_chart import ChartMaker
 from blackjack.analysis.solver.openings import Openings, exact_return
-from blackjack.analysis.solver.typed_cards import TypedCard, read_cards, shoe_without
+from blackjack.analysis.typed_cards import TypedCard, read_cards, shoe_without
 from blackjack.cards import Card
 from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, quoted
