@@ -14,7 +14,7 @@ from warnings import catch_warnings
 import pytest
 from hypothesis import strategies as st
 
-from blackjack import Rules, Table, parse_cards
+from blackjack import Rules, SideBet, Table, parse_cards
 from blackjack.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -73,18 +73,35 @@ RULE_VALUES = {
     "max_hands": [4, 3, 2, 1],
     "max_cards": [None, None, 3, 5, 7],
     "charlie": [None, None, 3, 4, 5],
+    "min_bet": [1, 1, 2],
+    "max_bet": [None, None, 8],
+    "side_bets": [
+        [],
+        ["lucky-ladies", "buster"],
+        ["21+3", SideBet("any 20", "hand", {"20 against-blackjack": 9, "pair": "7:3"})],
+    ],
+    "bonuses": [
+        {},
+        {},
+        {"5-card 21": 2, "4-card": "3:2", "20": "6:5", "2-3-4": 4, "A-A-8": 3},
+        {"6-7-8": "3:2", "6-7-8 suited": 2, "7-7-7 hearts": 9, "blackjack coloured": 2},
+    ],
+    "free_double": ["never", "never", "9-11", "any"],
 }
+BONUSES_WITHOUT_SUITS = RULE_VALUES["bonuses"][:-1]
+LIMITS = ("min_bet", "max_bet")
 
 
 @st.composite
-def any_rules(draw, decks=(1, 2, 6)):
+def any_rules(draw, decks=(1, 2, 6), without=(), **other_values):
     """Every field of `Rules` is drawn, so that a new rule cannot escape the tests."""
-    values = RULE_VALUES | {"decks": decks}
+    values = RULE_VALUES | {"decks": decks} | other_values
     chosen = {
         field.name: draw(
             st.booleans() if field.type is bool else st.sampled_from(values[field.name])
         )
         for field in fields(Rules)
+        if field.name not in without
     }
     chosen["dealer_peeks"] &= chosen["blackjack_payout"] is not None
     return Rules(**chosen)

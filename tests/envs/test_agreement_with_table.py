@@ -10,6 +10,7 @@ import pytest
 from hypothesis import example, given, settings
 
 from blackjack import Rules, Table
+from blackjack.rules import LATER_RULES
 from tests.envs.playing import ACTIONS, STAND, make_vec, mask_at, observation_at
 from tests.helpers import any_rules
 
@@ -121,7 +122,7 @@ def check_shoe(rules, steps, cards):
 
 
 @settings(max_examples=12)
-@given(any_rules())
+@given(any_rules(without=LATER_RULES))
 @example(Rules())
 @example(Rules.preset("umd"))
 @example(Rules.preset("unc", auto_stand=False))

@@ -11,6 +11,7 @@ from hypothesis import example, given, settings
 from blackjack import Action, InvalidValueError, Rules, Table
 from blackjack.cards import DECK
 from blackjack.envs import evaluate, evaluation
+from blackjack.rules import LATER_RULES
 from tests.envs.playing import (
     ACTIONS,
     DECLINE,
@@ -111,7 +112,7 @@ def sampled(policy, rules, count):
 
 
 @settings(max_examples=4)
-@given(any_rules())
+@given(any_rules(without=LATER_RULES))
 @example(Rules())
 def test_the_return_is_the_environments_mean_reward(rules):
     policy = arbitrary_policy(salt=1)

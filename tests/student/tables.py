@@ -2,23 +2,27 @@
 
 import json
 from dataclasses import dataclass
+from random import Random
 
 from hypothesis import strategies as st
 
-from blackjack import Rules, parse_cards
+from blackjack import Rules, Table, parse_cards
 from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.migrations import read_saved_game
-from tests.helpers import play
 
 PAIRS_AND_ACES = parse_cards("AS AD AH AC 8S 8D 8H 8C TS JD QH KC 2S 2D 2H 2C")
 JUNK = st.sampled_from([None, -1, 0, 1, 10**30, 1.5, "", "AS", "5", [], [0], {}, True])
 
 
-def called_off(seats_that_hit):
+def called_off(seats_that_hit, side_bets=()):
     """A round that uses every card. With 7 a player wants the next, and with 4 the dealer."""
-    rules = Rules(decks=1, hit_split_aces=True, resplit_aces=True, dealer_stands_on=21)
+    rules = Rules(
+        decks=1, hit_split_aces=True, resplit_aces=True, dealer_stands_on=21, side_bets=side_bets
+    )
     top = "TS 9S 9D 8S 8D 7S 7D AS TD 9H 9C 8H 8C 7H 7C 2S TH TC JS JD JH JC QS QD QH QC KS KD"
-    table = play(top, rules=rules, chips=[100] * 7, bets=[10] * 7)
+    table = Table(rules, Random(0), [100 + len(side_bets)] * 7)
+    table.stack(parse_cards(top))
+    table.deal(*[10] * 7, side_bets=dict.fromkeys(range(7), dict.fromkeys(side_bets, 1)))
     while actions := table.legal_actions:
         wish = "hit" if table.view().turn[0] < seats_that_hit else "stand"
         table.act(next(action for action in ("insure", "split", wish) if action in actions))

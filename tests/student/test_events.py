@@ -14,8 +14,9 @@ from tests.helpers import play
 
 
 def told(table):
-    """Each event as its name and the values of its fields."""
-    return [" ".join(map(str, event.as_dict().values())) for event in table.events]
+    """Each event as its name and the values of its fields, less any bonus."""
+    plain = (event.as_dict() for event in table.events)
+    return [" ".join(str(each[key]) for key in each if key != "line") for each in plain]
 
 
 def stacked(cards):
@@ -91,6 +92,7 @@ def test_events_are_values_that_match():
         "outcome": "blackjack",
         "net": "15/2",
         "reason": "blackjack",
+        "line": None,
     }
 
 
@@ -99,7 +101,8 @@ def test_a_view_is_plain_data_on_request():
     assert json.loads(json.dumps(plain)) == plain
     assert Rules(**plain.pop("rules")) == Rules(decks=1)
     hand = {"cards": ["AS", "6H"], "total": 17, "is_soft": True, "stake": 5, "outcome": None}
-    tally = {"wins": 0, "losses": 0, "ties": 0}
+    hand["free_stake"] = 0
+    tally = {"wins": 0, "losses": 0, "ties": 0, "side_bets": []}
     assert plain == {
         "dealer": hand | {"cards": ["AD", None], "total": 11, "stake": 0},
         "seats": [{"chips": "385/2", "hands": [hand], "net": "-15/2", "insurance": "5/2"} | tally],

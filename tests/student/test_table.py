@@ -168,7 +168,7 @@ def test_the_tally_counts_each_split_hand():
 
 def test_a_bust_loses_even_to_a_dealer_who_busts():
     hand, dealer = Hand(parse_cards("TS 6S 6H"), 10), Hand(parse_cards("TD 6D KD"))
-    assert referee.settle(Rules(), hand, dealer, 10) == ("bust", -10, "bust")
+    assert referee.settle(Rules(), hand, dealer, 10) == ("bust", -10, "bust", None)
 
 
 def test_a_hole_card_that_is_never_shown_stays_unseen():

@@ -13,21 +13,31 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from blackjack import Action, BlackjackError, JavaRandom, RoundRecord, Rules, Table, events
+from blackjack.core.shoe import deck_of
 from blackjack.storage.formats import SAVED_GAME
 from tests.helpers import any_rules
 from tests.student.tables import PAIRS_AND_ACES
 
 BLACKJACKS = [{"A", ten} for ten in "TJQK"]
-RETURNS = {"win": 2, "push": 1, "lose": 0, "bust": 0, "surrender": Fraction(1, 2), None: 0}
+RETURNS = {"push": 1, "lose": 0, "bust": 0, "surrender": Fraction(1, 2)}
 
 
-def rebuilt(told):
-    """The dealer's cards, and for each seat its hands (cards and stake) and its settlements."""
-    dealer, seats = [], {}
+def points(cards):
+    return sorted(card.value.points for card in cards)
+
+
+def is_free_double(rules, cards):
+    is_hard_9_to_11 = 1 not in points(cards) and 9 <= sum(points(cards)) <= 11
+    return len(cards) == 2 and {"any": True, "9-11": is_hard_9_to_11}.get(rules.free_double, False)
+
+
+def rebuilt(rules, told):
+    """The dealer's cards, and each seat's hands (cards, stake, free stake) and settlements."""
+    dealer, seats, bets = [], {}, {}
     for event in told:
         match event:
             case events.BetPlaced(seat=seat, amount=amount):
-                seats[seat] = [[[], amount]], []
+                seats[seat], bets[seat] = ([[[], amount, 0]], []), amount
             case events.CardDealt(seat=None, card=card):
                 dealer.append(card)
             case events.CardDealt(seat=seat, hand=hand, card=card):
@@ -35,11 +45,13 @@ def rebuilt(told):
             case events.HoleCardShown(card=card):
                 dealer[dealer.index(None)] = card
             case events.Acted(seat=seat, hand=hand, action="double"):
-                seats[seat][0][hand][1] *= 2
+                doubled = seats[seat][0][hand]
+                doubled[1 + is_free_double(rules, doubled[0])] += bets[seat]
             case events.Acted(seat=seat, hand=hand, action="split"):
-                cards, stake = seats[seat][0][hand]
-                seats[seat][0].insert(hand + 1, [[cards.pop()], stake])
-            case events.Settled(seat=seat):
+                card = seats[seat][0][hand][0].pop()
+                free = bets[seat] * (rules.free_split and card.value.points != 10)
+                seats[seat][0].insert(hand + 1, [[card], bets[seat] - free, free])
+            case events.Settled(seat=seat) | events.SideBetSettled(seat=seat):
                 seats[seat][1].append(event)
     return dealer, seats
 
@@ -70,16 +82,23 @@ class TableMachine(RuleBasedStateMachine):
     @precondition(lambda self: not self.table.legal_actions)
     @rule(data=st.data(), top=st.none() | st.permutations(PAIRS_AND_ACES))
     def deal(self, data, top):
-        if self.table.view().seats[0].chips < 1:
+        rules = self.table.rules
+        if self.table.view().seats[0].chips < rules.min_bet:
             self.both("set_chips", 30)
         accounts = [seat.chips for seat in self.table.view().seats]
-        first, *others = (int(min(chips, 11)) for chips in accounts)
+        first, *others = (int(min(chips, rules.max_bet or 11)) for chips in accounts)
         if top:
-            self.both("stack", top)
+            self.both("stack", [card for card in top if card in deck_of(rules)])
         bets = [first, *(data.draw(st.integers(0, most)) for most in others)]
+        bets = [bet if bet >= rules.min_bet else 0 for bet in bets]
+        side_bets = {
+            seat: {each.name: data.draw(st.integers(0, 2)) for each in rules.side_bets}
+            for seat, bet in enumerate(bets)
+            if bet and accounts[seat] >= bet + 4
+        }
         self.expect_chips(accounts, bets)
         self.heard, self.reseated = [], set()
-        self.both("deal", *bets)
+        self.both("deal", *bets, side_bets=side_bets)
         self.views = [self.table.view()]
 
     @precondition(lambda self: self.table.legal_actions)
@@ -146,24 +165,26 @@ class TableMachine(RuleBasedStateMachine):
         game["shoe"]["cards"], game["dealer"] = " ".join(shoe), " ".join(dealer)
         game["script"]["cards"] = " ".join(shoe[game["shoe"]["discarded"] : undealt.start])
         changed = Table.from_json(SAVED_GAME.write(game))
-        assert (changed.view(), changed.events) == (self.table.view(), self.table.events)
+        assert changed.view().as_dict() == self.table.view().as_dict()
+        assert changed.events == self.table.events
 
     @invariant()
     def the_twin_keeps_step(self):
-        assert self.twin.view() == self.table.view()
+        assert self.twin.view().as_dict() == self.table.view().as_dict()
         assert self.twin.events == self.table.events == tuple(self.heard)
         assert self.twin.vacant_seats == self.table.vacant_seats
 
     @invariant()
     def events_alone_rebuild_each_hand_and_each_net(self):
-        view, (dealer, seats) = self.table.view(), rebuilt(self.heard)
+        view, (dealer, seats) = self.table.view(), rebuilt(self.table.rules, self.heard)
         assert tuple(dealer) == view.dealer.cards
         for number, seat in enumerate(view.seats):
             if number not in self.reseated:
                 hands, settled = seats.get(number, ([], []))
-                assert hands == [[list(hand.cards), hand.stake] for hand in seat.hands]
-                assert sum(event.net for event in settled) == (0 if view.turn else seat.net)
-                outcomes = [event.outcome for event in settled if event.hand is not None]
+                assert hands == [[list(h.cards), h.stake, h.free_stake] for h in seat.hands]
+                early = sum(bet.net or 0 for bet in seat.side_bets)
+                assert sum(event.net for event in settled) == (early if view.turn else seat.net)
+                outcomes = [e.outcome for e in settled if getattr(e, "hand", None) is not None]
                 assert view.turn or outcomes == [hand.outcome for hand in seat.hands]
 
     @precondition(lambda self: self.views and not self.table.legal_actions)
@@ -180,9 +201,9 @@ class TableMachine(RuleBasedStateMachine):
         hidden = [shoe.cards[at] for at in shoe.face_down]
         seen = Counter(card.value for card in shoe.cards[: shoe.dealt])
         seen.subtract(card.value for card in hidden)
-        assert all(
-            seen[value] + left == 4 * shoe.rules.decks for value, left in view.unseen.items()
-        )
+        for value, left in view.unseen.items():
+            is_left_out = shoe.rules.spanish_decks and value.symbol == "T"
+            assert seen[value] + left == (0 if is_left_out else 4 * shoe.rules.decks)
         assert set(Counter(shoe.cards).values()) <= {shoe.rules.decks}
         hole = hidden[-1:] if None in view.dealer.cards else []
         held, dealt = Counter(showing + hole), Counter(shoe.cards[shoe.discarded : shoe.dealt])
@@ -191,27 +212,32 @@ class TableMachine(RuleBasedStateMachine):
     @invariant()
     def chips_are_conserved(self):
         view = self.table.view()
-        returns = RETURNS | {"blackjack": 1 + (view.rules.blackjack_payout or 0)}
-        dealer = self.table._round.dealer
-        takes_first_bets_only = (
-            view.rules.original_bets_only and view.rules.blackjack_payout and dealer.is_blackjack
-        )
         for number, seat in enumerate(view.seats):
-            before, bet = self.chips_before_round[number], self.bets[number]
             net = -seat.insurance - sum(hand.stake for hand in seat.hands)
+            for placed in seat.side_bets:
+                [pays] = (bet.pays for bet in view.rules.side_bets if bet.name == placed.name)
+                net += placed.amount * pays[placed.line] if placed.line else -placed.amount
+                assert placed.net is not None or view.turn
             if view.turn is None:
-                returned = sum(hand.stake * returns[hand.outcome] for hand in seat.hands)
-                outcomes = {hand.outcome for hand in seat.hands}
-                if takes_first_bets_only and outcomes & {"lose", "bust"}:
-                    returned = sum(hand.stake for hand in seat.hands) - bet
-                net += returned
-                net += (
-                    3
-                    * seat.insurance
-                    * (sorted(c.value.points for c in dealer.cards[:2]) == [1, 10])
-                )
+                net += sum(self.returned(number, index) for index in range(len(seat.hands)))
+                net += 3 * seat.insurance * (points(self.table._round.dealer.cards[:2]) == [1, 10])
             assert seat.net == net
-            assert 0 <= seat.chips == before + net
+            assert 0 <= seat.chips == self.chips_before_round[number] + net
+
+    def returned(self, seat, index):
+        rules, hand = self.table.rules, self.table.view().seats[seat].hands[index]
+        if hand.outcome in ("win", "blackjack"):
+            [line] = (
+                event.line
+                for event in self.table.events
+                if isinstance(event, events.Settled) and (event.seat, event.hand) == (seat, index)
+            )
+            usual = rules.blackjack_payout if hand.outcome == "blackjack" else 1
+            return hand.stake + (hand.stake + hand.free_stake) * rules.bonuses.get(line, usual)
+        meets_blackjack = rules.blackjack_payout and self.table._round.dealer.is_blackjack
+        if rules.original_bets_only and meets_blackjack and hand.outcome in ("lose", "bust"):
+            return hand.stake - self.bets[seat] * (index == 0)
+        return hand.stake * RETURNS[hand.outcome]
 
 
 TestTableMachine = TableMachine.TestCase

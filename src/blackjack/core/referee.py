@@ -67,6 +67,8 @@ class Settlement(NamedTuple):
 
 UP_CARD, HOLE_CARD = -1, -2
 INSURANCE_PAYOUT = 2
+STAND_OR_RESCUE = (Action.STAND, Action.SURRENDER)
+"""What a doubled hand may choose from, and no other hand."""
 
 _HIT_OR_STAND = (Action.HIT, Action.STAND)
 _HIT_STAND_OR_DOUBLE = (*_HIT_OR_STAND, Action.DOUBLE)
@@ -175,7 +177,7 @@ def choices(
     if rules.auto_stand and (size == rules.max_cards or hand.total == 21):
         return ()
     if hand.is_doubled:
-        return (Action.STAND, Action.SURRENDER) if rules.double_rescue else ()
+        return STAND_OR_RESCUE if rules.double_rescue else ()
     if size == rules.max_cards:
         return (Action.STAND,)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from blackjack.cards import Card
 from blackjack.core.chips import Chips, added, format_chips
@@ -96,14 +97,18 @@ def checked_bets(rules: Rules, seats: list[Seat], bets: Sequence[object]) -> lis
         stake = whole_number("a bet", bets[number], 0 if len(seats) > 1 else 1)
         if stake and seat.is_vacant:
             raise InvalidValueError(f"seat {number} is vacant, so it bets 0, not {stake}")
-        if stake and not rules.min_bet <= stake <= (rules.max_bet or stake):
-            raise _outside_the_limits(rules, stake)
+        check_limits(rules, stake)
         if not seat.covers(stake):
             raise _too_few_chips(seats, number, str(stake))
         stakes.append(stake)
     if not any(stakes):
         raise InvalidValueError("every bet is 0: at least one seat must play")
     return stakes
+
+
+def check_limits(rules: Rules, bet: int) -> None:
+    if bet and not rules.min_bet <= bet <= (rules.max_bet or bet):
+        raise _outside_the_limits(rules, bet)
 
 
 def checked_side_bets(rules: Rules, seats: list[Seat], bets: list[int], given: object) -> SideBets:
@@ -115,7 +120,7 @@ def checked_side_bets(rules: Rules, seats: list[Seat], bets: list[int], given: o
     placed: SideBets = {}
     for seat, amounts in given.items():
         number = whole_number("a side bet's seat", seat, 0, len(seats) - 1)
-        if by_name := _checked_amounts(rules, amounts):
+        if by_name := checked_amounts(rules, amounts):
             if not bets[number]:
                 raise InvalidValueError(f"seat {number} sits out, so it can place no side bet")
             if not seats[number].covers(bets[number] + (total := sum(by_name.values()))):
@@ -124,7 +129,8 @@ def checked_side_bets(rules: Rules, seats: list[Seat], bets: list[int], given: o
     return dict(sorted(placed.items()))
 
 
-def _checked_amounts(rules: Rules, amounts: Mapping[object, object]) -> dict[str, int]:
+def checked_amounts(rules: Rules, amounts: Mapping[Any, object]) -> dict[str, int]:
+    """One seat's side bets, less any of 0."""
     offered = [bet.name for bet in rules.side_bets]
     for name in (name for name in amounts if name not in offered):
         if not offered:
