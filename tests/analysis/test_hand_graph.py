@@ -15,7 +15,7 @@ from blackjack.cards import DECK
 from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Reason, Settlement
-from tests.helpers import any_rules
+from tests.helpers import BONUSES_WITHOUT_SUITS, any_rules
 from tests.student.tables import JackpotRules
 
 SMALL_CARDS = [card for card in DECK if card.value.points <= 4]
@@ -35,7 +35,7 @@ def random_hand(graph, rng, stake=0, is_split=False):
     return hand, kind
 
 
-@given(any_rules(), st.sampled_from([2, 4]), st.integers(0, 2**32))
+@given(any_rules(bonuses=BONUSES_WITHOUT_SUITS), st.sampled_from([2, 4]), st.integers(0, 2**32))
 @settings(max_examples=30)
 def test_the_graph_answers_for_any_hand_as_the_referee_does(rules, largest_size, seed):
     graph, rng = hand_graph.hand_graph(rules, largest_size), Random(seed)
@@ -50,6 +50,7 @@ def test_the_graph_answers_for_any_hand_as_the_referee_does(rules, largest_size,
         }
         assert graph.awaits_dealer[kind] == referee.awaits_dealer(rules, hand)
         assert graph.dealer_draws[ending] == referee.dealer_draws(rules, dealer)
+        hand.is_doubled = stake == 2
         net = referee.settle(rules, hand, dealer, first_bet=1 - is_later).net
         in_units = graph.net[is_later, stake - 1, graph.score[kind], graph.ending[ending]]
         assert in_units == net * graph.units_per_bet

@@ -41,11 +41,22 @@ def cards_worth(points: Iterable[int]) -> list[Card]:
     return [DECK[each - 1] for each in points]
 
 
-def example(*points: int, is_split: bool = False) -> Hand:
+def example(*points: int, is_split: bool = False, is_free: bool = False) -> Hand:
     """A hand of these points, to put to the referee."""
-    return Hand(cards_worth(points), is_split=is_split)
+    hand = Hand(cards_worth(points), is_split=is_split or is_free)
+    hand.free_stake = int(is_free)
+    return hand
 
 
 def grown(hand: Hand, points: int) -> Hand:
     """A copy of the hand, with one more card."""
-    return Hand([*hand.cards, DECK[points - 1]], is_split=hand.is_split)
+    copy = Hand([*hand.cards, DECK[points - 1]], hand.stake, hand.is_split)
+    copy.free_stake = hand.free_stake
+    return copy
+
+
+def doubled(hand: Hand) -> Hand:
+    """A copy of the hand, as if its last card had come for a double of the player's own."""
+    copy = Hand(hand.cards, 2, hand.is_split)
+    copy.is_doubled = True
+    return copy

@@ -31,7 +31,9 @@ class Decision(NamedTuple):
             raise IllegalActionError("no hand is in turn: deal first")
         seat, place = view.turn
         hands = view.seats[seat].hands
-        hand = Hand(filter(None, hands[place].cards), is_split=len(hands) > 1)
+        hand = Hand(filter(None, hands[place].cards), hands[place].stake, len(hands) > 1)
+        hand.free_stake = hands[place].free_stake
+        hand.is_doubled = view.legal_actions == referee.STAND_OR_RESCUE
         up = Hand(filter(None, view.dealer.cards)).hard_total
         return cls(hand, up, view.legal_actions, len(hands), place == 0)
 
@@ -47,6 +49,11 @@ class Decision(NamedTuple):
     @property
     def is_insurance(self) -> bool:
         return Action.DECLINE in self.legal
+
+    @property
+    def own_bets(self) -> int:
+        """How many of a doubled hand's two bets are the player's own."""
+        return int(2 * self.hand.stake // (self.hand.stake + self.hand.free_stake))
 
     def without(self, action: Action) -> Self:
         return self._replace(legal=tuple(each for each in self.legal if each is not action))

@@ -20,6 +20,11 @@ def in_pattern(values: Sequence[CardValue], pattern: Pattern) -> list[Card]:
     return [_CARDS[value, pattern[at > 0]] for at, value in enumerate(values)]
 
 
+def pattern_of(first: Card, second: Card) -> Pattern:
+    suits = {first.suit, second.suit}
+    return next((pattern for pattern in PATTERNS if set(pattern) == suits), MIXED)
+
+
 class SuitsLeft:
     """The copies of each card that are left to draw."""
 

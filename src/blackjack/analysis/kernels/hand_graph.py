@@ -9,16 +9,20 @@ import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
-from blackjack.analysis.card_points import POINTS, grown
+from blackjack.analysis.card_points import POINTS, doubled, example, grown
 from blackjack.analysis.kernels.compiling import Flags, Ints
 from blackjack.analysis.kernels.rule_checks import check_kinds, refuse_unknown_rules
+from blackjack.analysis.suit_patterns import MIXED, PATTERNS, Pattern, in_pattern
 from blackjack.core import referee
 from blackjack.core.chips import Chips
 from blackjack.core.hand import Hand, Outcome
-from blackjack.core.referee import Action
+from blackjack.core.referee import Action, Settlement
+from blackjack.errors import InvalidValueError
 from blackjack.rules import Rules, checked_rules
 
 ACTIONS = tuple(Action)
@@ -27,22 +31,34 @@ CARDS = len(POINTS)
 EMPTY_HAND = 0
 FIRST_HAND, LATER_HAND = range(2)
 """A seat's first hand holds the bet from the deal, and its later ones come from splits."""
-STAKES = 3
-SINGLE, DOUBLED, SURRENDERED = range(STAKES)
-"""What became of a hand's stake."""
+STAKES = 6
+SINGLE, DOUBLED, FREE_DOUBLED, SURRENDERED = range(4)
+"""What became of a hand's stake. That of a rescued double is SURRENDERED more than the double's."""
 
+# Within these, every number fits the kernels' arrays.
+MAX_KINDS = 4000
+_MOST_UNITS = 10**10
+
+_MAKES_NO_DIFFERENCE: dict[str, Any] = {
+    "decks": 1,
+    "penetration": 0,
+    "spanish_decks": False,
+    "min_bet": 1,
+    "max_bet": None,
+    "side_bets": (),
+}
 
 # Graphs share their example hands, which are slow to make.
 _NO_CARDS = Hand()
 _grown = lru_cache(maxsize=2**15)(grown)
-_half = cache(lambda card: Hand([card], is_split=True))
+_half = cache(lambda points, is_free: example(points, is_split=True, is_free=is_free))
 
 
 @lru_cache(maxsize=64)
 def hand_graph(rules: Rules, largest_size: int = 2) -> "HandGraph":
     """For a strategy that counts a hand's cards, `largest_size` is as far as it counts."""
     refuse_unknown_rules(checked_rules(rules))
-    return _graph(replace(rules, decks=1, penetration=0), largest_size)
+    return _graph(replace(rules, **_MAKES_NO_DIFFERENCE), largest_size)
 
 
 class HandGraph:
@@ -53,8 +69,8 @@ class HandGraph:
         self.hands: list[Hand] = []
         """One hand of each kind."""
         self._kinds: dict[Hashable, int] = {}
-        self.grown, self.half = self._walk()
-        """The kind after one more card, by kind and card; and that of either half of a split."""
+        self.grown, self.half, self.moved_half = self._walk()
+        """The kind after each further card; and that of a split's first half, and its second."""
 
         self.choices = [
             [self._choices(up, held) for up in POINTS] for held in range(1, rules.max_hands + 1)
@@ -68,13 +84,24 @@ class HandGraph:
         self.awaits_dealer = self._ask(referee.awaits_dealer)
         self.shows_hole = self._ask(lambda rules, hand: referee.dealer_shows_hole(rules, [hand]))
         """Whether this hand alone is enough to have the hole card turned."""
+        self.doubled_stake = np.where(self._ask(referee.is_double_free), FREE_DOUBLED, DOUBLED)
+        self.may_rescue = self._ask(_may_rescue)
+        """Whether a hand that has doubled into this kind has a choice."""
 
         self.score, self.ending = self._group_by_settlements()
         """Kinds that always fare alike share a score for a player, and an ending for the dealer."""
-        nets, insurance = self._nets(), self._insurance_nets()
-        self.units_per_bet = math.lcm(*{net.denominator for net in [*nets, *insurance]})
+        nets, insurance, by_suits = self._nets(), self._insurance_nets(), self._nets_by_suits()
+        self.units_per_bet = _units([*nets, *insurance, *chain(*by_suits.values())])
         self.net = self._in_units(nets).reshape(2, STAKES, self.score.max() + 1, -1)
         """In units, by first or later hand, what became of the stake, score and ending."""
+        self.net_by_suits = {
+            score: self._in_units(each).reshape(len(PATTERNS), 2, -1)
+            for score, each in by_suits.items()
+        }
+        """Where suits change a score's pay: by pattern, first or later hand, and ending.
+
+        That is for a single stake, for which `net` has the pay of mixed suits.
+        """
         self.insurance_net = self._in_units(insurance)
         """In units, by the kind of the dealer's first two cards."""
 
@@ -84,6 +111,9 @@ class HandGraph:
     def dealt(self, up: int) -> Ints:
         """The kind of the dealer's first two cards, by the hole card. `up` is a card, too."""
         return np.asarray(self.grown[self.grown[EMPTY_HAND, up]])
+
+    def example_of(self, score: int) -> Hand:
+        return self.hands[int(np.argmax(self.score == score))]
 
     def _features(self, hand: Hand) -> Hashable:
         kind = referee.kind(self.rules, hand)
@@ -95,17 +125,25 @@ class HandGraph:
         kind = self._kinds.setdefault(self._features(hand), len(self.hands))
         if kind == len(self.hands):
             self.hands.append(hand)
+        if kind == MAX_KINDS:
+            raise InvalidValueError("the analysis cannot tell so many bonuses' cards apart")
         return kind
 
-    def _walk(self) -> tuple[Ints, Ints]:
+    def _walk(self) -> tuple[Ints, Ints, Ints]:
         self._enter(_NO_CARDS)
         children, halves = [], []
         for hand in self.hands:  # The list grows as it is walked.
             is_last = hand.is_bust or len(hand.cards) == self.rules.max_cards
             children.append([self._enter(hand if is_last else _grown(hand, n)) for n in POINTS])
-            half = _half(hand.cards[0]) if hand.is_pair else _NO_CARDS
-            halves.append(self._enter(half))
-        return np.array(children, np.int64), np.array(halves, np.int64)
+            halves.append(list(map(self._enter, self._halves(hand))))
+        first, second = np.array(halves, np.int64).T
+        return np.array(children, np.int64), first, second
+
+    def _halves(self, hand: Hand) -> tuple[Hand, Hand]:
+        if not hand.is_pair:
+            return _NO_CARDS, _NO_CARDS
+        points, is_free = hand.cards[0].value.points, referee.is_split_free(self.rules, hand)
+        return _half(points, hand.is_free), _half(points, is_free)
 
     def _choices(self, up: int, held: int) -> list[tuple[Action, ...]]:
         rules, only_stand = self.rules, (Action.STAND,)
@@ -118,26 +156,60 @@ class HandGraph:
         return np.array([question(self.rules, hand) for hand in self.hands])
 
     def _group_by_settlements(self) -> tuple[Ints, Ints]:
-        dealers = [
-            hand for hand in self.hands if not hand.is_split or len(hand.cards) > 2 or hand.is_bust
-        ]
-        staked = (_staked(hand, SINGLE) for hand in self.hands)
-        rows = [tuple(referee.settle(self.rules, h, each, 1) for each in dealers) for h in staked]
+        unsplit = [h for h in self.hands if not h.is_split or len(h.cards) > 2 or h.is_bust]
+        without_bonuses = replace(self.rules, bonuses=None)  # type: ignore[arg-type]
+        alike = {h: referee.kind(without_bonuses, h) for h in unsplit if not h.is_free}
+        dealers = {kind: hand for hand, kind in alike.items()}
+
+        def row(hand: Hand, pattern: Pattern = MIXED) -> tuple[Settlement, ...]:
+            staked = _staked(hand, SINGLE, pattern)
+            return tuple(referee.settle(self.rules, staked, each, 1) for each in dealers.values())
+
+        rows = list(map(row, self.hands))
+        endings = dict(zip(dealers, _groups(zip(*rows, strict=True)), strict=True))
         ending = np.zeros(len(self.hands), np.int64)
-        ending[[self.kind_of(dealer) for dealer in dealers]] = _groups(zip(*rows, strict=True))
-        return _groups(rows), ending
+        ending[list(map(self.kind_of, alike))] = [endings[kind] for kind in alike.values()]
+        scores = (
+            (each, hand.is_free, *(row(hand, p) for p in PATTERNS if self._has_suit_bonus(hand)))
+            for each, hand in zip(rows, self.hands, strict=True)
+        )
+        return _groups(scores), ending
+
+    def _has_suit_bonus(self, hand: Hand) -> bool:
+        lines = (line for line in self.rules.bonuses.lines.values() if line.names_suits)
+        return any(line.in_any_suits().holds(hand, False) for line in lines)
 
     def _nets(self) -> list[Chips]:
+        """Those of a stake that these rules cannot have are left at 0."""
         hands, dealers = self._first_of_each(self.score), self._first_of_each(self.ending)
-        staked = [
-            _staked(hand, stake) for stake in (SINGLE, DOUBLED, SURRENDERED) for hand in hands
-        ]
+        stakes = self.stakes()
+        staked = [_staked(h, n) if n in stakes else None for n in range(STAKES) for h in hands]
         return [
-            referee.settle(self.rules, hand, dealer, first_bet).net
+            referee.settle(self.rules, hand, dealer, first_bet).net if hand else 0
             for first_bet in (1, 0)
             for hand in staked
             for dealer in dealers
         ]
+
+    def stakes(self) -> list[int]:
+        """What can become of a stake under these rules."""
+        has_free_bets = self.rules.free_double != "never" or self.rules.free_split
+        doubles = [DOUBLED, FREE_DOUBLED] if has_free_bets else [DOUBLED]
+        rescues = [stake + SURRENDERED for stake in doubles if self.rules.double_rescue]
+        return [SINGLE, SURRENDERED, *doubles, *rescues]
+
+    def _nets_by_suits(self) -> dict[int, list[Chips]]:
+        dealers = self._first_of_each(self.ending)
+        return {
+            score: [
+                referee.settle(self.rules, _staked(hand, SINGLE, pattern), dealer, first_bet).net
+                for pattern in PATTERNS
+                for first_bet in (1, 0)
+                for dealer in dealers
+            ]
+            for score, hand in enumerate(self._first_of_each(self.score))
+            if self._has_suit_bonus(hand)
+        }
 
     def _insurance_nets(self) -> list[Chips]:
         premium = referee.insurance_premium(1)
@@ -157,11 +229,26 @@ def _graph(rules: Rules, largest_size: int) -> HandGraph:
     return graph
 
 
-def _staked(hand: Hand, stake: int) -> Hand:
-    staked = Hand(hand.cards, 2 if stake == DOUBLED else 1, hand.is_split)
-    if stake == SURRENDERED:
+def _may_rescue(rules: Rules, hand: Hand) -> bool:
+    return len(hand.cards) > 2 and bool(referee.choices(rules, doubled(hand), up_card_points=10))
+
+
+def _staked(hand: Hand, stake: int, pattern: Pattern = MIXED) -> Hand:
+    cards = in_pattern([card.value for card in hand.cards], pattern)
+    double = stake % SURRENDERED
+    staked = Hand(cards, (not hand.is_free) + (double == DOUBLED), hand.is_split)
+    staked.free_stake = hand.is_free + (double == FREE_DOUBLED)
+    staked.is_doubled = double != SINGLE
+    if stake >= SURRENDERED:
         staked.outcome = Outcome.SURRENDER
     return staked
+
+
+def _units(nets: list[Chips]) -> int:
+    """How many to a bet, so that each of these is a whole number of them."""
+    if (units := math.lcm(*{net.denominator for net in nets})) > _MOST_UNITS:
+        raise InvalidValueError("the analysis needs rounder odds for the bonuses, such as 3:2")
+    return units
 
 
 def _groups(items: Iterable[Hashable]) -> Ints:

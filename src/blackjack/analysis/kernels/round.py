@@ -13,7 +13,6 @@ import numpy as np
 from blackjack.analysis.kernels.compiling import Int, Record, inlined, merged
 from blackjack.analysis.kernels.hand_graph import (
     DOUBLE,
-    DOUBLED,
     EMPTY_HAND,
     INSURE,
     SINGLE,
@@ -83,7 +82,8 @@ def compile_round(
     """The function `play_on(rules, round, source)`, which hands `source` to these three.
 
     `draw` gives a card for the taker that it is told, `insure` answers for all our seats alike, and
-    `choose` plays the hand in turn. It is also asked about a hand that can only stand.
+    `choose` plays the hand in turn. It is also asked about a hand that can only stand, and about a
+    doubled one that may be rescued.
     """
 
     @merged
@@ -127,7 +127,7 @@ def compile_round(
                     return
                 round.drawn += 1
                 round.hand, round.needs_card = rules.kinds[round.hand].grown[card], False
-            if not is_peeked and round.stake == SINGLE:
+            if not is_peeked and (round.stake == SINGLE or rules.kinds[round.hand].may_rescue):
                 action = choose(source, round)
                 if action == WAIT:
                     return
@@ -170,10 +170,11 @@ def _begin_seat(round: Record, seat: int) -> None:
 
 @inlined
 def _act(rules: RuleTables, round: Record, action: int) -> None:
+    hand = rules.kinds[round.hand]
     if action == SPLIT:
-        round.hand = round.half = rules.kinds[round.hand].half
+        round.hand, round.half = hand.half, hand.moved_half
         round.held += 1
-    round.stake = DOUBLED * (action == DOUBLE) + SURRENDERED * (action == SURRENDER)
+    round.stake += hand.doubled_stake * (action == DOUBLE) + SURRENDERED * (action == SURRENDER)
     round.needs_card = (action != STAND) & (action != SURRENDER)
 
 
@@ -181,7 +182,7 @@ def _act(rules: RuleTables, round: Record, action: int) -> None:
 def _finish_hand(rules: RuleTables, round: Record) -> None:
     """Note what the dealer and the payout need of the hand, and pass the turn on."""
     hand = rules.kinds[round.hand]
-    round.awaits_dealer |= hand.awaits_dealer & (round.stake != SURRENDERED)
+    round.awaits_dealer |= hand.awaits_dealer & (round.stake < SURRENDERED)
     round.shows_hole |= hand.shows_hole
     round.payoff_rows[round.ours_finished] = payoff_row(hand.score, round.turn > 0, round.stake)
     round.ours_finished += round.seat >= rules.others

@@ -1,4 +1,4 @@
-"""Two guards against analysing another game than the one that `Table` would play."""
+"""Guards against analysing another game than the one that `Table` would play."""
 
 from dataclasses import fields
 from functools import cache
@@ -6,13 +6,15 @@ from functools import cache
 from blackjack.analysis.card_points import POINTS, cards_worth, grown
 from blackjack.analysis.kernels.compiling import Ints
 from blackjack.analysis.kernels.compositions import compositions
+from blackjack.cards import Card, CardSuit
 from blackjack.core import referee
 from blackjack.core.hand import Hand
+from blackjack.core.paytable import Line
 from blackjack.errors import BlackjackError, InvalidValueError
-from blackjack.rules import RULE_NAMES, Rules
+from blackjack.rules import RULE_NAMES, Rules, later_rules_of
 
 # New rules go at the end of `Rules`. Count one in here when the analysis honours it.
-ANALYSED_RULES = set(RULE_NAMES[:22])
+ANALYSED_RULES = set(RULE_NAMES[:31])
 
 _OPPONENTS = [Hand(cards_worth(points), 1) for points in ((10, 7), (10, 10), (10, 1), (10, 6, 10))]
 
@@ -23,6 +25,33 @@ def refuse_unknown_rules(rules: Rules) -> None:
             raise InvalidValueError(
                 f"the analysis cannot represent the rule {field.name}: only a Table plays it"
             )
+    for text, line in rules.bonuses.lines.items():
+        if why := _why_not_priced(line):
+            raise InvalidValueError(
+                f"the analysis cannot price the bonus {text!r}, since {why}: only a Table plays it"
+            )
+
+
+def refuse_later_rules(rules: Rules, subject: str) -> None:
+    """For what is built on the analysis but predates those rules. Side bets are just not placed."""
+    for name in later_rules_of(rules):
+        if name != "side_bets":
+            raise InvalidValueError(f"{subject} cannot represent the rule {name}")
+
+
+def _why_not_priced(line: Line) -> str:
+    """The graph of hands knows a card by its points alone."""
+    if line.is_against_blackjack:
+        return "it depends on the dealer's cards"
+    if any(value.points == 10 for value in line.values):
+        return "it tells the ten-point cards apart"
+    if not line.values and (line.has_pair or line.has_trips or line.is_straight):
+        return "it needs values that it does not list"
+    named = Hand(Card(value, CardSuit.SPADES) for value in line.values)
+    is_a_short_21 = line.is_blackjack or (named.total == 21 and len(named.cards) <= 3)
+    if line.names_suits and not is_a_short_21:
+        return "suits count only in a blackjack or in three given cards that make 21"
+    return ""
 
 
 def check_kinds(rules: Rules, examples: list[Hand], edges: Ints) -> None:
@@ -49,6 +78,7 @@ def _answers(rules: Rules, hand: Hand) -> list[object]:
     answers: list[object] = [
         referee.choices(rules, hand, 10),
         referee.awaits_dealer(rules, hand),
+        referee.is_double_free(rules, hand),
         draws,
     ]
     can_end_a_round = not draws or len(hand.cards) == 2

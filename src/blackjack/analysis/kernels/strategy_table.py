@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack.analysis.card_points import POINTS
+from blackjack.analysis.card_points import POINTS, doubled
 from blackjack.analysis.chart.strategy import Chart, choose
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compiling import Bytes, Flags
 from blackjack.analysis.kernels.hand_graph import ACTIONS, STAND, HandGraph
 from blackjack.core.hand import Hand
-from blackjack.core.referee import Action
+from blackjack.core.referee import STAND_OR_RESCUE, Action
 
 
 class StrategyTable(NamedTuple):
@@ -21,6 +21,8 @@ class StrategyTable(NamedTuple):
     """The action, by the hands held less one, the up card and the kind of hand."""
     insures: Flags
     """By the up card and the kind of hand."""
+    rescues: Flags
+    """Likewise, for a doubled hand."""
 
 
 def tabulate_chart(graph: HandGraph, chart: Chart) -> StrategyTable:
@@ -28,7 +30,11 @@ def tabulate_chart(graph: HandGraph, chart: Chart) -> StrategyTable:
         graph, lambda each: ACTIONS.index(choose(chart, graph.rules, each)), STAND
     )
     never_insures = np.zeros((len(POINTS), len(graph.hands)), np.bool_)
-    return StrategyTable(graph, np.array(plays, np.uint8), never_insures)
+    rescues = never_insures.copy()
+    for kind in np.flatnonzero(graph.may_rescue).tolist():
+        decisions = (Decision(doubled(graph.hands[kind]), up, STAND_OR_RESCUE) for up in POINTS)
+        rescues[:, kind] = [choose(chart, graph.rules, d) is Action.SURRENDER for d in decisions]
+    return StrategyTable(graph, np.array(plays, np.uint8), never_insures, rescues)
 
 
 def for_each_choice(
