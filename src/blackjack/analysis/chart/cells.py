@@ -32,6 +32,12 @@ SIZED_ROWS = {
     if not row.startswith("pair")
 }
 """The rows that a chart may add, each with the total's row and the exact number of cards."""
+FREE_ROWS = {f"free {row}": row for row in ROWS if not row.startswith("pair")}
+"""Those for a free hand, each with the row that is played in a chart without it."""
+DOUBLED_ROWS = {f"doubled {total}": total for total in range(4, 22)}
+"""Those that say when to rescue a double. A chart without one stands."""
+EXTRA_ROWS = (*SIZED_ROWS, *FREE_ROWS, *DOUBLED_ROWS)
+AFTER_A_DOUBLE = ("S", "Rs")
 
 PLAYS: dict[str, tuple[Action, ...]] = {
     "H": (Action.HIT,),
@@ -88,3 +94,11 @@ def sized_row(hand: Hand) -> str:
 
 def pair_row(hand: Hand) -> str | None:
     return row_of_pair(hand.cards[0].value.points) if hand.is_pair else None
+
+
+def free_row(hand: Hand) -> str:
+    return f"free {total_row(hand)}"
+
+
+def doubled_row(hand: Hand) -> str:
+    return f"doubled {hand.total}"

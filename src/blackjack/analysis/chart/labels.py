@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from blackjack.analysis.card_points import example, symbol
 from blackjack.analysis.chart.cells import (
+    DOUBLED_ROWS,
+    FREE_ROWS,
     ROWS,
     SIZED_ROWS,
     UP_CARDS,
@@ -60,6 +62,8 @@ class Section(NamedTuple):
     kind: str = "hard"
     is_surrender: bool = False
     size: int | None = None
+    prefix: str = ""
+    """The word "free" or "doubled", which then belongs before each label."""
 
 
 def as_label(value: object) -> str:
@@ -110,6 +114,10 @@ def read_section(text: str) -> Section | None:
         return Section(is_surrender=True)
     if sized := re.fullmatch(r"with (\d\d?) cards", words):
         return Section(size=int(sized[1]))
+    if re.fullmatch(r"\W*(doubled( hands?)?|(double )?rescues?)\W*", words):
+        return Section(prefix="doubled")
+    if free := re.fullmatch(r"\W*free(?: (hard|soft))?(?: totals?| hands?)?\W*", words):
+        return Section(free[1] or "hard", prefix="free")
     heading = re.fullmatch(r"\W*(\w{4,})(?:[ _](?:totals?|hands?|splitting|pairs?))?\W*", words)
     return Section(_KINDS[heading[1]]) if heading and heading[1] in _KINDS else None
 
@@ -120,6 +128,8 @@ def read_hand(label: str, section: Section, pairs_by_total: bool) -> tuple[list[
     kind, text = _kind_and_rest(label, "hard" if surrenders else section.kind)
     if pairs_by_total and kind == "pair" and text.isdigit():
         label = f"pair {_PAIR_BY_TOTAL.get(text)}"
+    if section.prefix and not label.strip().lower().startswith(section.prefix):
+        label = f"{section.prefix} {label}"
     if section.size:
         label += f" with {section.size} cards"
     return read_rows(label, kind), section.is_surrender or bool(surrenders)
@@ -162,6 +172,8 @@ def read_rows(label: str, section: str = "hard") -> list[str]:
     """The rows that a label such as "16", "A,7", "88", "5-8" or "17+" stands for, if any."""
     if len(label) > _LONGEST_LABEL:
         return []
+    if prefixed := re.fullmatch(r"\s*(free|doubled)[ _:]+(.+)", label.lower()):
+        return _prefixed_rows(prefixed[1], read_rows(prefixed[2], section))
     section, text = _kind_and_rest(label, section)
     if sized := re.fullmatch(r"(.+?),? (?:with |\()?(\d\d?) cards\)?", text):
         rows = [f"{row} with {sized[2]} cards" for row in read_rows(sized[1], section)]
@@ -187,6 +199,12 @@ def read_rows(label: str, section: str = "hard") -> list[str]:
         return []
     start, end = sorted((ROWS.index(first), ROWS.index(last)))
     return list(ROWS[start : end + 1])
+
+
+def _prefixed_rows(prefix: str, plain: list[str]) -> list[str]:
+    """A doubled hand has one row for its total, whether that is hard or soft."""
+    rows = [f"{prefix} {row if prefix == 'free' else row.removeprefix('hard ')}" for row in plain]
+    return rows if all(row in FREE_ROWS or row in DOUBLED_ROWS for row in rows) else []
 
 
 def _one_row(text: str, section: str) -> str | None:

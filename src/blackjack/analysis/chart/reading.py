@@ -4,7 +4,17 @@ from pathlib import Path
 
 from blackjack.analysis.card_points import example, symbol
 from blackjack.analysis.chart import labels, layouts
-from blackjack.analysis.chart.cells import PLAYS, ROWS, SIZED_ROWS, UP_CARDS, Cell, Cells, total_row
+from blackjack.analysis.chart.cells import (
+    AFTER_A_DOUBLE,
+    DOUBLED_ROWS,
+    EXTRA_ROWS,
+    PLAYS,
+    ROWS,
+    UP_CARDS,
+    Cell,
+    Cells,
+    total_row,
+)
 from blackjack.analysis.chart.layouts import A_LAYOUT, Entry
 from blackjack.core.referee import Action
 from blackjack.errors import InvalidValueError, errors_at, quoted
@@ -81,7 +91,11 @@ def _code(text: str, row: str, where: str) -> str:
         raise InvalidValueError(f"{where} {fault}: use {', '.join(PLAYS)} or words. {A_LAYOUT}")
     if row in labels.NEVER_HELD and code != "H":
         raise InvalidValueError(f"{where} says {text}, but no two cards make {row}")
+    if row in DOUBLED_ROWS and code not in (*AFTER_A_DOUBLE, labels.BARE_SURRENDER):
+        raise InvalidValueError(f"{where} says {text}, but a doubled hand has S or Rs")
     if code == labels.BARE_SURRENDER:
+        if row in DOUBLED_ROWS:
+            return "Rs"
         if row not in _HIT_UNLESS_SURRENDERED:
             raise InvalidValueError(f"{where} says {text} but not what else: write Rh, Rs or Rp")
         return "Rh"
@@ -113,7 +127,7 @@ def _completed(written: Cells, surrenders: Cells) -> Cells:
     cells |= {cell: code for cell, code in written.items() if cell.row not in labels.NEVER_HELD}
     if missing := [row for row in ROWS if row not in named and row not in obvious]:
         raise InvalidValueError(f"the chart has no row for {', '.join(missing)} (every column)")
-    for row in (*ROWS, *(named | {row for row, _ in surrenders}) & SIZED_ROWS.keys()):
+    for row in (*ROWS, *(named | {row for row, _ in surrenders}) & set(EXTRA_ROWS)):
         for cell in (Cell(row, up) for up in UP_CARDS):
             if cell not in cells:
                 raise InvalidValueError(f"the chart has nothing for {_in_words(cell)}")

@@ -8,6 +8,10 @@ from typing import Any
 from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart import reading
 from blackjack.analysis.chart.cells import (
+    AFTER_A_DOUBLE,
+    DOUBLED_ROWS,
+    EXTRA_ROWS,
+    FREE_ROWS,
     INSURANCE_CELL,
     NEEDS_DOUBLE_AFTER_SPLIT,
     PLAYS,
@@ -16,6 +20,8 @@ from blackjack.analysis.chart.cells import (
     UP_CARDS,
     Cell,
     Cells,
+    doubled_row,
+    free_row,
     pair_row,
     sized_row,
     total_row,
@@ -33,6 +39,7 @@ class Chart:
 
     `chart["hard 16", "T"]` is a cell's code, such as `"Rh"`: surrender, or else hit. Where
     the number of cards changes the play, there are further rows such as `"hard 12 with 4 cards"`.
+    Some games also have rows such as `"free hard 12"` for a free hand, and `"doubled 12"`.
     """
 
     def __init__(self, cells: Mapping[Any, str]) -> None:
@@ -41,13 +48,13 @@ class Chart:
 
     @property
     def rows(self) -> tuple[str, ...]:
-        """The hard totals, the soft totals, the pairs, and then any rows for a number of cards."""
+        """The hard totals, the soft totals, the pairs, and then any further rows."""
         return self._rows
 
     @property
     def largest_size(self) -> int:
         """The most cards that any row names, or 2."""
-        return max((SIZED_ROWS[row][1] for row in self._rows[len(ROWS) :]), default=2)
+        return max((SIZED_ROWS[row][1] for row in self._rows if row in SIZED_ROWS), default=2)
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Chart":
@@ -70,8 +77,12 @@ class Chart:
     def __getitem__(self, cell: tuple[str, str | int]) -> str:
         if not isinstance(cell, tuple) or len(cell) != 2:
             raise InvalidValueError(f"a cell is a hand and an up card, not {quoted(cell)}")
-        named = reading.read_cell_name(*cell)
-        return self._cells.get(named) or self._cells[Cell(SIZED_ROWS[named.row][0], named.up)]
+        return self._code(reading.read_cell_name(*cell))
+
+    def _code(self, cell: Cell) -> str:
+        if cell in self._cells or cell.row in DOUBLED_ROWS:
+            return self._cells.get(cell, "S")
+        return self._cells[Cell(FREE_ROWS.get(cell.row) or SIZED_ROWS[cell.row][0], cell.up)]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Chart) and self._cells == other._cells
@@ -98,8 +109,8 @@ def choose(chart: Chart, rules: Rules, decision: Decision) -> Action:
     """`Chart.action`, for those who have a decision but no table."""
     if decision.is_insurance:
         return Action.DECLINE
-    for row in rows_of(chart, decision.hand):
-        code = chart._cells[Cell(row, decision.up)]
+    for cell in _cells_of(chart, decision):
+        code = chart._code(cell)
         actions = PLAYS[code]
         if code in NEEDS_DOUBLE_AFTER_SPLIT and not rules.double_after_split:
             actions = actions[1:]
@@ -113,12 +124,23 @@ def cell_of(chart: Chart, decision: Decision) -> Cell:
     """A pair whose own row has no legal play is looked up by its total."""
     if decision.is_insurance:
         return INSURANCE_CELL
-    first, *others = (Cell(row, decision.up) for row in rows_of(chart, decision.hand))
+    first, *others = _cells_of(chart, decision)
     return (
         others[0]
         if others and set(PLAYS[chart._cells[first]]).isdisjoint(decision.legal)
         else first
     )
+
+
+def _cells_of(chart: Chart, decision: Decision) -> list[Cell]:
+    """A free pair's own row says only whether to split it."""
+    hand, up = decision.hand, decision.up
+    if hand.is_doubled:
+        return [Cell(doubled_row(hand), up)]
+    cells = [Cell(row, up) for row in rows_of(chart, hand)]
+    if hand.is_free and (free := Cell(free_row(hand), up)) in chart._cells:
+        return [*(cell for cell in cells[:-1] if Action.SPLIT in PLAYS[chart._cells[cell]]), free]
+    return cells
 
 
 def rows_of(chart: Chart, hand: Hand) -> tuple[str, ...]:
@@ -140,7 +162,7 @@ def _checked(cells: Mapping[Any, str]) -> Cells:
         )
     for cell, code in cells.items():
         row, up = cell if isinstance(cell, tuple) and len(cell) == 2 else (None, None)
-        if (row not in ROWS and row not in SIZED_ROWS) or up not in UP_CARDS:
+        if (row not in ROWS and row not in EXTRA_ROWS) or up not in UP_CARDS:
             raise InvalidValueError(
                 f"{quoted(cell)} is no cell: write one like ('hard 16', 10), with 1 for an ace"
             )
@@ -150,8 +172,10 @@ def _checked(cells: Mapping[Any, str]) -> Cells:
             )
         if Action.SPLIT in PLAYS[code] and not str(row).startswith("pair"):
             raise InvalidValueError(f"{quoted(cell)} says {code}, but {row} is not a pair")
+        if row in DOUBLED_ROWS and code not in AFTER_A_DOUBLE:
+            raise InvalidValueError(f"{quoted(cell)} says {code}, but a doubled hand has S or Rs")
     named = {row for row, _ in cells}
-    rows = [*ROWS, *(row for row in SIZED_ROWS if row in named)]
+    rows = [*ROWS, *(row for row in EXTRA_ROWS if row in named)]
     try:
         return {Cell(row, up): cells[row, up] for row in rows for up in UP_CARDS}
     except KeyError as missing:

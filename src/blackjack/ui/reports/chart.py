@@ -11,7 +11,7 @@ from rich.text import Text
 
 from blackjack.analysis import Chart
 from blackjack.analysis.card_points import symbol
-from blackjack.analysis.chart.cells import ROWS, SIZED_ROWS, UP_CARDS, Cell
+from blackjack.analysis.chart.cells import EXTRA_ROWS, FREE_ROWS, ROWS, SIZED_ROWS, UP_CARDS, Cell
 from blackjack.analysis.chart.strategy import as_rows
 from blackjack.rules import Rules
 from blackjack.ui.text.charts import meaning_of_codes
@@ -72,7 +72,7 @@ def html_page(title: str, body: str, style: str) -> str:
 def html_tables(chart: Chart, marks: Marks) -> str:
     """`marks` are short notes to go in cells. A row that has one is shown, if only as its total."""
     marked = {row for row, _ in marks}
-    rows = [*ROWS, *(row for row in SIZED_ROWS if row in chart.rows or row in marked)]
+    rows = [*ROWS, *(row for row in EXTRA_ROWS if row in chart.rows or row in marked)]
     return "".join(
         f"<table><tr><th scope=col>{kind}{''.join(f'<th scope=col>{up}' for up in _UP)}\n"
         + "".join(_html_row(chart, row, marks) for row in section)
@@ -96,6 +96,8 @@ def _place(row: str) -> tuple[str, str]:
     if row in SIZED_ROWS:
         total, size = SIZED_ROWS[row]
         return f"With {size} cards", total
+    if row in FREE_ROWS:
+        return "Free hand", FREE_ROWS[row]
     kind, label = row.split()
     return kind.title(), label
 

@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 from blackjack.analysis.card_points import POINTS, symbol
 from blackjack.analysis.chart.cells import (
+    DOUBLED_ROWS,
+    FREE_ROWS,
     INSURANCE_ROW,
     PLAYS,
     SIZED_ROWS,
@@ -24,7 +26,8 @@ def hands_of(cell: Cell) -> str:
     if cell.row == INSURANCE_ROW:
         return "the offer of insurance"
     pairs = {row_of_pair(n): f"a pair of {'ace' if n == 1 else n}s" for n in POINTS}
-    return f"{pairs.get(cell.row, cell.row)} against {a_card(cell.up)}"
+    hands = f"a {cell.row}" if cell.row in FREE_ROWS or cell.row in DOUBLED_ROWS else cell.row
+    return f"{pairs.get(cell.row, hands)} against {a_card(cell.up)}"
 
 
 def points_label(points: int) -> str:
@@ -36,6 +39,8 @@ def row_label(row: str) -> str:
     """As at the side of a chart's section: "16", "10,10" or, among numbers of cards, "soft 18"."""
     if row in SIZED_ROWS:
         return SIZED_ROWS[row][0].removeprefix("hard ")
+    if row in FREE_ROWS:
+        return FREE_ROWS[row].removeprefix("hard ")
     kind, label = row.split()
     return f"{with_digits(label)},{with_digits(label)}" if kind == "pair" else label
 
