@@ -13,9 +13,12 @@ from hypothesis import strategies as st
 
 from blackjack import IllegalActionError, InvalidValueError, Rules, Table, parse_cards
 from blackjack.analysis import advise, effects_of_removal, solve
+from blackjack.analysis.kernels.hand_graph import hand_graph
+from blackjack.analysis.kernels.strategy_table import tabulate_chart
+from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.cards import DECK
 from blackjack.testing import StackedRandom
-from tests.helpers import any_rules, play
+from tests.helpers import BONUSES_WITHOUT_SUITS, LIMITS, any_rules, play
 
 solved = cache(solve)
 EARLY_SURRENDER = {"dealer_peeks": False, "surrender": True}
@@ -75,6 +78,9 @@ def test_the_chart_is_the_well_known_one():
     assert solved(Rules(surrender=True, dealer_hits_soft=True)).chart["88", "A"] == "Rp"
 
 
+NO_PEEK = {"dealer_peeks": False, "original_bets_only": True}
+
+
 def suited(values):
     copies = Counter()
     for value in values:
@@ -119,12 +125,49 @@ def exhaustive_values(rules, hand, up, orders, actions=()):
     return totals
 
 
+def expectation(rules, hand, up, shoe, play, draws=""):
+    """The chance of getting past the peek, and the same weighted by the winnings."""
+    table = replay(rules, hand, up, draws)
+    if draws and not table.legal_actions:
+        return 0, 0
+    while table.legal_actions and table._round.shoe.dealt <= 3 + len(draws):
+        table.act(play(table.view()))
+    if table._round.shoe.dealt <= 3 + len(draws):
+        return 1, table.view().seats[0].net
+    left = Counter(shoe) - Counter(draws)
+    assert left, "the test's shoe is too small"
+    branches = [
+        (Fraction(n, left.total()), expectation(rules, hand, up, shoe, play, draws + card))
+        for card, n in left.items()
+    ]
+    return tuple(sum(chance * result[part] for chance, result in branches) for part in (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("pair", "up", "shoe", "changes"),
+    [
+        ("8", "T", "888TTTTTTTTA3", {}),
+        ("8", "T", "88TTTTTTTTAA3", {**NO_PEEK, "double_rescue": True}),
+        ("9", "7", "99TTTTTTTTT82", {"max_hands": 3, "double_rescue": True}),
+        ("A", "6", "AATTTTTTTT55", {"hit_split_aces": True, "max_hands": 2}),
+    ],
+)
+def test_a_free_split_by_a_chart_equals_exhaustive_play(pair, up, shoe, changes):
+    rules = for_small_shoes(Rules.preset("free-bet", decks=3, **changes))
+    chart, points = solved(rules).chart, "A23456789T".index
+    counts = [(2 * pair + shoe).count(value) for value in "A23456789T"]
+    strategy, start = tabulate_chart(hand_graph(rules), chart), (points(pair) + 1,) * 2
+    values = HandValues(rules, points(up) + 1, counts, [start], strategy)
+    _, winnings = expectation(rules, 2 * pair, up, shoe, chart.action)
+    assert values.split_value(start[0], hands_held=1) == pytest.approx(float(winnings))
+
+
 def for_small_shoes(rules):
     return Rules(**rules.as_dict() | {"deal_order": "casino", "insurance": False})
 
 
 @given(
-    any_rules(decks=(2,)),
+    any_rules((2,), (*LIMITS, "spanish_decks"), bonuses=BONUSES_WITHOUT_SUITS),
     st.sampled_from(["T2", "A5", "65", "97", "T6"]),
     st.sampled_from("A26T"),
     st.sampled_from(["TTTA55", "TT9942", "TTT7AA"]),
@@ -153,6 +196,8 @@ def test_unsplit_values_equal_exhaustive_play(rules, hand, up, shoe):
         ("2", "6", "2TTTTTTTT993", {"charlie": 3, "dealer_22_pushes": True, "max_hands": 3}),
         ("3", "6", "TTTTTTTTT255", {"double_any_cards": True, "max_hands": 2}),
         ("3", "6", "TTTTTTTTT255", {"double_any_cards": True, "double_after_split": False}),
+        ("8", "T", "88TTTTTTTAA3", {**NO_PEEK, "player_21_wins": True, "free_double": "9-11"}),
+        ("3", "6", "3TTTTTTTT255", {"bonuses": {"3-5-5": 3, "18": 2}, "max_hands": 3}),
         ("4", "5", "44TTTTTTT77", {"max_cards": 3, "double": "9-11", "dealer_stands_on": 16}),
     ],
 )
@@ -165,26 +210,12 @@ def test_split_values_equal_exhaustive_play(pair, up, shoe, changes):
         # The unsplit hand draws from a shoe that still has the other card of the pair.
         return [*solved(rules).action_values(" ".join(values), up, seen), "stand"]
 
-    def expectation(draws):
-        """The chance of getting past the peek, and the same weighted by the winnings."""
-        table = replay(rules, 2 * pair, up, draws)
-        if draws and not table.legal_actions:
-            return 0, 0
-        while (legal := table.legal_actions) and table._round.shoe.dealt <= 3 + len(draws):
-            view = table.view()
-            held = sorted(card.value.symbol for card in view.seats[0].hands[view.turn[1]].cards)
-            wishes = ["split"] if "split" in legal else unsplit_ranking("".join(held))
-            table.act(next(wish for wish in wishes if wish in legal))
-        if table._round.shoe.dealt <= 3 + len(draws):
-            return 1, table.view().seats[0].net
-        left = Counter(shoe) - Counter(draws)
-        assert left, "the test's shoe is too small"
-        branches = [
-            (Fraction(n, left.total()), expectation(draws + card)) for card, n in left.items()
-        ]
-        return tuple(sum(chance * result[part] for chance, result in branches) for part in (0, 1))
+    def play(view):
+        held = sorted(card.value.symbol for card in view.seats[0].hands[view.turn[1]].cards)
+        wishes = ["split"] if "split" in view.legal_actions else unsplit_ranking("".join(held))
+        return next(wish for wish in wishes if wish in view.legal_actions)
 
-    chance, winnings = expectation("")
+    chance, winnings = expectation(rules, 2 * pair, up, shoe, play)
     value = solved(rules).action_values(f"{pair} {pair}", up, seen)["split"]
     assert value == pytest.approx(float(winnings / chance))
 
@@ -215,7 +246,7 @@ def test_a_split_ace_and_ten_are_valued_as_a_plain_21():
     )
 
 
-@given(any_rules(decks=(1,)), st.integers())
+@given(any_rules((1,), LIMITS), st.integers())
 @settings(max_examples=15)
 def test_there_is_advice_down_to_the_last_card(rules, seed):
     table = Table(Rules(**rules.as_dict() | {"penetration": 1}), Random(seed), [999, 999])

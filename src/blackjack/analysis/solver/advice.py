@@ -6,6 +6,7 @@ from functools import cache
 from blackjack.analysis.card_points import POINTS, full_shoe, tally, unseen_in
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compositions import compositions
+from blackjack.analysis.kernels.hand_graph import DOUBLED, FREE_DOUBLED
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.analysis.typed_cards import TypedCard, as_cards, read_cards, shoe_without
 from blackjack.cards import Card
@@ -20,7 +21,7 @@ from blackjack.rules import Rules
 def advise(view: TableView) -> dict[Action, float]:
     """The expected return of each legal action, the best first, given the cards still unseen.
 
-    Values are per unit of the hand's stake. `INSURE` and `DECLINE` are valued for the whole round.
+    Values are per unit of the first bet. `INSURE` and `DECLINE` are valued for the whole round.
     """
     decision = Decision.at(view)
     unseen = unseen_in(view)
@@ -28,7 +29,7 @@ def advise(view: TableView) -> dict[Action, float]:
     on_table = tally(card for each in showing for card in each.cards if card)
     if min(unseen) < 0 or decision.hand.is_bust:
         raise IllegalActionError("there is no advice for cards that these rules cannot deal")
-    advice = _Advice(view.rules, decision, unseen, on_table)
+    advice = _Advice(view.rules, decision, unseen, on_table, tuple(decision.hand.cards))
     return _ranked(advice.insurance_values() if decision.is_insurance else advice.values())
 
 
@@ -50,7 +51,8 @@ def values_of_hand(
     if not sum(unseen):
         raise InvalidValueError("every card of the shoe is seen, so the dealer has no hole card")
     decision = _with_a_choice(rules, player, as_cards(showing)[0].value.points)
-    advice = _Advice(rules, decision, unseen, on_table)
+    with_suits = tuple(card for card in held if isinstance(card, Card))
+    advice = _Advice(rules, decision, unseen, on_table, with_suits)
     return _ranked(advice.values()), advice.is_exact
 
 
@@ -61,8 +63,14 @@ def _with_a_choice(rules: Rules, hand: Hand, up: int) -> Decision:
 
 class _Advice:
     def __init__(
-        self, rules: Rules, decision: Decision, unseen: list[int], on_table: list[int]
+        self,
+        rules: Rules,
+        decision: Decision,
+        unseen: list[int],
+        on_table: list[int],
+        with_suits: tuple[Card, ...],
     ) -> None:
+        self._with_suits = with_suits if rules.bonuses else ()
         self._rules, self._decision, self._unseen = rules, decision, unseen
         self._points, self._up = decision.points, decision.up
         self._off_table = [a - b for a, b in zip(full_shoe(rules), on_table, strict=True)]
@@ -89,18 +97,27 @@ class _Advice:
             may_run_out = self._may_run_out(action)
             self.is_exact &= not may_run_out
             solved = solve_for(action is Action.SPLIT, may_run_out)
-            [value] = solved.action_values(self._points, [action], decision.hands_held).values()
+            if decision.hand.is_doubled:
+                stake = DOUBLED if decision.own_bets == 2 else FREE_DOUBLED
+                hands = compositions().find_all([self._points])
+                value = float(solved.doubled_values(hands, stake)[action][0])
+            else:
+                [value] = solved.action_values(self._points, [action], decision.hands_held).values()
             yield solved, value, action
 
     def _solve_for(self, a_split: bool, with_discards: bool) -> HandValues:
         starts = [(self._points[0], card) for card in POINTS] if a_split else [self._points]
-        return self._solve(self._off_table if with_discards else self._unseen, starts)
+        unseen = self._off_table if with_discards else self._unseen
+        return self._solve(unseen, starts, () if a_split else self._with_suits)
 
-    def _solve(self, unseen: list[int], starts: Iterable[tuple[int, ...]]) -> HandValues:
+    def _solve(
+        self, unseen: list[int], starts: Iterable[tuple[int, ...]], held: tuple[Card, ...] = ()
+    ) -> HandValues:
+        hand, is_first_hand = self._decision.hand, self._decision.is_first_hand
         shoe = [count + self._points.count(points) for points, count in enumerate(unseen, 1)]
-        split_card = self._points[0] if self._decision.hand.is_split else None
+        split_card = self._points[0] if hand.is_split else None
         return HandValues(
-            self._rules, self._up, shoe, starts, None, split_card, self._decision.is_first_hand
+            self._rules, self._up, shoe, starts, None, split_card, is_first_hand, hand.is_free, held
         )
 
     def _may_run_out(self, action: Action) -> bool:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.cells import (
+    FREE_ROWS,
     PLAYS,
     ROWS,
     SIZED_ROWS,
@@ -30,11 +32,11 @@ from blackjack.analysis.kernels.hand_graph import (
     HandGraph,
 )
 from blackjack.analysis.solver import kernel
+from blackjack.analysis.solver.further_rows import UNREACHED, free_codes, rescue_codes
 from blackjack.analysis.solver.openings import Openings
 from blackjack.analysis.solver.tables import kinds_by_composition
 from blackjack.core.referee import Action
 
-_UNREACHED = 1e-15  # The weight that decides a total which best play never reaches, like soft 12.
 _WORTH_A_ROW = 1e-7  # In bets a round. A row for a number of cards that gains less is left out.
 
 
@@ -44,6 +46,8 @@ class ChartMaker:
     def __init__(self) -> None:
         self._cells: Cells = {}
         self._sized: Cells = {}
+        self._further: Cells = {}
+        """Of free hands and doubled ones."""
         self._gains: dict[str, float] = defaultdict(float)
 
     def add_column(self, openings: Openings) -> None:
@@ -55,6 +59,8 @@ class ChartMaker:
             for row, code, gain in _sized_codes(openings, chances, column):
                 self._sized[Cell(row, up)] = code
                 self._gains[row] += gain
+        further = [*free_codes(openings), *rescue_codes(openings, chances)]
+        self._further |= {Cell(row, up): code for row, code in further}
 
     @property
     def is_whole(self) -> bool:
@@ -66,13 +72,16 @@ class ChartMaker:
             for up in POINTS:
                 cell, of_total = Cell(row, up), Cell(SIZED_ROWS[row][0], up)
                 cells[cell] = self._sized.get(cell, cells[of_total])
+        for row, up in product({cell.row for cell in self._further}, POINTS):
+            usual = cells[Cell(FREE_ROWS[row], up)] if row in FREE_ROWS else "S"
+            cells[Cell(row, up)] = self._further.get(Cell(row, up), usual)
         return cells
 
 
 @lru_cache
 def _size_changes_play(graph: HandGraph) -> bool:
     """Whether three or more cards may double, or are paid by their number."""
-    long = [kind for kind, hand in enumerate(graph.hands) if len(hand.cards) > 2]
+    long = [kind for kind, h in enumerate(graph.hands) if len(h.cards) > 2 and not h.is_free]
     totals = {graph.hands[kind].total for kind in long}
     scores = {(graph.hands[kind].total, graph.score[kind]) for kind in long}
     return len(scores) > len(totals) or bool(graph.legal[0][:, long, DOUBLE].any())
@@ -85,13 +94,13 @@ def _chances(openings: Openings) -> Floats:
     chances[openings.hands] = openings.chances * ((best != SPLIT) & (best != DOUBLE))
     hits = (values[:, HIT] > values[:, STAND]) & (values[:, HIT] >= values[:, DOUBLE])
     kernel.spread_chances(hands.children, hands.counts, openings.solved.shoe, hits, chances)
-    return chances + _UNREACHED
+    return chances + UNREACHED
 
 
 def _hit_or_stand(openings: Openings, chances: Floats, two_cards_first: bool) -> dict[str, int]:
     values, rows = openings.solved.values, _row_numbers(openings.solved.graph)
     if two_cards_first:
-        chances = chances * _UNREACHED
+        chances = chances * UNREACHED
         chances[openings.hands] += openings.chances * (openings.values.argmax(axis=1) != SPLIT)
     may_hit = np.flatnonzero(values[:, HIT] > -np.inf)
     gains = chances[may_hit] * (values[may_hit, HIT] - values[may_hit, STAND])

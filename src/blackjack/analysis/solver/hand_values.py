@@ -1,23 +1,30 @@
 """The exact values of hands against one up card, with given cards left to draw from."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
+from blackjack.analysis.card_points import example
 from blackjack.analysis.kernels.compiling import Flags, Floats, Ints
 from blackjack.analysis.kernels.compositions import compositions
 from blackjack.analysis.kernels.hand_graph import (
     ACTIONS,
     FIRST_HAND,
+    HIT,
     LATER_HAND,
     SPLIT,
+    STAKES,
+    STAND,
     SURRENDERED,
     hand_graph,
 )
 from blackjack.analysis.kernels.strategy_table import StrategyTable
+from blackjack.analysis.kernels.suit_bonuses import is_a_card_short, suit_chances, values_worth
 from blackjack.analysis.solver import kernel
 from blackjack.analysis.solver.tables import kinds_by_composition, up_card_tables
+from blackjack.analysis.suit_patterns import PATTERNS, in_pattern
+from blackjack.cards import Card
 from blackjack.core.referee import Action
 from blackjack.rules import Rules
 
@@ -29,6 +36,7 @@ class HandValues:
     """`shoe` counts the unseen cards and the player's own. Without a `strategy`, play is the best.
 
     The hands in `starts` are unsplit, unless they began with a `split_card` of so many points.
+    `held` are those of the hand's cards whose suits are known, for a bonus that depends on that.
     Values leave out the deals that the peek ends; divide by `chance_of_play` to condition on that.
     """
 
@@ -41,12 +49,15 @@ class HandValues:
         strategy: StrategyTable | None = None,
         split_card: int | None = None,
         is_first_hand: bool = True,
+        is_free: bool = False,
+        held: tuple[Card, ...] = (),
     ) -> None:
         self.graph = strategy.graph if strategy else hand_graph(rules)
-        self.up, self.tables = up, up_card_tables(self.graph, up)
+        self.rules, self.up, self._split_card = rules, up, split_card
+        self.tables = up_card_tables(self.graph, up, suit_chances(rules, self.graph, held))
         self.shoe: Ints = np.array(list(shoe), np.int64)
-        self.kinds = kinds_by_composition(self.graph, split_card)
-        self._strategy, self._is_first_hand = strategy, is_first_hand
+        self.kinds = kinds_by_composition(self.graph, split_card, is_free)
+        self._strategy, self._is_first_hand, self._is_free = strategy, is_first_hand, is_free
         self._hands = hands = compositions()
         self._position = kernel.Position(
             hands.children, hands.counts, self.graph.grown, self.tables.draws, self.shoe
@@ -57,10 +68,12 @@ class HandValues:
 
         numbers = starts if isinstance(starts, np.ndarray) else hands.find_all(starts)
         possible = numbers[(hands.counts[numbers] <= self.shoe).all(axis=1)]
-        player = kernel.Player(possible, self.kinds, self.allowed(1), self._payoffs)
+        player = self._player(possible, self.kinds, 1, self._payoffs)
         kernel.value_hands(self._position, player, self._space, 0, 0)
         self.values: Floats = self._space.values[0]
         """Of hitting, standing and doubling, by composition: -inf if not allowed or not reached."""
+        self.rescue_gains: Floats = self._space.rescue_gains
+        """What a rescue gains over standing, by the stake and the composition doubled into."""
 
     def allowed(self, hands_held: int) -> Flags:
         """By kind and action: what is legal, or else the strategy's one choice."""
@@ -97,23 +110,77 @@ class HandValues:
         """What insuring adds to the value of the round."""
         return self._over_holes(hands, self.tables.insurance)
 
+    def hits_by_suits(self, points: tuple[int, ...]) -> list[float]:
+        """The value of hitting, in each of `PATTERNS`. Nothing, unless suits may change it."""
+        if not is_a_card_short(self.graph, points):
+            return []
+        hand, found = self._hands.find(points), []
+        by_pay: dict[bytes, float] = {}
+        for pattern in PATTERNS:
+            held = tuple(in_pattern(values_worth(points), pattern))
+            nets = [
+                np.tensordot(chances, self.graph.net_by_suits[score], 1).round(9)
+                for score, chances in suit_chances(self.rules, self.graph, held)
+            ]
+            if (pay := np.array(nets).tobytes()) not in by_pay:
+                stake = self._split_card, self._is_first_hand, self._is_free
+                solved = HandValues(self.rules, self.up, self.shoe, [points], None, *stake, held)
+                by_pay[pay] = float(solved.values[hand, HIT])
+            found.append(by_pay[pay])
+        return found
+
+    def doubled_values(self, hands: Ints, stake: int) -> dict[Action, Floats]:
+        """Of hands that have doubled into these compositions."""
+        payoffs, slots = self._payoffs, [stake] * STAKES
+        as_single = payoffs._replace(
+            by_ending=payoffs.by_ending[slots], by_hole=payoffs.by_hole[slots]
+        )
+        only_stand = np.asarray(_ONLY[np.full(len(self.graph.hands), STAND)])
+        player = self._player(hands, self.kinds, 1, as_single)._replace(allowed=only_stand)
+        space = kernel.with_other_values(self._space)
+        kernel.value_hands(self._position, player, space, 0, 0)
+        rescued = payoffs.by_hole[stake + SURRENDERED, self.kinds[hands]]
+        return {
+            Action.STAND: space.values[0, hands, STAND],
+            Action.SURRENDER: self._over_holes(hands, rescued),
+        }
+
+    def free_values(self, pair: int) -> Floats:
+        """As `values`, for the free hands that begin with a card of these points."""
+        self._value_free_hands(pair, hands_held=2)
+        return np.asarray(self._free_space.values[0])
+
     def split_value(self, pair: int, hands_held: int) -> float:
         """A pair is split again whenever the rules, and any strategy, have it so."""
-        card, kinds = pair - 1, kinds_by_composition(self.graph, pair)
-        starts = self._hands.children[self._hands.children[0, card]]
-        held = hands_held + 1
-        while self.allowed(held)[kinds[starts[card]], SPLIT]:
+        graph, starts = self.graph, self._starts(pair)
+        is_free = graph.hands[graph.moved_half[graph.kind_of(example(pair, pair))]].is_free
+        kinds, held = kinds_by_composition(graph, pair, is_free), hands_held + 1
+        while self.allowed(held)[kinds[starts[pair - 1]], SPLIT]:
             held += 1
-        weights = split_weights(held - hands_held - 1)
-        player = kernel.Player(starts, kinds, self.allowed(held), self.tables.payoffs[LATER_HAND])
-        kernel.value_hands(self._position, player, self._space, card, len(weights))
+        resplits, space = held - hands_held - 1, self._space
+        if is_free != self._is_free:
+            self._value_free_hands(pair, held)
+            space = self._free_space
+        moved = self._player(starts, kinds, held, self.tables.payoffs[LATER_HAND])
+        if is_free == self._is_free and not self._is_first_hand:
+            return self._weighted(moved, space, pair, split_weights(resplits))
+        if is_free == self._is_free and self.tables.first_bet is not None:
+            extra = float(self._over_holes(starts[pair - 1], self.tables.first_bet))
+            return extra + self._weighted(moved, space, pair, split_weights(resplits))
+        own_kinds = kinds_by_composition(graph, pair, self._is_free)
+        first, weights = self._player(starts, own_kinds, held, self._payoffs), _first_hand(resplits)
+        others = self._weighted(moved, space, pair, split_weights(resplits) - weights)
+        return others + self._weighted(first, self._space, pair, weights)
 
-        value = 0.0
-        if self._is_first_hand:
-            value = float(self._over_holes(starts[card], self.tables.first_bet))
-        unseen, chance = self.shoe.tolist(), 1.0
+    def _weighted(
+        self, player: kernel.Player, space: kernel.Buffers, pair: int, weights: Floats
+    ) -> float:
+        """Value the hands of a split, and add them up with weights like `split_weights`."""
+        card = pair - 1
+        kernel.value_hands(self._position, player, space, card, len(weights))
+        value, unseen, chance = 0.0, self.shoe.tolist(), 1.0
         unseen[card] -= 2
-        best = self._space.values[1 : len(weights) + 1, starts].max(axis=2).tolist()
+        best = space.values[1 : len(weights) + 1, player.starts].max(axis=2).tolist()
         for weight, by_second in zip(weights.tolist(), best, strict=True):
             chance /= sum(unseen)
             parts = [n * each if n else 0 for n, each in zip(unseen, by_second, strict=True)]
@@ -124,6 +191,30 @@ class HandValues:
             if not chance:
                 break
         return value
+
+    @cached_property
+    def _free_space(self) -> kernel.Buffers:
+        return kernel.with_other_values(self._space)
+
+    def _value_free_hands(self, pair: int, hands_held: int) -> None:
+        """With no other card out. That fixes their play, as an unsplit hand's fixes the others'."""
+        starts, kinds = self._starts(pair), kinds_by_composition(self.graph, pair, True)
+        possible = starts[(self._hands.counts[starts] <= self.shoe).all(axis=1)]
+        player = self._player(possible, kinds, hands_held, self.tables.payoffs[LATER_HAND])
+        self._free_space.values[0] = -np.inf
+        kernel.value_hands(self._position, player, self._free_space, 0, 0)
+
+    def _starts(self, pair: int) -> Ints:
+        """A split card with each second card."""
+        return np.asarray(self._hands.children[self._hands.children[0, pair - 1]])
+
+    def _player(
+        self, starts: Ints, kinds: Ints, hands_held: int, payoffs: kernel.Payoffs
+    ) -> kernel.Player:
+        may, must = self.graph.may_rescue, np.zeros_like(self.graph.may_rescue)
+        if self._strategy:
+            may = must = self._strategy.rescues[self.up - 1]
+        return kernel.Player(starts, kinds, self.allowed(hands_held), may, must, payoffs)
 
     def _over_holes(self, hands: int | Ints, by_hole: Floats | Flags) -> Floats:
         holes = self.shoe - self._hands.counts[hands]
@@ -159,3 +250,11 @@ def split_weights(most_resplits: int) -> Floats:
         return total
 
     return weights(0, 0)
+
+
+@cache
+def _first_hand(most_resplits: int) -> Floats:
+    """Its share of `split_weights`. What the later hands draw changes nothing for it on average."""
+    weights = np.zeros_like(split_weights(most_resplits))
+    weights[: most_resplits + 1, OTHER_SECOND] = weights[most_resplits, PAIR_SECOND] = 1
+    return weights

@@ -15,14 +15,23 @@ from numpy.typing import NDArray
 
 from blackjack.analysis.kernels.compiling import Flags, Floats, Ints, inlined, kernel, merged
 from blackjack.analysis.kernels.compositions import BUST
-from blackjack.analysis.kernels.hand_graph import CARDS, DOUBLE, DOUBLED, HIT, SINGLE, STAND
+from blackjack.analysis.kernels.hand_graph import (
+    CARDS,
+    DOUBLE,
+    DOUBLED,
+    FREE_DOUBLED,
+    HIT,
+    SINGLE,
+    STAND,
+    SURRENDERED,
+)
 
 BASIC_ACTIONS = 3  # Hit, stand and double.
 
 _LANES = 96  # Hands that go through the dealer's draws together, in the lanes of vector registers.
 _STRIDE = 16  # The lanes in use are rounded up to this, which leaves no odd ones over.
 _MOST_DRAWS = 22
-_CHOOSES, _STANDS, _IS_DOUBLED = 1, 2, 4
+_CHOOSES, _STANDS = 1, 2  # A hand that is doubled into has the mark `_STANDS << stake`.
 
 
 class DealerDraws(NamedTuple):
@@ -38,6 +47,7 @@ class DealerDraws(NamedTuple):
 
 class Payoffs(NamedTuple):
     awaits_dealer: Flags
+    doubled_stake: Ints
     by_ending: Floats
     """By stake, kind and ending. The last ending has the chance that the others leave."""
     by_hole: Floats
@@ -49,6 +59,9 @@ class Player(NamedTuple):
     kinds: Ints
     allowed: Flags
     """By kind and action."""
+    may_rescue: Flags
+    must_rescue: Flags
+    """Both by the kind that a hand has doubled into."""
     payoffs: Payoffs
 
 
@@ -72,6 +85,9 @@ class Buffers(NamedTuple):
     plays: Flags
     best: Floats
     doubled: Floats
+    """By stake and hand."""
+    rescue_gains: Floats
+    """Likewise, with no cards out."""
     waiting: Ints
     copies: Floats
     per_card: Floats
@@ -91,13 +107,21 @@ def new_buffers(position: Position, most_out: int, endings: int) -> Buffers:
         reached=np.empty(hands, np.int64),
         plays=np.empty((hands, BASIC_ACTIONS), np.bool_),
         best=np.empty(hands),
-        doubled=np.empty(hands),
+        doubled=np.empty((FREE_DOUBLED + 1, hands)),
+        rescue_gains=np.zeros((FREE_DOUBLED + 1, hands)),
         waiting=np.empty((_LANES, 2), np.int64),
         copies=np.zeros((CARDS, _LANES)),
         per_card=np.zeros((_MOST_DRAWS + 1, _LANES)),
         one_order=np.empty((position.dealer.unfinished + 1, _LANES)),
         lane_endings=np.empty((endings - 1, _LANES)),
     )
+
+
+def with_other_values(space: Buffers) -> Buffers:
+    """For hands that are paid otherwise. The dealer's chances are the same, and so are shared."""
+    values = np.empty_like(space.values)
+    values[0] = -np.inf
+    return space._replace(values=values, rescue_gains=np.zeros_like(space.rescue_gains))
 
 
 @kernel
@@ -154,7 +178,8 @@ def _reach(position: Position, player: Player, space: Buffers, pair: int, out: i
         if marks[hand] & _CHOOSES:
             _choose_plays(player, space, hand, out > 0)
             marks[hand] |= _STANDS * plays[hand, STAND]
-            mark = _CHOOSES * plays[hand, HIT] | _IS_DOUBLED * plays[hand, DOUBLE]
+            is_doubled = _STANDS << player.payoffs.doubled_stake[player.kinds[hand]]
+            mark = _CHOOSES * plays[hand, HIT] | is_doubled * plays[hand, DOUBLE]
             for card in range(CARDS if mark else 0):
                 child = position.children[hand, card]
                 if child != BUST and _copies(position, hand, card, pair, out) > 0:
@@ -263,8 +288,9 @@ def _begin_lanes(space: Buffers, lanes: int) -> None:
 def _value_hand(
     position: Position, player: Player, space: Buffers, hand: int, pair: int, out: int
 ) -> None:
-    if space.marks[hand] & _IS_DOUBLED:
-        space.doubled[hand] = _standing(position, player, space, hand, pair, out, DOUBLED)
+    for stake in range(DOUBLED, FREE_DOUBLED + 1):
+        if space.marks[hand] & _STANDS << stake:
+            space.doubled[stake, hand] = _doubled(position, player, space, hand, pair, out, stake)
     if space.marks[hand] & _CHOOSES:
         space.best[hand] = -np.inf
         for action in range(BASIC_ACTIONS):
@@ -275,6 +301,22 @@ def _value_hand(
                 value = _after_one_card(position, player, space, hand, pair, out, action)
             space.values[out, hand, action] = value
             space.best[hand] = max(space.best[hand], value)
+
+
+@inlined
+def _doubled(
+    position: Position, player: Player, space: Buffers, hand: int, pair: int, out: int, stake: int
+) -> float:
+    kind = player.kinds[hand]
+    value = _standing(position, player, space, hand, pair, out, stake)
+    if not player.may_rescue[kind]:
+        return value
+    rescued = player.payoffs.by_hole[stake + SURRENDERED, kind]
+    total, left = _sum_over_holes(position, rescued, hand, pair, out)
+    if out == 0:
+        space.rescue_gains[stake, hand] = total / left - value
+    is_rescued = player.must_rescue[kind] or space.rescue_gains[stake, hand] > 0
+    return total / left if is_rescued else value
 
 
 @inlined
@@ -299,7 +341,8 @@ def _standing(
 def _after_one_card(
     position: Position, player: Player, space: Buffers, hand: int, pair: int, out: int, action: int
 ) -> float:
-    stake, values = (DOUBLED, space.doubled) if action == DOUBLE else (SINGLE, space.best)
+    stake = player.payoffs.doubled_stake[player.kinds[hand]] if action == DOUBLE else SINGLE
+    values = space.doubled[stake] if action == DOUBLE else space.best
     # A ten busts whichever hand can bust, and a player's busts all fare alike.
     bust = player.payoffs.by_hole[stake, position.grown[player.kinds[hand], CARDS - 1]]
     over_holes, left = _sum_over_holes(position, bust, hand, pair, out)

@@ -7,8 +7,9 @@ import numpy as np
 from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.kernels.compositions import compositions
-from blackjack.analysis.kernels.hand_graph import SPLIT, SURRENDER
+from blackjack.analysis.kernels.hand_graph import HIT, SPLIT, SURRENDER
 from blackjack.analysis.kernels.strategy_table import StrategyTable
+from blackjack.analysis.kernels.suit_bonuses import chances_of_patterns
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.analysis.solver.kernel import BASIC_ACTIONS
 from blackjack.rules import Rules
@@ -44,6 +45,8 @@ class Openings:
 
     def share_of_return(self) -> float:
         solved, values = self.solved, self.values.max(axis=1)
+        if solved.graph.net_by_suits and not self._strategy:
+            values = np.array(list(map(self._best_by_suits, range(len(self.hands)))))
         if solved.graph.offers_insurance[solved.up - 1]:
             insurance = solved.insurance_values(self.hands)
             takes = (
@@ -53,6 +56,14 @@ class Openings:
             )
             values = values + insurance * takes
         return float(self.chances @ (values + solved.peek_values(self.hands)))
+
+    def _best_by_suits(self, at: int) -> float:
+        """Two suited cards may be worth a hit for their bonus, where two mixed ones are not."""
+        points = compositions().points[self.hands[at]]
+        if not (hits := self.solved.hits_by_suits(points)):
+            return float(self.values[at].max())
+        otherwise = np.delete(self.values[at], HIT).max()
+        return float(np.maximum(hits, otherwise) @ chances_of_patterns(self.solved.rules, points))
 
 
 def exact_return(rules: Rules, shoe: list[int], strategy: StrategyTable | None = None) -> float:

@@ -12,26 +12,31 @@ from blackjack.analysis.kernels.hand_graph import (
     FIRST_HAND,
     LATER_HAND,
     SINGLE,
+    SURRENDERED,
     HandGraph,
 )
+from blackjack.analysis.kernels.suit_bonuses import SuitChances
 from blackjack.analysis.solver.kernel import DealerDraws, Payoffs
-from blackjack.errors import BlackjackError
 
 
 class UpCardTables:
     """Payoffs are in bets, and are 0 where the peek ends the round."""
 
-    def __init__(self, graph: HandGraph, up: int) -> None:
+    def __init__(self, graph: HandGraph, up: int, suit_chances: SuitChances = ()) -> None:
         dealt = graph.dealt(up - 1)
         self.draws, endings = _dealer_draws(graph, up)
         self.is_peeked = graph.peek_ends_round[dealt]
         """By the hole card."""
-        nets = graph.net[:, :, graph.score] / graph.units_per_bet
+        by_score = graph.net.astype(np.float64)
+        for score, chances in suit_chances:
+            by_score[:, SINGLE, score] = np.tensordot(chances, graph.net_by_suits[score], 1)
+        nets = by_score[:, :, graph.score] / graph.units_per_bet
         at_once = nets[..., graph.ending[dealt]]
         is_played = ~np.isin(endings, graph.ending[dealt[self.is_peeked]])
         self.payoffs = [
             Payoffs(
                 graph.awaits_dealer,
+                graph.doubled_stake,
                 np.ascontiguousarray(nets[hand][..., endings] * is_played),
                 np.ascontiguousarray(at_once[hand] * ~self.is_peeked),
             )
@@ -41,36 +46,38 @@ class UpCardTables:
         """By kind and hole card."""
         self.insurance: Floats = graph.insurance_net[dealt] / graph.units_per_bet
         """By the hole card."""
-        self.first_bet = _first_bet(graph)[graph.ending[dealt]] * ~self.is_peeked
-        """What a split's first hand wins beyond what a later one would, by the hole card."""
+        extra = _first_bet(graph)
+        self.first_bet = None if extra is None else extra[graph.ending[dealt]] * ~self.is_peeked
+        """What a split's first hand wins beyond a later one, by the hole card, if that is all."""
 
 
 up_card_tables = lru_cache(maxsize=160)(UpCardTables)
 
 
 @lru_cache(maxsize=160)
-def kinds_by_composition(graph: HandGraph, split_card: int | None) -> Ints:
+def kinds_by_composition(graph: HandGraph, split_card: int | None, is_free: bool = False) -> Ints:
     """The kind of each composition: unsplit, or as a hand that began with this split card."""
     hands = compositions()
     if split_card is None:
         return hands.kinds_after(graph.grown, EMPTY_HAND)
     kinds = np.zeros(len(hands), np.int64)
     with_card = hands.children[:, split_card - 1]
-    after = hands.kinds_after(graph.grown, graph.kind_of(example(split_card, is_split=True)))
+    half = example(split_card, is_split=True, is_free=is_free)
+    after = hands.kinds_after(graph.grown, graph.kind_of(half))
     kinds[with_card[with_card != BUST]] = after[with_card != BUST]
     return kinds
 
 
 @lru_cache(maxsize=16)
-def _first_bet(graph: HandGraph) -> Floats:
-    """By ending. The solver values all the hands of a split alike, and adds this once."""
-    scores = graph.score[[hand.is_split for hand in graph.hands]]
-    extra = (graph.net[FIRST_HAND] - graph.net[LATER_HAND])[:2, scores]
-    if (extra != extra[0, 0]).any():
-        raise BlackjackError("the solver cannot pay a first bet by the cards of its split hand")
-    return np.asarray(extra[0, 0] / graph.units_per_bet)
+def _first_bet(graph: HandGraph) -> Floats | None:
+    """By ending. Where the hand makes no difference to it, a split's hands are valued alike."""
+    scores = graph.score[[hand.is_split and not hand.is_free for hand in graph.hands]]
+    stakes = [stake for stake in graph.stakes() if stake != SURRENDERED]
+    extra = (graph.net[FIRST_HAND] - graph.net[LATER_HAND])[stakes][:, scores]
+    return None if (extra != extra[0, 0]).any() else np.asarray(extra[0, 0] / graph.units_per_bet)
 
 
+@lru_cache(maxsize=160)
 def _dealer_draws(graph: HandGraph, up: int) -> tuple[DealerDraws, Ints]:
     """The draws and their endings. The last ending is a plain bust, and no draw to it is listed."""
     hands = compositions()
