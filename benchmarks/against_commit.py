@@ -1,4 +1,4 @@
-"""The solver, simulator and environments beside an earlier commit, to see what a change has cost.
+"""The table, solver, simulator and environments beside an earlier commit, to see a change's cost.
 
 python benchmarks/against_commit.py COMMIT [WORD]     # With a word, only the cases that have it.
 """
@@ -14,9 +14,9 @@ from statistics import quantiles
 ROOT, TURNS = Path(__file__).parent.parent, 31
 
 WORKER = """
-import itertools, sys, time
+import itertools, random, sys, time
 import gymnasium, numpy as np
-from blackjack import Rules
+from blackjack import Rules, Table
 from blackjack.analysis import ILLUSTRIOUS_18, Counting, simulate, solve
 
 COUNTER = Counting(ramp={2: 2, 3: 4, 4: 8}, indexes=ILLUSTRIOUS_18)
@@ -24,6 +24,15 @@ ACTIONS, payouts = np.random.default_rng(1).integers(2, size=(300, 4096)), itert
 
 def play(rounds, **options):
     simulate(Rules(), rounds, seed=1, workers=1, **options)
+
+def at_a_table(rounds):
+    table = Table(Rules(), random.Random(1), 10**9)
+    for _ in range(rounds):
+        table.deal(10)
+        while table.legal_actions:
+            view = table.view()
+            hits = view.seats[0].hands[0].total < 17 and "hit" in view.legal_actions
+            table.act("hit" if hits else table.default_action)
 
 def vector(name):
     envs = gymnasium.make_vec(f"blackjack.envs:blackjack/{name}-v0", num_envs=4096)
@@ -44,6 +53,7 @@ for line in sys.stdin:
     print(time.process_time() - start, flush=True)
 """
 CASES = {
+    "a table": "at_a_table(10_000)",
     "solve": "solve(Rules())",
     "solve, new rules each time": "solve(Rules(blackjack_payout=f'{next(payouts)}:1000'))",
     "simulate": "play(30_000_000)",

@@ -33,11 +33,11 @@ def peer() -> float:
     return float(subprocess.check_output(["node", "-e", PEER], cwd=Path(__file__).parent))
 
 
-def speed(rounds: int = ROUNDS, workers: int = 1, **options) -> float:
+def speed(rounds: int = ROUNDS, workers: int = 1, preset: str = "casino", **options) -> float:
     """By CPU time on one core, and otherwise by the clock."""
     clock = time.process_time if workers == 1 else time.perf_counter
     start = clock()
-    simulate(Rules(), rounds, seed=1, workers=workers, **options)
+    simulate(Rules.preset(preset), rounds, seed=1, workers=workers, **options)
     return rounds / (clock() - start)
 
 
@@ -54,4 +54,11 @@ if __name__ == "__main__":
         print(
             f"  seven seats: {speed(ROUNDS // 10, counting=counting, others=6) / 1e6:.1f} million"
         )
+    for preset in ("spanish-21", "free-bet"):
+        alone = median(speed(preset=preset) / speed() for _ in range(REPEATS))
+        full = median(
+            speed(ROUNDS // 10, preset=preset, others=6) / speed(ROUNDS // 10, others=6)
+            for _ in range(REPEATS)
+        )
+        print(f"{preset}: {alone:.2f} of casino's speed, and {full:.2f} at seven seats")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")

@@ -11,7 +11,8 @@ from functools import cache, partial
 from itertools import combinations_with_replacement
 
 from blackjack import Rules
-from blackjack.analysis import solve
+from blackjack.analysis import side_bet_odds, solve
+from blackjack.core.side_bets import BUILT_IN
 
 FULL_SHOE = (24,) * 9 + (96,)
 
@@ -96,9 +97,13 @@ if __name__ == "__main__":
         "six decks": [Rules()] * 21,
         "1,000 decks": [Rules(decks=1000)] * 21,
         "new rules each time": [Rules(blackjack_payout=f"{n + 1}:{n}") for n in range(3, 24)],
+        "spanish-21, the first time": [Rules.preset("spanish-21")],
+        "free-bet, the first time": [Rules.preset("free-bet")],
     }.items():
         print(f"{name}: {statistics.median(seconds(partial(solve, each)) for each in games):.3f} s")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+    slowest_bet = max(seconds(partial(side_bet_odds, Rules(), name)) for name in BUILT_IN)
+    print(f"slowest built-in side bet: {slowest_bet:.3f} s")
     for first, second in combinations_with_replacement("A23456789T", 2):
         for up in "A23456789T":
             taken = seconds(partial(solution.action_values, f"{first} {second}", up))

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from blackjack import Rules, Table
 from blackjack.analysis import ILLUSTRIOUS_18, Chart, Counting
-from blackjack.analysis.chart.cells import PLAYS, ROWS
+from blackjack.analysis.chart.cells import DOUBLED_ROWS, FREE_ROWS, PLAYS, ROWS
 from blackjack.analysis.counting.system import CardCounter
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.simulator.kernel import play_batches
@@ -29,7 +29,7 @@ from blackjack.analysis.simulator.layout import (
     new_workspace,
 )
 from blackjack.analysis.simulator.tables import prepare_job
-from tests.helpers import any_rules
+from tests.helpers import BONUSES_WITHOUT_SUITS, LIMITS, any_rules
 
 HALVES = {"2": 0.5, "3": 1, "4": 1, "5": 1.5, "6": 1, "7": 0.5, "9": -0.5, "T": -1, "A": -1}
 KO = dict.fromkeys("234567", 1) | {"T": -1, "A": -1}
@@ -69,13 +69,18 @@ class SameShoe(random.Random):
         cards[:] = [(piles[index] or max(piles, key=len)).pop() for index in order]
 
 
+def deck_size(rules):
+    return 48 if rules.spanish_decks else 52
+
+
 def count_of(view, counting):
     running = (counting.starting_count or 0) + sum(
         Fraction(counting.tags.get("T" if value.points == 10 else value.symbol, 0))
         * (4 * view.rules.decks - unseen)
         for value, unseen in view.unseen.items()
+        if not (view.rules.spanish_decks and value.symbol == "T")
     )
-    decks = Fraction(sum(view.unseen.values()), 52)
+    decks = Fraction(sum(view.unseen.values()), deck_size(view.rules))
     if counting.deck_estimate == "half":
         decks = Fraction(max(1, math.floor(2 * decks + Fraction(1, 2))), 2)
     count = running if counting.running_count else running / (decks or 1)
@@ -88,6 +93,8 @@ def counters_play(view, chart, count):
     if "insure" in legal:
         return "insure" if count >= 3 else "decline"
     hand, up, *_ = Decision.at(view)
+    if hand.is_free or legal == ["stand", "surrender"]:
+        return chart.action(view)
     against = f" v {'A23456789T'[up - 1]}"
 
     def by_chart():
@@ -110,12 +117,16 @@ def random_chart(rng):
     unsplit = [code for code in PLAYS if "p" not in code.lower()] + ["H"] * 4
     rows = [*ROWS, *rng.choice([[], ["hard 17 with 3 cards", "soft 18 with 4 cards"]])]
     codes = {row: [*PLAYS, *"PPPPPP"] if "pair" in row else unsplit for row in rows}
-    return Chart({(row, up): rng.choice(codes[row]) for row in rows for up in range(1, 11)})
+    if rng.random() < 0.8:
+        codes |= dict.fromkeys(FREE_ROWS, unsplit) | {row: ["S", "Rs"] for row in DOUBLED_ROWS}
+    return Chart({(row, up): rng.choice(codes[row]) for row in codes for up in range(1, 11)})
 
 
 def rounds_at_a_table(rules, chart, counting, seats, lane):
     """Each round of one shoe: the row of results that it belongs in, and our net."""
-    table = Table(rules, SameShoe().follow(lane, 52 * rules.decks), [10**6] * sum(seats))
+    table = Table(
+        rules, SameShoe().follow(lane, deck_size(rules) * rules.decks), [10**6] * sum(seats)
+    )
     has_entered = not counting or counting.enter_at is None
     while True:
         row = 0
@@ -151,10 +162,15 @@ def assert_agree(rules, chart, counting, seats, seed, lanes):
     assert all_moments(tally, job.tables.states.nets)[0] == pytest.approx(expected, abs=1e-9)
 
 
-@given(any_rules(decks=(1, 2)), st.sampled_from(COUNTS), st.integers(0, 2**32))
+@given(
+    any_rules((1, 2), LIMITS, bonuses=BONUSES_WITHOUT_SUITS),
+    st.sampled_from(COUNTS),
+    st.integers(0, 2**32),
+)
 @example(Rules(decks=1, penetration=1, show_hole_on_bust=False, resplit_aces=True), COUNTS[1], 1)
 @example(Rules(blackjack_payout=Fraction(7, 3)), COUNTS[1], 2)  # An insured blackjack: 11/6.
 @example(Rules(decks=2, dealer_peeks=False, original_bets_only=True), None, 3)
+@example(Rules.preset("free-bet", decks=2, double_rescue=True, surrender=True), COUNTS[1], 4)
 @settings(max_examples=30)
 def test_a_lone_seat_agrees(rules, counting, seed):
     chart = random_chart(random.Random(seed))
@@ -162,7 +178,7 @@ def test_a_lone_seat_agrees(rules, counting, seed):
 
 
 @given(
-    any_rules(),
+    any_rules(without=LIMITS, bonuses=BONUSES_WITHOUT_SUITS),
     st.sampled_from(COUNTS),
     st.sampled_from([Seats(6, 1), Seats(1, 1), Seats(2, 3), Seats(0, 7)]),
     st.integers(0, 2**32),

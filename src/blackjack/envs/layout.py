@@ -9,6 +9,7 @@ from blackjack.analysis.card_points import POINTS, full_shoe, grown
 from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints, Records
 from blackjack.analysis.kernels.hand_graph import CARDS, HandGraph, hand_graph
 from blackjack.analysis.kernels.round import LONGEST_HAND, ROUND
+from blackjack.analysis.kernels.rule_checks import refuse_later_rules
 from blackjack.analysis.kernels.rule_tables import RuleTables, rule_tables
 from blackjack.core import referee
 from blackjack.envs.observations import SIZES, Mask, observe
@@ -86,7 +87,9 @@ _MOST_CARDS_UNBUST = 21
 
 
 def rules_from(rules: Rules | str) -> Rules:
-    return Rules.preset(rules) if isinstance(rules, str) else checked_rules(rules)
+    chosen = Rules.preset(rules) if isinstance(rules, str) else checked_rules(rules)
+    refuse_later_rules(chosen, "the environments")
+    return chosen
 
 
 def graph_of(rules: Rules) -> HandGraph:

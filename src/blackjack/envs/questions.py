@@ -78,9 +78,8 @@ class Questions:
 
     def strategy(self, answers: Bytes) -> StrategyTable:
         answers = np.append(answers, np.uint8(STAND))  # The last one is for NO_QUESTION.
-        return StrategyTable(
-            self.graph, answers[self.on_play], answers[self.on_insurance] == INSURE
-        )
+        insures = answers[self.on_insurance] == INSURE
+        return StrategyTable(self.graph, answers[self.on_play], insures, np.zeros_like(insures))
 
     def _walk(self, up: int) -> None:
         """Visit only the hands that the rules let a player reach."""

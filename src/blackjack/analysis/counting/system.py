@@ -28,6 +28,7 @@ COUNTS = range(-COUNT_LIMIT, COUNT_LIMIT + 1)
 
 MAX_BET = 1_000_000
 _MAX_STARTING_COUNT = 100_000
+_CASINO = Rules()
 
 DeckEstimate = Literal["exact", "half", "whole"]
 
@@ -99,9 +100,9 @@ def counting_by(count: object, cls: type[Counting] = Counting, **fields: Any) ->
     return cls(tags=tags, **fields)
 
 
-def is_miscounted(counting: Counting) -> bool:
+def is_miscounted(counting: Counting, rules: Rules = _CASINO) -> bool:
     is_told = counting.running_count or counting.starting_count is not None
-    return imbalance(counting.tags) != 0 and not is_told
+    return imbalance(counting.tags, rules) != 0 and not is_told
 
 
 class CardCounter:
@@ -140,6 +141,8 @@ class CardCounter:
         return max(reached, default=-COUNT_LIMIT)
 
     def has_index(self, decision: Decision) -> bool:
+        if decision.hand.is_free or decision.hand.is_doubled:
+            return False
         rows = (row_of(decision.hand) for row_of in (total_row, pair_row, sized_row))
         return any((row, decision.up) in self._cells for row in rows)
 
@@ -154,6 +157,8 @@ def choose_by_index(
     if decision.is_insurance:
         index = indexes.get(INSURANCE) if Action.INSURE in decision.legal else None
         return Action.INSURE if index and index.holds_at(count) else Action.DECLINE
+    if decision.hand.is_free or decision.hand.is_doubled:  # No index is meant for such stakes.
+        return choose(chart, rules, decision)
 
     def index_of(action: Action) -> Index | None:
         rows = [pair_row(decision.hand) or sized_row(decision.hand)]

@@ -28,6 +28,7 @@ from blackjack.analysis.simulator.layout import (
     SeatTables,
     Shorts,
     StateTable,
+    SuitTables,
     Tally,
     Workspace,
 )
@@ -39,6 +40,7 @@ _NO_LIMIT = 2**62
 class SimulatorTables(NamedTuple):
     rules: RuleTables
     strategy: SeatTables
+    suits: SuitTables
     states: StateTable
 
 
@@ -78,7 +80,7 @@ def _play_shoes(
     tables: SimulatorTables, space: Workspace, shoes: int, most: int, moments: Floats, results: Ints
 ) -> int:
     """Play every lane's shoe to its end, and return the number of rounds."""
-    rules, strategy, table = tables
+    rules, strategy, suits, table = tables
     place, rounds, playing = Int(0), 0, shoes
     while playing and rounds < most:
         if place == space.shoes.shuffled[0]:
@@ -88,7 +90,7 @@ def _play_shoes(
         while lanes:
             lane, lanes = take_lane(lanes)
             if _follow_forks(rules, strategy, table.forks, space, lane, place) == HAND_OVER:
-                goes_on = play_round(rules, strategy, space, lane, moments)
+                goes_on = play_round(rules, strategy, suits, space, lane, moments)
                 space.states[lane] = (
                     WAITING + space.lanes[START + lane] - place if goes_on else IDLE
                 )

@@ -7,6 +7,7 @@ from blackjack.analysis.kernels.counts import count_column
 from blackjack.analysis.kernels.hand_graph import (
     DECLINE,
     INSURE,
+    SINGLE,
 )
 from blackjack.analysis.kernels.round import begin_round, compile_round
 from blackjack.analysis.kernels.rule_tables import RuleTables
@@ -20,10 +21,11 @@ from blackjack.analysis.simulator.layout import (
     START,
     WATCHING,
     SeatTables,
+    SuitTables,
     Workspace,
     record,
 )
-from blackjack.analysis.simulator.shuffling import append_discard, shuffle_until
+from blackjack.analysis.simulator.shuffling import append_discard, draw_share, shuffle_until
 
 Source = tuple[SeatTables, Workspace, int, int, int, int]
 """With the lane, the round's first place, how many others play, and the shoe's size."""
@@ -31,7 +33,12 @@ Source = tuple[SeatTables, Workspace, int, int, int, int]
 
 @merged
 def play_round(
-    rules: RuleTables, strategy: SeatTables, space: Workspace, lane: int, moments: Floats
+    rules: RuleTables,
+    strategy: SeatTables,
+    suits: SuitTables,
+    space: Workspace,
+    lane: int,
+    moments: Floats,
 ) -> bool:
     """Play and record the lane's next round, and say whether its shoe goes on.
 
@@ -45,6 +52,7 @@ def play_round(
         _play_on(rules, round, (strategy, space, lane, start, rules.others, rules.size))
         end, net = start + round.drawn, round.net
         if end <= available:
+            net += _for_suits(rules, suits, space, round, lane) if len(suits.up_to) else 0
             break
         if available < rules.size:
             shuffle_until(space.shoes, end, rules.size, strategy.is_counting)
@@ -60,6 +68,21 @@ def play_round(
         space.lanes[NEVER_SHOWN + lane] += 1
         space.lanes[NEVER_COUNTED + lane] += strategy.half_tags[round.hole]
     return end < rules.cut and note_next_round(rules, strategy, space, lane, end)
+
+
+@inlined
+def _for_suits(
+    rules: RuleTables, suits: SuitTables, space: Workspace, round: Record, lane: int
+) -> int:
+    extra = Int(0)
+    for hand in range(round.ours_finished):
+        row = round.payoff_rows[hand]
+        if suits.up_to[row, -1]:
+            share, pattern = draw_share(space.shoes, lane) * suits.up_to[row, -1], 0
+            while suits.up_to[row, pattern] < share:
+                pattern += 1
+            extra += suits.extra[row, pattern, rules.kinds[round.dealer].ending]
+    return extra
 
 
 @inlined
@@ -113,8 +136,9 @@ def _insure(source: Source, round: Record) -> int:
 @inlined
 def _choose(source: Source, round: Record) -> int:
     strategy, _, _, _, others, _ = source
-    is_ours, splits = np.uint64(round.seat >= others), np.uint64(round.held - 1)
-    decision = Int(strategy.decisions[is_ours, splits, round.up, round.hand])
+    is_ours, doubled = np.uint64(round.seat >= others), strategy.decisions.shape[1] - 1
+    layer = np.uint64(round.held - 1 if round.stake == SINGLE else doubled)
+    decision = Int(strategy.decisions[is_ours, layer, round.up, round.hand])
     if decision < FIRST_INDEX:
         return decision
     return Int(strategy.index_plays[decision - FIRST_INDEX, _count(source, round)])

@@ -44,7 +44,8 @@ class SeatTables(NamedTuple):
 
     is_counting: bool
     decisions: NDArray[np.uint16]
-    """By whether the seat is ours, hands held less one, up card and hand.
+    """By whether the seat is ours, hands held less one, up card and hand. After the most
+    hands held comes a layer for doubled hands.
 
     From FIRST_INDEX on, a decision is a row of `index_plays`, which has an action for each count.
     """
@@ -58,6 +59,18 @@ class SeatTables(NamedTuple):
     first_row: int
     rows: Ints
     """The next round's row of results, by whether the shoe is still being watched and by count."""
+
+
+class SuitTables(NamedTuple):
+    """A shoe has no suits, so those that a bonus asks for are drawn when it is paid.
+
+    Both are by payoff row and pattern of suits, and are empty if no bonus asks.
+    """
+
+    up_to: Floats
+    """The chance of this pattern or an earlier one. It is 0 where suits make no difference."""
+    extra: Ints
+    """What the pattern adds to the net, in units, by the dealer's ending."""
 
 
 class StateTable(NamedTuple):

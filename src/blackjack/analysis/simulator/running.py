@@ -1,6 +1,7 @@
 """Cut a simulation into seeded chunks, run them anywhere, and add them up in order."""
 
 import secrets
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -10,7 +11,13 @@ from itertools import islice
 import numpy as np
 
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.counting.system import COUNTS, CardCounter, Counting
+from blackjack.analysis.counting.system import (
+    COUNTS,
+    CardCounter,
+    Counting,
+    UnbalancedCountWarning,
+    is_miscounted,
+)
 from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.simulator.kernel import play_batches
 from blackjack.analysis.simulator.layout import MOMENTS, all_moments, new_tally, new_workspace
@@ -28,6 +35,10 @@ MAX_WORKERS = 4096
 _CHUNK_ROUNDS = 2_500_000
 _BATCHES = 512
 _EXECUTOR_WORKERS = 64
+_DRIFTS = (
+    "these tags do not add up to 0 over a Spanish deck, so the true count drifts as the shoe is "
+    "dealt: give running_count or starting_count"
+)
 
 
 def simulate(
@@ -67,8 +78,11 @@ def simulate(
             raise InvalidValueError(f"expected a {kind.__name__}, not {quoted(given)}")
 
     counter = CardCounter(counting) if counting else None
-    job = prepare_job(rules, chart or solve(rules).chart, counter, others, spots)
     bets = {count: counter.bet(count) for count in COUNTS} if counter else {0: 1.0}
+    _check_the_spread(rules, [bet for bet in bets.values() if bet])
+    if counting and not is_miscounted(counting) and is_miscounted(counting, rules):
+        warnings.warn(_DRIFTS, UnbalancedCountWarning, stacklevel=2)
+    job = prepare_job(rules, chart or solve(rules).chart, counter, others, spots)
     moments = np.zeros((_BATCHES, job.rows, MOMENTS))
     with ExitStack() as stack:
         pool = executor or stack.enter_context(ThreadPoolExecutor(workers))
@@ -78,6 +92,14 @@ def simulate(
             if progress:
                 progress(Simulation(rules, seed, moments, bets, spots))
     return Simulation(rules, seed, moments, bets, spots)
+
+
+def _check_the_spread(rules: Rules, bets: list[float]) -> None:
+    if bets and rules.max_bet and max(bets) * rules.min_bet > min(bets) * rules.max_bet:
+        raise InvalidValueError(
+            f"bets from {min(bets):g} to {max(bets):g} base bets do not fit between the "
+            f"min_bet {rules.min_bet} and the max_bet {rules.max_bet}"
+        )
 
 
 def _chunks(

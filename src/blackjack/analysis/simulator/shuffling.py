@@ -56,6 +56,12 @@ def append_discard(shoes: Shoes, lane: int, discards: int, place: int, size: int
     shoes.running[place + 1, lane] = shoes.running[place, lane] + (cards[place, lane] >> TAG_SHIFT)
 
 
+@inlined
+def draw_share(shoes: Shoes, lane: int) -> float:
+    """A random number above 0, and up to 1."""
+    return float((_draw_word(shoes.words, lane % GENERATORS) >> np.uint64(11)) + 1) / 2**53
+
+
 @merged
 def _choose(shoes: Shoes, left: int) -> None:
     """For each lane, a number below `left`."""

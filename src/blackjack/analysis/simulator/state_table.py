@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from blackjack.analysis.counting.system import COUNTS
 from blackjack.analysis.kernels.compiling import Int, Ints, Record, Records, inlined, kernel
-from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE, INSURE, STAKES
+from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE, INSURE, MAX_KINDS, SINGLE, STAKES
 from blackjack.analysis.kernels.round import (
     DEALERS_TURN,
     DEALING,
@@ -33,6 +33,7 @@ from blackjack.analysis.simulator.layout import (
     WAITING,
     SeatTables,
     StateTable,
+    SuitTables,
 )
 
 Row = tuple[int, ...]
@@ -41,13 +42,15 @@ Source = tuple[Ints, NDArray[np.uint16]]
 
 _FIRST_IN_ROUND = WAITING + LONGEST_ROUND + 1
 _MOST_STATES = np.iinfo(np.int16).max - _FIRST_IN_ROUND
-_MOST_KINDS = 2**13
+_MOST_PAYOFF_ROWS = MAX_KINDS * 2 * STAKES
+_HANDED_OVER = SETTLED + 1
+"""The phase of a round that the table does not follow: a split, or a bonus for suits."""
 
 
-def state_table(rules: RuleTables, strategy: SeatTables) -> StateTable:
+def state_table(rules: RuleTables, strategy: SeatTables, suits: SuitTables) -> StateTable:
     """With several seats, or if there would be too many states, it hands every round over."""
     if rules.seats == 1:
-        builder = _Builder(strategy, *_every_position(rules, strategy))
+        builder = _Builder(strategy, *_every_position(rules, strategy, suits))
         start, rows = builder.state_of(0), list(builder.rows)
         if max(len(rows), len(builder.forks)) < _MOST_STATES and len(builder.results) <= RESULTS:
             nets = [net / rules.units_per_bet for net in builder.results]
@@ -74,14 +77,14 @@ class _Builder:
         self.results: dict[int, int] = {}
         self.state_of = cache(self._state_of)
         self._strategy, self._after = strategy, after.tolist()
-        names = ["phase", "held", "needs_card", "shows_hole", "net", "up", "hole", "hand"]
+        names = ["phase", "needs_card", "shows_hole", "net", "up", "hole", "hand"]
         self._positions = positions[names].tolist()
 
     def _state_of(self, position: int) -> int:
-        phase, held, needs_card, shows_hole, net, up, hole, hand = self._positions[position]
+        phase, needs_card, shows_hole, net, up, hole, hand = self._positions[position]
         strategy, after = self._strategy, self._after[position]
         hides_a_counted_card = strategy.is_counting and phase >= DEALERS_TURN and not shows_hole
-        if held > 1 or hides_a_counted_card:
+        if phase == _HANDED_OVER or hides_a_counted_card:
             return HAND_OVER
         if phase == SETTLED:
             return self.results.setdefault(net, len(self.results))
@@ -102,14 +105,18 @@ class _Builder:
         return self.forks.setdefault(fork, HAND_OVER - 1 - len(self.forks))
 
 
-def _every_position(rules: RuleTables, strategy: SeatTables) -> tuple[Records, Ints]:
+def _every_position(
+    rules: RuleTables, strategy: SeatTables, suits: SuitTables
+) -> tuple[Records, Ints]:
     """Each round that waits or is over, and which of them follows from each card or answer."""
     levels, after = [np.zeros(1, ROUND)], []  # A record of zeros is a round about to be dealt.
     numbers = {int(_futures(levels[0])[0]): 0}
     while len(levels[-1]):
         rounds, known = np.repeat(levels[-1], CARDS), len(numbers)
         given = np.tile(np.arange(CARDS, dtype=np.int64), len(levels[-1]))
-        _give_each(rules, rounds, given, strategy.decisions[-1, 0])
+        _give_each(rules, rounds, given, strategy.decisions[-1])
+        is_suited = np.isin(rounds["payoff_rows"][:, 0], np.flatnonzero(suits.up_to[:, -1]))
+        rounds["phase"][is_suited | (rounds["held"] > 1)] = _HANDED_OVER
         futures, examples, places = np.unique(
             _futures(rounds), return_index=True, return_inverse=True
         )
@@ -124,29 +131,28 @@ def _futures(rounds: Records) -> Ints:
     phase, net = rounds["phase"], rounds["net"]
     is_dealing, is_open = phase == DEALING, phase < DEALERS_TURN
     parts = [
-        (phase, SETTLED + 1),
+        (phase, _HANDED_OVER + 1),
         (np.sign(net) + 1, 3),  # Until the end, the net is just that of any insurance.
         (rounds["drawn"] * is_dealing, 4),
-        (np.where(is_dealing, rounds["openings"][:, 0], rounds["hand"]) * is_open, _MOST_KINDS),
+        (np.where(is_dealing, rounds["openings"][:, 0], rounds["hand"]) * is_open, MAX_KINDS),
         (rounds["up"] * is_open, CARDS),
         (rounds["hole"] * is_open, CARDS),
-        (rounds["dealer"], _MOST_KINDS),
+        (rounds["dealer"], MAX_KINDS),
         (rounds["stake"], STAKES),
-        (rounds["payoff_rows"][:, 0], _MOST_KINDS),
+        (rounds["payoff_rows"][:, 0], _MOST_PAYOFF_ROWS),
         *((rounds[flag], 2) for flag in ("needs_card", "awaits_dealer", "shows_hole")),
     ]
     values, sizes = zip(*parts, strict=True)
     waiting = np.ravel_multi_index(values, sizes)
-    # Below zero: -1 for every split, and one number for each net, with the hole card shown or not.
+    # Below zero: -1 if handed over, and one number for each net, with the hole card shown or not.
     result = -2 - (4 * np.abs(net) + 2 * (net < 0) + rounds["shows_hole"])
-    return np.where(rounds["held"] > 1, -1, np.where(phase == SETTLED, result, waiting))
+    return np.where(phase == _HANDED_OVER, -1, np.where(phase == SETTLED, result, waiting))
 
 
 @kernel
 def _give_each(rules: RuleTables, rounds: Records, given: Ints, decisions: NDArray[Any]) -> None:
     for number in range(len(rounds)):
-        if rounds[number].held <= 1:  # A split is handed over, so it is not followed.
-            _play_on(rules, rounds[number], (given[number:], decisions))
+        _play_on(rules, rounds[number], (given[number:], decisions))
 
 
 @inlined
@@ -165,7 +171,7 @@ def _draw(source: Source, round: Record, taker: int) -> int:
 def _choose(source: Source, round: Record) -> int:
     """It waits only where the count decides."""
     _, decisions = source
-    decision = Int(decisions[round.up, round.hand])
+    decision = Int(decisions[0 if round.stake == SINGLE else -1, round.up, round.hand])
     return decision if decision < FIRST_INDEX else _take(source, round)
 
 

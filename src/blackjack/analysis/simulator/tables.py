@@ -11,9 +11,19 @@ from blackjack.analysis.counting.true_count import ShoeCount
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compiling import Bytes, Ints
 from blackjack.analysis.kernels.counts import count_table
-from blackjack.analysis.kernels.hand_graph import ACTIONS, CARDS, HandGraph, hand_graph
+from blackjack.analysis.kernels.hand_graph import (
+    ACTIONS,
+    CARDS,
+    SINGLE,
+    STAKES,
+    STAND,
+    SURRENDER,
+    HandGraph,
+    hand_graph,
+)
 from blackjack.analysis.kernels.rule_tables import rule_tables
 from blackjack.analysis.kernels.strategy_table import StrategyTable, for_each_choice, tabulate_chart
+from blackjack.analysis.kernels.suit_bonuses import suit_chances
 from blackjack.analysis.simulator.kernel import SimulatorTables
 from blackjack.analysis.simulator.layout import (
     FIRST_INDEX,
@@ -22,8 +32,10 @@ from blackjack.analysis.simulator.layout import (
     WATCHING,
     SeatTables,
     Shorts,
+    SuitTables,
 )
 from blackjack.analysis.simulator.state_table import state_table
+from blackjack.analysis.suit_patterns import PATTERNS
 from blackjack.rules import Rules
 
 
@@ -44,15 +56,28 @@ def prepare_job(
     strategy = _by_chart(tabulate_chart(graph, chart))
     if counter:
         strategy = _with_counting(strategy, rules, graph, chart, counter)
-    tables = SimulatorTables(by_rules, strategy, state_table(by_rules, strategy))
+    suits = _suit_tables(rules, graph)
+    tables = SimulatorTables(by_rules, strategy, suits, state_table(by_rules, strategy, suits))
     faces = np.arange(CARDS) + (strategy.half_tags << TAG_SHIFT)
     return Job(tables, faces.astype(np.int16), full_shoe(rules), WATCHING + 1 if counter else 1)
 
 
+def _suit_tables(rules: Rules, graph: HandGraph) -> SuitTables:
+    chances, (_, _, scores, endings) = suit_chances(rules, graph), graph.net.shape
+    up_to = np.zeros((scores if chances else 0, 2, STAKES, len(PATTERNS)))
+    extra = np.zeros((*up_to.shape, endings), np.int64)
+    for score, by_pattern in chances:
+        up_to[score, :, SINGLE] = np.cumsum(by_pattern)
+        beyond_mixed = graph.net_by_suits[score] - graph.net[:, SINGLE, score]
+        extra[score, :, SINGLE] = beyond_mixed.swapaxes(0, 1)
+    return SuitTables(up_to.reshape(-1, len(PATTERNS)), extra.reshape(-1, len(PATTERNS), endings))
+
+
 def _by_chart(chart: StrategyTable) -> SeatTables:
+    plays = [*chart.plays, np.where(chart.rescues, SURRENDER, STAND)]
     return SeatTables(
         is_counting=False,
-        decisions=np.array([chart.plays, chart.plays], np.uint16),
+        decisions=np.array([plays, plays], np.uint16),
         index_plays=np.zeros((0, len(COUNTS)), np.uint8),
         insures=np.zeros(len(COUNTS), np.bool_),
         half_tags=np.zeros(CARDS, np.int64),
@@ -69,9 +94,10 @@ def _with_counting(
     decisions, index_plays = _index_plays(graph, chart, counter)
     shoe_count, rows = ShoeCount(counter.counting, rules), _rows(counter)
     theirs = by_chart.decisions[0]
+    ours = [*np.where(decisions < 0, theirs[:-1], decisions), theirs[-1]]
     return by_chart._replace(
         is_counting=True,
-        decisions=np.array([theirs, np.where(decisions < 0, theirs, decisions)], np.uint16),
+        decisions=np.array([theirs, ours], np.uint16),
         index_plays=index_plays,
         insures=np.array([counter.insures(count) for count in COUNTS]),
         half_tags=np.array(counter.half_tags, np.int64),

@@ -22,6 +22,7 @@ from blackjack.analysis.counting.system import (
 from blackjack.analysis.counting.tags import checked_tags, in_halves
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compiling import Floats
+from blackjack.analysis.kernels.rule_checks import refuse_later_rules
 from blackjack.analysis.solver import solve
 from blackjack.core import referee
 from blackjack.core.referee import Action
@@ -43,7 +44,7 @@ def best_indexes(
 
     They are for the tags of `counting`, Hi-Lo by default, and are ranked for its bets.
     """
-    checked_rules(rules)
+    refuse_later_rules(checked_rules(rules), "the search for index plays")
     keep = whole_number("keep", keep, 0, MAX_INDEXES)
     counting = Counting() if counting is None else counting
     if not isinstance(counting, Counting):

@@ -21,6 +21,7 @@ from blackjack.analysis.counting.system import (
 from blackjack.analysis.counting.tags import imbalance
 from blackjack.analysis.counting.true_count import ShoeCount
 from blackjack.analysis.estimate import Estimate
+from blackjack.analysis.kernels.rule_checks import refuse_later_rules
 from blackjack.analysis.simulator import Simulation, simulate
 from blackjack.analysis.solver import solve
 from blackjack.errors import InvalidValueError, quoted, whole_number
@@ -60,7 +61,7 @@ def plan(
     plays to find, or your own. Each of `penetrations` gets its own bets and a shorter trial.
     `progress` gets what is being done, and the share of the work that is finished.
     """
-    checked_rules(rules)
+    refuse_later_rules(checked_rules(rules), "a plan")
     spread = whole_number("spread", spread, 1, MAX_SPREAD)
     rounds = whole_number("a plan's rounds", rounds, _FEWEST_ROUNDS, _MOST_ROUNDS)
     seed = secrets.randbits(32) if seed is None else whole_number("the seed", seed, 0)
