@@ -53,8 +53,8 @@ def decisions(rules, rounds):
     table = Table(rules, rng, 10**6)
     for number in range(rounds):
         if number % 4 == 0 and rules.deal_order == "casino":
-            value = rng.choice("A23456789T")
-            up = rng.choice("AT6".replace(value, ""))
+            value = rng.choice("A23456789K")
+            up = rng.choice("AK6".replace(value, ""))
             table.stack(
                 parse_cards(f"{value}S {up}D {value}H 5C {value}D".replace("5C 5D", "4C 5D"))
             )
@@ -67,7 +67,8 @@ def decisions(rules, rounds):
 def off_a_fresh_shoe(view):
     hand = Decision.at(view).hand
     gone = Counter(card.value for card in [*hand.cards, *filter(None, view.dealer.cards)])
-    return view._replace(unseen={each: 4 * view.rules.decks - gone[each] for each in CardValue})
+    fresh = Table(view.rules).view().unseen
+    return view._replace(unseen={each: fresh[each] - gone[each] for each in CardValue})
 
 
 def zipped(files):
@@ -179,7 +180,26 @@ def test_values_hold_for_split_hands_under_awkward_rules():
     assert_values_are_the_solvers(AWKWARD, 120)
 
 
-@pytest.mark.parametrize("rules", [AWKWARD, *map(Rules.preset, ["casino", "umd", "unc"])], ids=str)
+VARIANTS = [Rules.preset("spanish-21"), Rules.preset("free-bet", double_rescue=True, max_hands=3)]
+
+
+@pytest.mark.parametrize("rules", VARIANTS, ids=str)
+def test_values_hold_for_free_hands_rescues_and_suits(rules):
+    assert_values_are_the_solvers(rules, 150)
+
+
+def test_a_suited_hand_may_be_hit_for_its_bonus_where_the_chart_stands():
+    value_table = value_table_of(VARIANTS[0])
+    suited, mixed = (
+        judge(value_table, Decision.at(play(cards, rules=VARIANTS[0]).view()), Action.HIT)
+        for cards in ("7S 4D 8S 9C", "7S 4D 8H 9C")
+    )
+    assert (suited.best, suited.is_mistake, mixed.is_mistake) == ("stand", False, True)
+
+
+@pytest.mark.parametrize(
+    "rules", [AWKWARD, *VARIANTS, *map(Rules.preset, ["casino", "umd", "unc"])], ids=str
+)
 def test_an_exported_textbook_says_exactly_what_the_solver_says(rules):
     value_table = value_table_of(rules)
     exported = unpacked(zipped(packed(value_table)))
@@ -205,7 +225,7 @@ def test_a_hand_that_the_rules_cannot_deal_gets_no_verdict():
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_dealer_busts_as_often_as_standing_on_a_low_total_shows(preset):
-    value_table = value_table_of(Rules.preset(preset))
+    value_table = value_table_of(Rules.preset(preset, dealer_22_pushes=False))
     decision = Decision(Hand(parse_cards("TS 2D")), 6, (Action.STAND,))
     assert 2 * value_table.dealer_busts[6] - 1 == pytest.approx(
         value_table.values(decision)[Action.STAND], abs=0.03

@@ -4,6 +4,7 @@ import random
 from dataclasses import dataclass
 
 from blackjack.analysis.decision import Decision
+from blackjack.core.chips import divided
 from blackjack.core.referee import Action
 from blackjack.core.view import TableView
 from blackjack.errors import IllegalActionError
@@ -130,9 +131,9 @@ class TableCoach:
         if self.plan and (remark := self.plan.on_play(before, judged)):
             progress.skills["indexes"].add(remark.is_right)
         else:
-            assert before.turn is not None
-            seat, hand = before.turn
-            stake = before.seats[seat].hands[hand].stake if has_betting(value_table.rules) else None
+            hand = judged.decision.hand
+            first_bet = divided(hand.stake + hand.free_stake, 2 if hand.is_doubled else 1)
+            stake = first_bet if has_betting(value_table.rules) else None
             remark = remark_on(value_table, judged, stake)
             game.note(judged)
             game.table.cost += judged.cost * (stake or 1)
@@ -147,7 +148,9 @@ def _add_round(value_table: ValueTable, move: Move, ledger: Ledger) -> None:
     ledger.rounds += 1
     for bet in _bets(move):
         per_unit = 1 if has_betting(value_table.rules) else bet.amount
-        ledger.net += float(move.after.seats[bet.seat].net / per_unit)
+        seat = move.after.seats[bet.seat]
+        on_the_side = sum(each.net or 0 for each in seat.side_bets)  # No play changes those.
+        ledger.net += float((seat.net - on_the_side) / per_unit)
         ledger.expected += value_table.chart_return * bet.amount / per_unit
 
 

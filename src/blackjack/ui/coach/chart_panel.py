@@ -12,7 +12,13 @@ from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.text.charts import meaning_of_codes, points_label, row_label
 from blackjack.ui.text.coach import charts_advice, house_edge
 
-_TITLES = {"hard": "Hard totals", "soft": "Soft totals", "pair": "Pairs"}
+_TITLES = {
+    "hard": "Hard totals",
+    "soft": "Soft totals",
+    "pair": "Pairs",
+    "free": "Free hands",
+    "doubled": "After a double",
+}
 
 
 @dataclass(frozen=True)

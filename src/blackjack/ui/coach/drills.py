@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from blackjack.analysis.card_points import POINTS, example, full_shoe, symbol
-from blackjack.analysis.chart.cells import SIZED_ROWS, UP_CARDS, Cell
+from blackjack.analysis.card_points import POINTS, cards_worth, doubled, example, full_shoe, symbol
+from blackjack.analysis.chart.cells import DOUBLED_ROWS, FREE_ROWS, SIZED_ROWS, UP_CARDS, Cell
 from blackjack.analysis.chart.strategy import cell_of
 from blackjack.analysis.decision import Decision
 from blackjack.cards import Card
+from blackjack.core import referee
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
 from blackjack.core.shoe import deck_of
 from blackjack.errors import IllegalActionError, unknown
+from blackjack.rules import Rules
 from blackjack.ui.coach.mistakes import judge
 from blackjack.ui.coach.progress import CellRecord, GameProgress, Score
 from blackjack.ui.coach.value_table import ValueTable
@@ -84,7 +86,7 @@ class Drill:
         self.up_card, *cards = _random_cards(
             (cell.up, *points), deck_of(self.value_table.rules), rng
         )
-        self.decision = Decision.under(self.value_table.rules, Hand(cards), cell.up)
+        self.decision = _decision(self.value_table.rules, cards, cell)
 
 
 def weight(importance: float, record: CellRecord) -> float:
@@ -112,9 +114,8 @@ def _lessons(value_table: ValueTable) -> dict[Cell, _Lesson]:
             dealt = [points for points in hands if (*points, up).count(up) <= shoe[up - 1]]
             if dealt:
                 shortest = [points for points in dealt if len(points) == len(dealt[0])]
-                importance = _importance(
-                    value_table, Decision.under(value_table.rules, example(*dealt[0]), up)
-                )
+                decision = _decision(value_table.rules, cards_worth(dealt[0]), Cell(row, up))
+                importance = _importance(value_table, decision)
                 lessons[Cell(row, up)] = _Lesson(
                     shortest,
                     dealt[len(shortest) :],
@@ -136,15 +137,34 @@ def _belongs(value_table: ValueTable, points: Points, row: str) -> bool:
     shoe = full_shoe(value_table.rules)
     if any(points.count(each) > shoe[each - 1] for each in points):
         return False
-    for size in range(2, len(points) + 1):
-        decision = Decision.under(value_table.rules, example(*points[:size]), UP_CARDS[0])
-        if Action.HIT not in decision.legal:
+    rules, cell = value_table.rules, Cell(row, UP_CARDS[0])
+    if row in FREE_ROWS and not referee.is_split_free(rules, example(points[0], points[0])):
+        return False
+    way_there = Action.DOUBLE if row in DOUBLED_ROWS else Action.HIT
+    for size in range(2, len(points)):
+        hand = example(*points[:size], is_free=row in FREE_ROWS)
+        if way_there not in referee.choices(rules, hand, cell.up):
             return False
-    return cell_of(value_table.chart, decision).row == row
+    decision = _decision(rules, cards_worth(points), cell)
+    has_a_choice = Action.HIT in decision.legal or decision.legal == referee.STAND_OR_RESCUE
+    return has_a_choice and cell_of(value_table.chart, decision).row == row
+
+
+def _decision(rules: Rules, cards: list[Card], cell: Cell) -> Decision:
+    """With the stake that the cell's row is for."""
+    hand = Hand(cards, is_split=cell.row in FREE_ROWS)
+    if cell.row not in FREE_ROWS:
+        return Decision.under(rules, doubled(hand) if cell.row in DOUBLED_ROWS else hand, cell.up)
+    hand.free_stake = 1
+    return Decision(hand, cell.up, referee.choices(rules, hand, cell.up, 2), 2, False)
 
 
 def _hands_of(row: str) -> list[Points]:
     """Those that may be of this row, the shortest first."""
+    if row in DOUBLED_ROWS:
+        return [hand[::-1] for hand in _sums(DOUBLED_ROWS[row], 3, POINTS[-1])]
+    if row in FREE_ROWS:  # Its first card is the one that was split, so that is no ten.
+        return [hand[::-1] if hand[0] == 10 else hand for hand in _hands_of(FREE_ROWS[row])]
     total_row, size = SIZED_ROWS.get(row, (row, None))
     kind, label = total_row.split()
     if kind == "pair":

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.chart.cells import INSURANCE_ROW, ROWS, SIZED_ROWS, Cell
+from blackjack.analysis.chart.cells import EXTRA_ROWS, INSURANCE_ROW, ROWS, Cell
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.rules import Rules
 from blackjack.storage.envelope import require
@@ -130,7 +130,7 @@ def _stored_game(rules: Rules, game: GameProgress) -> dict[str, Any]:
 def _restored_game(stored: dict[str, Any]) -> tuple[Rules, GameProgress]:
     cells = {}
     for row, records in dict(stored["rows"]).items():
-        is_known = row in SIZED_ROWS or row in ROWS or row == INSURANCE_ROW
+        is_known = row in EXTRA_ROWS or row in ROWS or row == INSURANCE_ROW
         require(is_known, f"no chart has the row {quoted(row)}")
         for up, asked, right, streak, cost in records:
             cell = Cell(row, whole_number("an up card", up, POINTS[0], POINTS[-1]))

@@ -69,7 +69,8 @@ def _differences(value_slice: ValueSlice, usual: ValueSlice) -> ValueSlice:
 
 
 def _file_name(key: SliceKey) -> str:
-    return f"{key.up}-{key.split_card}{'-later' if key.lacks_first_bet else ''}.json"
+    hand = "-free" if key.is_free else "-later" if key.lacks_first_bet else ""
+    return f"{key.up}-{key.split_card}{hand}.json"
 
 
 def _damaged() -> InvalidValueError:

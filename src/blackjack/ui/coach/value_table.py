@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from blackjack.analysis.card_points import POINTS, symbol
+from blackjack.analysis.card_points import POINTS, example, symbol
 from blackjack.analysis.chart import Chart
 from blackjack.analysis.decision import Decision
+from blackjack.analysis.suit_patterns import Pattern, pattern_of
+from blackjack.core import referee
 from blackjack.core.referee import Action
 from blackjack.rules import Rules
 
@@ -24,6 +26,7 @@ class SliceKey(NamedTuple):
     """The points of the card that these hands were split from, or 0."""
     lacks_first_bet: bool = False
     """For a seat's later hands, in games that pay those otherwise than its first."""
+    is_free: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -43,14 +46,19 @@ class ValueTable:
         """
         if decision.up not in POINTS:
             return None
-        split_card = decision.points[0] if decision.hand.is_split else 0
+        hand = decision.hand
+        split_card = decision.points[0] if hand.is_split else 0
         lacks_first_bet = self.rules.original_bets_only and not decision.is_first_hand
-        value_slice = self.value_slice(SliceKey(decision.up, split_card, lacks_first_bet))
+        key = SliceKey(decision.up, split_card, lacks_first_bet and not hand.is_free, hand.is_free)
         try:
-            plays = value_slice[hand_name(decision.points)]
-            return {
-                action: plays[play_name(action, decision.hands_held)] for action in decision.legal
-            }
+            plays = dict(self.value_slice(key)[hand_name(decision.points)])
+            if hand.is_doubled:
+                return {
+                    each: plays[after_double(each, decision.own_bets)] for each in decision.legal
+                }
+            if len(hand.cards) == 2 and (by_suits := hit_in(pattern_of(*hand.cards))) in plays:
+                plays[Action.HIT] = plays[by_suits]
+            return {each: plays[play_name(each, decision.hands_held)] for each in decision.legal}
         except KeyError:
             return None
 
@@ -65,6 +73,8 @@ def slice_keys(rules: Rules) -> list[SliceKey]:
         keys += [SliceKey(up, card) for up in POINTS for card in POINTS]
         if rules.original_bets_only:
             keys += [SliceKey(up, card, True) for up in POINTS for card in POINTS]
+        free = [n for n in POINTS if referee.is_split_free(rules, example(n, n))]
+        keys += [SliceKey(up, card, is_free=True) for up in POINTS for card in free]
     return keys
 
 
@@ -75,3 +85,12 @@ def hand_name(points: Iterable[int]) -> str:
 def play_name(action: Action, hands_held: int) -> str:
     """A split is worth less the fewer further splits are left."""
     return f"split {hands_held}" if action is Action.SPLIT else str(action)
+
+
+def after_double(action: Action, own_bets: int) -> str:
+    return f"{action} with {own_bets}"
+
+
+def hit_in(pattern: Pattern) -> str:
+    """Two cards have this only where a bonus makes their suits matter."""
+    return f"hit {pattern[0].name[0]}{pattern[1].name[0]}"

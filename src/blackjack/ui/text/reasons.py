@@ -28,6 +28,8 @@ class _Reasons:
         self._dealer_busts = value_table.dealer_busts[self._decision.up]
 
     def chosen(self) -> str:
+        if self._hand.is_doubled or self._depends_on_the_pay():
+            return self._comparison()
         match self._best, self._played:
             case Action.DECLINE, _:
                 return self._against_insurance()
@@ -44,6 +46,23 @@ class _Reasons:
             case Action.HIT, _:
                 return self._for_hitting()
         return self._for_standing()
+
+    def _depends_on_the_pay(self) -> bool:
+        """The other reasons take it that each bet is the player's own, and pays even money."""
+        rules, hand, plays = self._rules, self._hand, (self._best, self._played)
+        if self._decision.is_insurance:
+            return False
+        is_near_a_bonus = any(
+            len(hand.cards) + 1 >= line.least_cards > 0 or line.may_get_its_values(hand)
+            for line in rules.bonuses.lines.values()
+        )
+        return (
+            hand.is_free
+            or is_near_a_bonus
+            or (Action.DOUBLE in plays and referee.is_double_free(rules, hand))
+            or (Action.DOUBLE in plays and rules.double_rescue)
+            or (Action.SPLIT in plays and referee.is_split_free(rules, hand))
+        )
 
     def _against_insurance(self) -> str:
         tens = self._share_of_cards(lambda hand: hand.cards[-1].value.points == 10)
