@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from blackjack.core.referee import Action
+from blackjack.core.seat import SideBets
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError
 from blackjack.events import Event
@@ -42,11 +43,11 @@ class TableAdapter:
     def view(self) -> TableView:
         return self.table.view()
 
-    def deal(self, bets: list[int]) -> None:
+    def deal(self, bets: list[int], side_bets: SideBets | None = None) -> None:
         for seat, token_stake in enumerate(bets):
             if token_stake and not self.has_betting:
                 self.table.set_chips(token_stake, seat=seat)
-        self.table.deal(*bets)
+        self.table.deal(*bets, side_bets=side_bets or None)
 
     def act(self, action: Action) -> None:
         self.table.act(action)

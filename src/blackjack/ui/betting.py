@@ -5,26 +5,43 @@ from collections.abc import Sequence
 
 from blackjack.core.chips import Chips, format_chips
 from blackjack.core.referee import Action
-from blackjack.errors import InsufficientChipsError, InvalidValueError, quoted, whole_number
-from blackjack.rules import Rules
+from blackjack.core.seat import check_limits, checked_amounts
+from blackjack.errors import (
+    LARGEST_NUMBER,
+    InsufficientChipsError,
+    InvalidValueError,
+    quoted,
+    unknown,
+    whole_number,
+)
+from blackjack.rules import Rules, later_rules_of
 
 BETS = (1, 5, 10, 15, 20, 25, 50, 75, 100, 150, 200, 300, 500, 1000)
 FIRST_BET = 5
+TOP_UP = 100
+_CHIPS = (1, 5, 10, 25, 50, 100, 200, 500, 1000)
+_CHIPS_SHOWN = 6
 
 
 class Betting:
-    """A bet for each seat. The `selected` seat is the one whose bet is changed."""
+    """A bet and any side bets for each seat. Those of the `selected` seat are changed."""
 
-    def __init__(self, accounts: Sequence[Chips]) -> None:
-        self.accounts = accounts
-        self.bets = [FIRST_BET] * len(accounts)
+    def __init__(self, rules: Rules, accounts: Sequence[Chips]) -> None:
+        self.rules, self.accounts = rules, accounts
+        self.bets = [_within_limits(rules, [FIRST_BET])[0]] * len(accounts)
+        self.side_bets: list[dict[str, int]] = [{} for _ in accounts]
         self.selected = 0
+
+    def placed_side_bets(self) -> dict[int, dict[str, int]]:
+        """For `Table.deal`. A seat that sits out keeps its side bets for when it plays again."""
+        return {seat: each for seat, each in enumerate(self.side_bets) if each and self.bets[seat]}
 
     def select_next_seat(self) -> None:
         self.selected = (self.selected + 1) % len(self.bets)
 
     def affordable(self) -> tuple[int, ...]:
-        return tuple(step for step in self._steps() if step <= self.accounts[self.selected])
+        spare = self.accounts[self.selected] - sum(self.side_bets[self.selected].values())
+        return tuple(step for step in self._steps() if step <= spare or not step)
 
     def next_bets(self) -> dict[str, int]:
         """The bets that "raise" and "lower" would set, where there is one."""
@@ -38,25 +55,45 @@ class Betting:
 
     def set_bet(self, typed: str) -> None:
         seat = self.selected
-        if not re.fullmatch(r"[0-9]{1,100}", typed):
-            given = f", not {quoted(typed)}" if typed else ""
-            raise InvalidValueError(f"a bet needs a whole number, as in 'bet 25'{given}")
-        bet = whole_number("a bet", int(typed), self._least(seat))
-        if bet > self.accounts[seat]:
-            raise InsufficientChipsError(f"cannot bet {bet}: {self._holding(seat)}", seat=seat)
+        bet = whole_number("a bet", _amount(typed, "a bet", "bet 25"), self._least(seat))
+        check_limits(self.rules, bet)
+        self._afford(seat, bet, self.side_bets[seat])
         self.bets[seat] = bet
+
+    def set_side_bet(self, typed: str) -> None:
+        """As in "21+3 5". The bet may also be named by its place in the list, from 1."""
+        label, _, amount = typed.rpartition(" ")
+        chips = _amount(amount if label else "", "a side bet", "side 1 5")
+        seat, name = self.selected, self._side_bet_named(label.strip())
+        placed = checked_amounts(self.rules, self.side_bets[seat] | {name: chips})
+        if chips > self.side_bets[seat].get(name, 0):
+            self._afford(seat, self.bets[seat], placed)
+        self.side_bets[seat] = placed
 
     def shortfall(self) -> InsufficientChipsError | None:
         """Why a deal would be refused, with what can be done about it."""
         for seat, bet in enumerate(self.bets):
-            if bet > self.accounts[seat]:
+            if bet and bet + sum(self.side_bets[seat].values()) > self.accounts[seat]:
                 return InsufficientChipsError(self._advice(seat), seat=seat)
         return None
 
+    def _side_bet_named(self, label: str) -> str:
+        names = [bet.name for bet in self.rules.side_bets]
+        by_place = {str(place): name for place, name in enumerate(names, 1)}
+        labels = {name.lower(): name for name in names} | {name: name for name in names} | by_place
+        if name := labels.get(label) or labels.get(label.lower()):
+            return name
+        raise unknown("side bet", label, names)
+
+    def _afford(self, seat: int, bet: int, side_bets: dict[str, int]) -> None:
+        if bet and bet + sum(side_bets.values()) > self.accounts[seat]:
+            stakes = _stakes(bet, side_bets)
+            raise InsufficientChipsError(f"cannot bet {stakes}: {self._holding(seat)}", seat=seat)
+
     def _advice(self, seat: int) -> str:
-        holding = self._holding(seat)
-        if self.accounts[seat] >= 1:
-            return f"the bet is {self.bets[seat]} and {holding}: add chips or lower the bet"
+        holding, stakes = self._holding(seat), _stakes(self.bets[seat], self.side_bets[seat])
+        if self.accounts[seat] >= self.rules.min_bet:
+            return f"the bet is {stakes} and {holding}: add chips or lower the bet"
         if self._least(seat):
             return f"{holding}: add chips to play on"
         return f"{holding}: add chips, or lower the bet to 0 to sit out"
@@ -71,7 +108,36 @@ class Betting:
         return 0 if sum(self.bets) > self.bets[seat] else 1
 
     def _steps(self) -> tuple[int, ...]:
-        return BETS if self._least(self.selected) else (0, *BETS)
+        steps = sorted({*_within_limits(self.rules, BETS), *chips_for(self.rules)})
+        return tuple(steps) if self._least(self.selected) else (0, *steps)
+
+
+def chips_for(rules: Rules) -> tuple[int, ...]:
+    """The usual ones that the table's limits allow, led by its minimum."""
+    least, most = rules.min_bet, rules.max_bet or LARGEST_NUMBER
+    amounts = [least, *(chip for chip in _CHIPS if chip > least)]
+    amounts += [least * times for times in (2, 4, 10) if least * times > amounts[-1]]
+    return tuple(dict.fromkeys(min(amount, most) for amount in amounts[:_CHIPS_SHOWN]))
+
+
+def top_up(rules: Rules) -> int:
+    """The chips that a player may add at a time: enough for some bets at any table."""
+    return max(TOP_UP, 10 * rules.min_bet)
+
+
+def _within_limits(rules: Rules, bets: Sequence[int]) -> list[int]:
+    return [min(max(bet, rules.min_bet), rules.max_bet or LARGEST_NUMBER) for bet in bets]
+
+
+def _amount(typed: str, what: str, example: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,100}", typed):
+        given = f", not {quoted(typed)}" if typed else ""
+        raise InvalidValueError(f"{what} needs a whole number, as in {example!r}{given}")
+    return int(typed)
+
+
+def _stakes(bet: int, side_bets: dict[str, int]) -> str:
+    return f"{bet} plus {sum(side_bets.values())} on the side" if side_bets else str(bet)
 
 
 def has_betting(rules: Rules) -> bool:
@@ -80,7 +146,9 @@ def has_betting(rules: Rules) -> bool:
     It is known by its deal and its limit on cards, whatever preset the rules began from.
     """
     is_five_card_game = rules.deal_order == "dealer-first" and rules.max_cards is not None
-    return not is_five_card_game or bool(rules.blackjack_payout or side_actions(rules))
+    if not is_five_card_game or rules.blackjack_payout or side_actions(rules):
+        return True
+    return not {"min_bet", "max_bet", "side_bets", "bonuses"}.isdisjoint(later_rules_of(rules))
 
 
 def side_actions(rules: Rules) -> list[Action]:
@@ -88,7 +156,7 @@ def side_actions(rules: Rules) -> list[Action]:
     offered = {
         Action.DOUBLE: rules.double != "never",
         Action.SPLIT: rules.max_hands > 1,
-        Action.SURRENDER: rules.surrender,
+        Action.SURRENDER: rules.surrender or (rules.double_rescue and rules.double != "never"),
         Action.INSURE: rules.insurance,
         Action.DECLINE: rules.insurance,
     }

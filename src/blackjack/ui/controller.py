@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from blackjack.core.referee import Action
+from blackjack.core.seat import check_limits, checked_amounts
 from blackjack.core.view import HandView, TableView
 from blackjack.errors import (
     IllegalActionError,
@@ -17,19 +18,19 @@ from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.migrations import read_saved_game
 from blackjack.table import Table
 from blackjack.ui.adapters import GamePort, TableAdapter
-from blackjack.ui.betting import Betting, side_actions
+from blackjack.ui.betting import Betting, chips_for, side_actions, top_up
 from blackjack.ui.guarded_engine import BrokenEngineError
 from blackjack.ui.history import History
 from blackjack.ui.panels import Layout
 from blackjack.ui.screen import Hint, Screen
 from blackjack.ui.text import announcements, results, words
+from blackjack.ui.text.rules import bet_limits
 from blackjack.ui.text.story import story
 
 Adviser = Callable[[TableView], Hint]
 
-COMMANDS = ("deal", *map(str, Action), "hint", "raise", "lower", "bet", "chips", "seat")
-"""Each is sent as it stands, but "bet" takes an amount, so no screen lists it as enabled."""
-TOP_UP = 100
+COMMANDS = ("deal", *map(str, Action), "hint", "raise", "lower", "bet", "side", "chips", "seat")
+"""No screen lists "bet" or "side" as enabled, since they take more: "bet 25", "side 21+3 5"."""
 
 _MOVES = ("deal", *Action)
 
@@ -42,7 +43,7 @@ class Controller:
         self._adviser = adviser
         self._view = game.view()
         self._events: Sequence[Event] = tuple(game.events)
-        self._betting = Betting([seat.chips for seat in self._view.seats])
+        self._betting = Betting(self._view.rules, [seat.chips for seat in self._view.seats])
         self._history = History()
         self._fault = ""
 
@@ -67,7 +68,7 @@ class Controller:
         if self._fault:
             raise BrokenEngineError(self._fault)
         name, _, amount = (
-            command.partition(" ") if command.startswith("bet ") else (command, "", "")
+            command.partition(" ") if command.startswith(("bet ", "side ")) else (command, "", "")
         )
         self._refuse_unless_enabled(name)
         if name == "hint":
@@ -103,7 +104,9 @@ class Controller:
         if not isinstance(self._game, TableAdapter):
             raise InvalidValueError("only a game at a Table can be saved")
         game = read_saved_game(self._game.table.to_json())
-        ours = {"bets": self._betting.bets, "history": self._history.stored()}
+        ours: dict[str, object] = {"bets": self._betting.bets, "history": self._history.stored()}
+        if any(self._betting.side_bets):
+            ours["side_bets"] = self._betting.side_bets
         return SAVED_GAME.write(game | ours | notes)
 
     @classmethod
@@ -120,19 +123,29 @@ class Controller:
             0 if seat in vacant else whole_number("a saved bet", bet, 0)
             for seat, bet in enumerate(bets)
         ]
+        for bet in controller._betting.bets:
+            check_limits(table.rules, bet)
+        side_bets = game.get("side_bets", controller._betting.side_bets)
+        if not isinstance(side_bets, list) or list(map(type, side_bets)) != [dict] * seats:
+            raise InvalidValueError("the saved game is damaged: it needs side bets for each seat")
+        controller._betting.side_bets = [checked_amounts(table.rules, each) for each in side_bets]
         controller._history = History.restored(game.get("history", []))
         return controller
 
     def _carry_out(self, command: str, amount: str) -> None:
         match command:
+            case "deal" if isinstance(self._game, TableAdapter):
+                self._game.deal(self._betting.bets, self._betting.placed_side_bets())
             case "deal":
                 self._game.deal(self._betting.bets)
             case "raise" | "lower":
                 self._betting.step(command)
             case "bet":
                 self._betting.set_bet(amount.strip())
+            case "side":
+                self._betting.set_side_bet(amount.strip())
             case "chips":
-                self._game.add_chips(TOP_UP, self._betting.selected)
+                self._game.add_chips(top_up(self._view.rules), self._betting.selected)
             case "seat":
                 self._betting.select_next_seat()
             case _:
@@ -155,7 +168,7 @@ class Controller:
             in_round=self._view.turn is not None,
             dealer=layout.dealer(),
             seats=tuple(
-                layout.seat(n, bet, n == self._betting.selected)
+                layout.seat(n, bet, self._betting.side_bets[n], n == self._betting.selected)
                 for n, bet in enumerate(self._betting.bets)
             ),
             message=self._message(),
@@ -166,6 +179,9 @@ class Controller:
             bets=self._betting.affordable() if self._takes_bets() else (),
             history=self._history.rounds,
             fault=self._fault,
+            limits=bet_limits(self._view.rules),
+            chips=chips_for(self._view.rules),
+            top_up=top_up(self._view.rules),
         )
 
     def _message(self) -> str:
@@ -209,6 +225,10 @@ class Controller:
         if command not in COMMANDS:
             raise unknown("command", command, COMMANDS)
         if command in (enabled := self._enabled()) or (command == "bet" and self._takes_bets()):
+            return
+        if command == "side" and not self._view.rules.side_bets:
+            raise IllegalActionError("this table offers no side bet")
+        if command == "side" and self._takes_bets():
             return
         if command == "deal" and not self._view.turn and (shortfall := self._shortfall()):
             raise shortfall

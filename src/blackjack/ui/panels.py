@@ -1,19 +1,21 @@
 """Lay a table's view out as panels, and a recorded round as the screens that its players saw."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from blackjack.cards import Card
 from blackjack.core.chips import format_chips
 from blackjack.core.referee import Action
 from blackjack.core.shoe import shoe_size
-from blackjack.core.view import HandView, TableView
+from blackjack.core.side_bets import SideBet, plain_paytable
+from blackjack.core.view import HandView, SeatView, TableView
 from blackjack.events import Acted, BetPlaced, CardDealt, Event, HoleCardShown, Shuffled
 from blackjack.storage.round_record import RoundRecord
 from blackjack.ui.betting import has_betting
-from blackjack.ui.screen import CardFace, HandPanel, Screen, SeatPanel, ShoePanel
+from blackjack.ui.screen import CardFace, HandPanel, Screen, SeatPanel, ShoePanel, SideBetPanel
 from blackjack.ui.text import results, words
+from blackjack.ui.text.rules import placed_on
 from blackjack.ui.text.story import story
 
 HandPlace = tuple[int | None, int]
@@ -41,7 +43,9 @@ class Layout:
         hand = self._view.dealer
         return HandPanel(self._faces(_DEALER), words.shown_total(hand, None not in hand.cards))
 
-    def seat(self, number: int, bet: int, selected: bool) -> SeatPanel:
+    def seat(
+        self, number: int, bet: int, side_bets: Mapping[str, int], selected: bool
+    ) -> SeatPanel:
         view, seat = self._view, self._view.seats[number]
         settled = results.settlements(self._events, number) if seat.hands else {}
         hands = tuple(
@@ -55,6 +59,7 @@ class Layout:
                 else "",
                 in_turn=view.turn == (number, index),
                 is_doubled=Acted(seat=number, hand=index, action=Action.DOUBLE) in self._events,
+                free_stake=str(hand.free_stake or ""),
                 net=words.signed_chips(settled[index].net) if index in settled else "",
             )
             for index, hand in enumerate(seat.hands)
@@ -71,6 +76,23 @@ class Layout:
             selected=selected,
             insurance_price=format_chips(results.insurance_price(seat)) if is_asked else "",
             insurance_result=results.insurance_result(settled[None]) if None in settled else "",
+            side_bets=tuple(
+                self._side_bet(each, seat, side_bets.get(each.name, 0))
+                for each in view.rules.side_bets
+            ),
+        )
+
+    def _side_bet(self, offered: SideBet, seat: SeatView, next_bet: int) -> SideBetPanel:
+        placed = next((each for each in seat.side_bets if each.name == offered.name), None)
+        return SideBetPanel(
+            name=offered.name,
+            on=placed_on(offered),
+            pays=tuple(plain_paytable(offered.pays).items()),
+            bet=next_bet,
+            staked=str(placed.amount) if placed else "",
+            result=results.side_bet_result(placed, self._view.rules) if placed else "",
+            line=placed.line if placed else None,
+            net=words.signed_chips(placed.net) if placed and placed.net is not None else "",
         )
 
     def shoe(self, left: int) -> ShoePanel:
@@ -134,7 +156,7 @@ def screens(record: RoundRecord) -> list[Screen]:
             has_betting=for_chips,
             in_round=view.turn is not None,
             dealer=layout.dealer(),
-            seats=tuple(layout.seat(n, bets.get(n, 0), False) for n in range(len(view.seats))),
+            seats=tuple(layout.seat(n, bets.get(n, 0), {}, False) for n in range(len(view.seats))),
             message=f"{' '.join(lines[told:])}\n{result}".strip(),
             offered=(),
             enabled=(),

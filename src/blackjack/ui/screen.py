@@ -27,6 +27,26 @@ class HandPanel:
     is_doubled: bool = False
     net: str = ""
     """Once the hand is settled: "+7.5", "-5" or "0"."""
+    free_stake: str = ""
+    """What the house has put up, if anything."""
+
+
+@dataclass(frozen=True)
+class SideBetPanel:
+    """One that the table offers, as it stands for one seat."""
+
+    name: str
+    on: str
+    pays: tuple[tuple[str, str], ...]
+    """Each line with its odds."""
+    bet: int
+    """For the next deal."""
+    staked: str
+    """In this round, if anything."""
+    result: str
+    """Once it is settled: "wins 30: pair pays 6:1"."""
+    line: str | None
+    net: str
 
 
 @dataclass(frozen=True)
@@ -43,6 +63,7 @@ class SeatPanel:
     """While this seat is asked whether to insure."""
     insurance_result: str = ""
     """Once it is settled: "Insurance wins 5"."""
+    side_bets: tuple[SideBetPanel, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -93,3 +114,9 @@ class Screen:
     """What the last command did, for someone who cannot see the table."""
     fault: str = ""
     """How a user's engine broke. Then no card is shown and nothing is enabled."""
+    limits: str = ""
+    """Of a bet, as in "from 5 to 500"."""
+    chips: tuple[int, ...] = ()
+    """A few amounts within the limits, for a view that has a button for each."""
+    top_up: int = 0
+    """What the command "chips" adds."""

@@ -12,12 +12,14 @@ from rich.text import Text
 
 from blackjack.cards import CardSuit
 from blackjack.errors import BlackjackError
+from blackjack.rules import Rules
 from blackjack.ui.coach.moves import move_made
-from blackjack.ui.controller import TOP_UP, Controller
+from blackjack.ui.controller import Controller
 from blackjack.ui.guarded_engine import BrokenEngineError
 from blackjack.ui.hints import prepare_hints
 from blackjack.ui.screen import CardFace, HandPanel, Screen, SeatPanel
 from blackjack.ui.terminal.coaching import Coaching
+from blackjack.ui.text.rules import paytables
 from blackjack.ui.text.words import sentence
 
 KEYS = {
@@ -33,7 +35,9 @@ KEYS = {
     "raise": ("+", "raise bet"),
     "lower": ("-", "lower bet"),
     "bet": ("b", "set bet"),
-    "chips": ("a", f"add {TOP_UP} chips"),
+    "side": ("e", "side bet"),
+    "paytables": ("y", "paytables"),
+    "chips": ("a", "add {top_up} chips"),
     "seat": ("t", "select next seat (*)"),
     "history": ("l", "last rounds"),
     "coach": ("c", "coach on/off"),
@@ -61,8 +65,9 @@ def play(
     def show(*parts: RenderableType) -> None:
         if is_interactive:
             console.clear()
-        commands = [*_commands(controller.screen()), *coaching.commands(controller.view), "quit"]
-        console.print(Group(*parts, legend(KEYS[command] for command in commands)))
+        commands = [*_commands(controller), *coaching.commands(controller.view), "quit"]
+        keys, top_up = map(KEYS.__getitem__, commands), controller.screen().top_up
+        console.print(Group(*parts, legend((k, label.format(top_up=top_up)) for k, label in keys)))
 
     def table(screen: Screen, notice: str = "") -> RenderableType:
         coach = coaching.draw(controller.view, ascii_only)
@@ -80,8 +85,14 @@ def play(
             if command == "history":
                 show(_history(controller.screen(), ascii_only), "", table(controller.screen()))
                 continue
+            if command == "paytables":
+                lines = paytables(before.rules) or ["This table has no bonus and no side bet."]
+                show(Text("\n".join(lines)), "", table(controller.screen()))
+                continue
             if is_interactive and command == "bet" and controller.screen().bets:
                 command += " " + console.input("Bet how much? ")
+            if is_interactive and command == "side" and command in _commands(controller):
+                command += " " + _ask_for_a_side_bet(console, before.rules)
             if is_interactive and command == "count" and command in coaching.commands(before):
                 command += " " + console.input("The running count? ")
             try:
@@ -116,9 +127,21 @@ def typed_lines() -> Iterator[str]:
             yield typed.lower()
 
 
-def _commands(screen: Screen) -> list[str]:
-    extras = {"bet": screen.bets, "history": screen.history}
+def _commands(controller: Controller) -> list[str]:
+    screen, rules = controller.screen(), controller.view.rules
+    extras = {
+        "bet": screen.bets,
+        "side": rules.side_bets and not screen.in_round,
+        "paytables": paytables(rules),
+        "history": screen.history,
+    }
     return [*screen.enabled, *(command for command, is_shown in extras.items() if is_shown)]
+
+
+def _ask_for_a_side_bet(console: Console, rules: Rules) -> str:
+    listed = ", ".join(f"{place} {bet.name}" for place, bet in enumerate(rules.side_bets, 1))
+    which = console.input(Text(f"Which ({listed})? ")) if len(rules.side_bets) > 1 else "1"
+    return f"{which} {console.input('How much, or 0 for none? ').strip()}"
 
 
 def legend(keys: Iterable[tuple[str, str]]) -> RenderableType:
@@ -137,8 +160,11 @@ def drawn_table(screen: Screen, footer: str, notice: str, ascii_only: bool) -> R
     if len(screen.seats) == 1:
         parts += _own_hands(screen.seats[0].hands, screen.has_betting, ascii_only)
         parts.append(Text("   ".join(_standing(screen.seats[0], screen.has_betting))))
+        parts += _side_bets(screen.seats[0])
     else:
         parts += _seat_rows(screen, ascii_only)
+    if screen.limits and not screen.in_round:
+        parts.append(Text(f"Bets are {screen.limits}.", "dim"))
     parts.append(Text(f"\n{spelt_for(screen.message, ascii_only)}", "bold"))
     if screen.hint:
         values = "   ".join(f"{action} {value}" for action, value in screen.hint.values)
@@ -166,7 +192,7 @@ def _own_hands(
         return [_hand("You", hand, show_stake, ascii_only) for hand in hands]
     side_by_side = [
         Constrain(
-            Group(_hand(f"#{number}", hand, False, ascii_only), Text(f"stake {hand.stake}", "dim")),
+            Group(_hand(f"#{number}", hand, False, ascii_only), _stake(hand)),
             max(_SPLIT_HAND_WIDTH, _CARD_WIDTH * len(hand.cards)),
         )
         for number, hand in enumerate(hands, 1)
@@ -186,10 +212,25 @@ def cards(faces: Iterable[CardFace], ascii_only: bool) -> RenderableType:
 def _summary(hand: HandPanel, show_stake: bool) -> Text:
     summary = Text.assemble(": ", (hand.total, "bold"))
     if show_stake:
-        summary.append(f"  stake {hand.stake}", "dim")
+        summary.append("  ").append(_stake(hand))
     if hand.outcome:
         summary.append(f"  {hand.outcome}", _OUTCOME_STYLES.get(hand.outcome, "red"))
     return summary
+
+
+def _stake(hand: HandPanel) -> Text:
+    own = [Text(f"stake {hand.stake}", "dim")] if hand.stake != "0" else []
+    free = [Text(f"{hand.free_stake} free", "bold magenta")] if hand.free_stake else []
+    return Text(" + ").join([*own, *free])
+
+
+def _side_bets(seat: SeatPanel) -> Iterator[Text]:
+    """What is on each for the next deal, and how this round's has gone."""
+    for bet in seat.side_bets:
+        if bet.bet or bet.staked:
+            result = (f"   This round it {bet.result}.", "green" if bet.line else "red")
+            amount = bet.bet if bet.result else bet.bet or bet.staked
+            yield Text.assemble(f"Side bet {bet.name}: {amount}", result if bet.result else "")
 
 
 def _seat_rows(screen: Screen, ascii_only: bool) -> Iterator[RenderableType]:
@@ -197,6 +238,7 @@ def _seat_rows(screen: Screen, ascii_only: bool) -> Iterator[RenderableType]:
     for number, seat in enumerate(screen.seats, 1):
         name = f"Seat {number}{'*' if seat.selected and screen.has_betting else ''}"
         yield Text("   ".join([f"{name:<7}", *_standing(seat, screen.has_betting)]))
+        yield from (Text("  ").append(line) for line in _side_bets(seat))
         for hand in seat.hands:
             if hand.in_turn:
                 yield _hand(f"Seat {number}", hand, screen.has_betting, ascii_only)

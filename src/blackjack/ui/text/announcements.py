@@ -24,7 +24,8 @@ def of_the_table(screen: Screen) -> str:
 
 def of_the_money(screen: Screen) -> str:
     seat = _selected(screen)
-    return f"Account {seat.account}. Bet {seat.bet}."
+    on_the_side = "".join(f" {each.bet} on {each.name}." for each in seat.side_bets if each.bet)
+    return f"Account {seat.account}. Bet {seat.bet}.{on_the_side}"
 
 
 def of_the_hint(screen: Screen) -> str:
@@ -40,6 +41,8 @@ def _selected(screen: Screen) -> SeatPanel:
 def _hands(seat: SeatPanel) -> Iterator[str]:
     for number, hand in enumerate(seat.hands, 1):
         yield _hand(f"Hand {number}" if len(seat.hands) > 1 else "You", hand)
+    if seat.hands and seat.hands[0].net == "":  # After that, the message tells of them.
+        yield from (f"Side bet {b.name} {b.result}." for b in seat.side_bets if b.result)
     if seat.insurance and not seat.insurance_result:
         yield sentence(f"insured for {seat.insurance}.")
 
@@ -47,4 +50,5 @@ def _hands(seat: SeatPanel) -> Iterator[str]:
 def _hand(name: str, hand: HandPanel) -> str:
     cards = ", ".join(card.name for card in hand.cards)
     doubled = f" Stake doubled to {hand.stake}." if hand.is_doubled else ""
-    return f"{name}: {cards}. Total {hand.total}.{doubled}"
+    free = f" Stake {hand.stake}, and {hand.free_stake} free." if hand.free_stake else ""
+    return f"{name}: {cards}. Total {hand.total}.{free or doubled}"

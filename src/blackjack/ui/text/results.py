@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from blackjack.core import referee
-from blackjack.core.chips import Chips, format_chips
-from blackjack.core.hand import Outcome
+from blackjack.core.chips import Chips, divided, format_chips
+from blackjack.core.hand import Hand, Outcome
+from blackjack.core.paytable import Paytable
 from blackjack.core.referee import Action, Reason
+from blackjack.core.side_bets import PlacedBet
 from blackjack.core.view import SeatView, TableView
 from blackjack.events import Event, Settled
 from blackjack.rules import Rules, format_rule
@@ -26,6 +28,7 @@ _REASONS = {
     Reason.CHARLIE: "{charlie} cards without busting",
     Reason.DEALER_22: "the dealer has 22, which ties",
     Reason.ORIGINAL_BET_ONLY: "the dealer has blackjack, which takes only your first bet",
+    Reason.PLAYER_21: "21 always wins",
     Reason.CALLED_OFF: "the cards ran out",
 }
 _OVERRULED = "so says the engine, of {total} against the dealer's {dealer}"
@@ -39,6 +42,8 @@ def settlements(events: Sequence[Event], seat: int) -> dict[int | None, Settled]
 def why(settled: Settled, view: TableView) -> str:
     """The reason that the game gave for a hand's result."""
     assert settled.hand is not None
+    if settled.line is not None:
+        return f"the bonus for {_paying(settled.line, view.rules.bonuses)}"
     reason = _OVERRULED if isinstance(settled, Overruled) else _REASONS[settled.reason]
     return reason.format(
         total=view.seats[settled.seat].hands[settled.hand].total,
@@ -46,6 +51,18 @@ def why(settled: Settled, view: TableView) -> str:
         payout=format_rule(view.rules.blackjack_payout),
         charlie=view.rules.charlie,
     )
+
+
+def _paying(line: str, pays: Paytable) -> str:
+    return f"{line} pays {format_rule(pays[line])}"
+
+
+def side_bet_result(placed: PlacedBet, rules: Rules) -> str:
+    """Nothing, until it is settled."""
+    if placed.line is None:
+        return "" if placed.net is None else _gain(placed.net) if placed.net else "is returned"
+    [pays] = (bet.pays for bet in rules.side_bets if bet.name == placed.name)
+    return f"{_gain(placed.net or 0)}: {_paying(placed.line, pays)}"
 
 
 def insurance_price(seat: SeatView) -> Chips:
@@ -64,13 +81,26 @@ def prompt(view: TableView) -> str:
     if len(seat.hands) > 1:
         who.append(f"hand {hand + 1} of {len(seat.hands)}")
     question = "your move."
-    if Action.DECLINE in view.legal_actions:
+    if view.legal_actions == referee.STAND_OR_RESCUE:
+        half = format_chips(divided(seat.hands[hand].stake, 2))
+        question = f"stand, or surrender the double and lose {half}?"
+    elif free := _free_plays(view):
+        question = f"your move. It is free to {' or '.join(free)}."
+    elif Action.DECLINE in view.legal_actions:
         price = insurance_price(seat)
         question = (
             f"insurance? It costs {format_chips(price)}, and wins "
             f"{format_chips(price * referee.INSURANCE_PAYOUT)} if the dealer has blackjack."
         )
     return sentence(f"{', '.join(who)}: {question}" if who else question)
+
+
+def _free_plays(view: TableView) -> list[Action]:
+    assert view.turn is not None
+    hand = Hand(filter(None, view.seats[view.turn[0]].hands[view.turn[1]].cards))
+    is_free = {Action.DOUBLE: referee.is_double_free, Action.SPLIT: referee.is_split_free}
+    legal = (action for action in view.legal_actions if action in is_free)
+    return [action for action in legal if is_free[action](view.rules, hand)]
 
 
 def result(view: TableView, events: Sequence[Event], has_betting: bool) -> str:
@@ -87,7 +117,7 @@ def _seat_result(
     seat: SeatView, settled: dict[int | None, Settled], view: TableView, has_betting: bool
 ) -> str:
     verdict = _verdict(seat, has_betting)
-    if list(settled) == [0]:
+    if list(settled) == [0] and not seat.side_bets:
         return f"{verdict}: {why(settled[0], view)}."
     parts = [verdict]
     for hand, each in settled.items():
@@ -97,6 +127,7 @@ def _seat_result(
             name = f"Hand {hand + 1}" if len(seat.hands) > 1 else "Your hand"
             gain = _gain(each.net) if each.net or each.outcome is not Outcome.PUSH else "ties"
             parts.append(f"{name} {gain}: {why(each, view)}")
+    parts += [f"Side bet {bet.name} {side_bet_result(bet, view.rules)}" for bet in seat.side_bets]
     return ". ".join(parts) + "."
 
 
@@ -105,11 +136,11 @@ def _verdict(seat: SeatView, has_betting: bool) -> str:
     amount = f" {_size(seat.net)}" if has_betting else ""
     if seat.net > 0:
         return f"You win{amount}"
-    if outcomes == {Outcome.WIN} and not seat.insurance:  # Only a user's engine does this.
+    if outcomes == {Outcome.WIN} and not (seat.insurance or seat.side_bets):  # A user's engine.
         return "You win, but were not paid"
     if seat.net < 0:
         return f"You lose{amount}"
-    return "A tie" if outcomes == {Outcome.PUSH} else "You break even"
+    return "A tie" if outcomes == {Outcome.PUSH} and not seat.side_bets else "You break even"
 
 
 def _gain(net: Chips) -> str:
@@ -123,6 +154,8 @@ def _size(net: Chips) -> str:
 
 
 def meaning_of_values(rules: Rules) -> str:
+    if rules.double_rescue or rules.free_split:
+        return "Expected return per chip of the first bet"
     if has_betting(rules):
         return "Expected return per chip staked"
     return "The chance of winning, less that of losing"

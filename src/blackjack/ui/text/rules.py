@@ -1,7 +1,11 @@
 """The rules as sentences."""
 
+import re
 from collections.abc import Iterator
 
+from blackjack.core.chips import format_odds
+from blackjack.core.paytable import Paytable
+from blackjack.core.side_bets import SideBet
 from blackjack.rules import Rules, format_rule
 from blackjack.ui.betting import has_betting
 
@@ -13,6 +17,8 @@ PRESET_TITLES = {
     "atlantic-city": "Atlantic City, with surrender",
     "downtown": "Downtown, dealer hits soft 17",
     "single-deck": "Single deck, 6:5",
+    "spanish-21": "Spanish 21",
+    "free-bet": "Free Bet",
 }
 
 _DEAL_ORDERS = {
@@ -24,11 +30,15 @@ _DEAL_ORDERS = {
 
 def explain(rules: Rules) -> list[str]:
     """In the order in which a round meets them."""
-    return [*_deal(rules), *_play(rules), *_dealer(rules)]
+    return [*_deal(rules), *_play(rules), *_dealer(rules), *paytables(rules)]
 
 
 def _deal(rules: Rules) -> Iterator[str]:
     yield _shoe(rules)
+    if rules.spanish_decks:
+        yield "A deck has 48 cards: it has no tens, but keeps its jacks, queens and kings."
+    if limits := bet_limits(rules):
+        yield f"Bets are {limits}."
     yield _DEAL_ORDERS[rules.deal_order]
     if rules.insurance:
         yield "Against an ace you may insure for half your bet; it pays 2:1."
@@ -39,6 +49,9 @@ def _play(rules: Rules) -> Iterator[str]:
     if has_betting(rules):
         yield _doubling(rules)
         yield _splitting(rules)
+        yield from _free_bets(rules)
+        if rules.double_rescue and rules.double != "never":
+            yield "Once a double has its card, you may surrender it for half your own stake."
     else:
         yield "You may hit or stand."
     if rules.surrender:
@@ -48,6 +61,8 @@ def _play(rules: Rules) -> Iterator[str]:
     if rules.charlie is not None:
         unless = ", unless the dealer has blackjack" if _may_meet_blackjack(rules) else ""
         yield f"A hand that reaches {rules.charlie} cards without busting wins{unless}."
+    if rules.player_21_wins:
+        yield "Your 21 always wins, even against the dealer's 21 or blackjack."
     yield _standing(rules)
 
 
@@ -110,6 +125,47 @@ def _splitting(rules: Rules) -> str:
     return f"Split cards of equal points, up to {rules.max_hands} hands. Split aces {aces}."
 
 
+def _free_bets(rules: Rules) -> Iterator[str]:
+    free = []
+    if rules.free_double != "never" and rules.double != "never":
+        totals = f"hard {rules.free_double.replace('-', ' to ')}"
+        free.append(f"to double {'any' if rules.free_double == 'any' else totals} with two cards")
+    if rules.free_split and rules.max_hands > 1:
+        free.append("to split any pair but ten-point cards")
+    if free:
+        yield f"It is free {', and '.join(free)}."
+        yield "A free bet is the house's: it wins like your own, but costs nothing if it loses."
+
+
+def bet_limits(rules: Rules) -> str:
+    if rules.max_bet is None:
+        return f"from {rules.min_bet}" if rules.min_bet > 1 else ""
+    return f"from {rules.min_bet} to {rules.max_bet}"
+
+
+def paytables(rules: Rules) -> list[str]:
+    bonuses = (
+        f"A win that was not doubled gets the best bonus that it earns: {_pays(rules.bonuses)}."
+    )
+    side_bets = [
+        f"The side bet {bet.name} is {placed_on(bet)}, and pays the best of: {_pays(bet.pays)}."
+        for bet in rules.side_bets
+    ]
+    return [bonuses, *side_bets] if rules.bonuses else side_bets
+
+
+def placed_on(bet: SideBet) -> str:
+    return {
+        "hand": "on your first two cards",
+        "hand+up": "on your first two cards and the dealer's up card",
+        "dealer": "on the dealer's finished hand",
+    }[bet.on]
+
+
+def _pays(pays: Paytable) -> str:
+    return ", ".join(f"{line} at {format_odds(odds)}" for line, odds in pays.items())
+
+
 def _surrender(rules: Rules) -> str:
     when = "after the peek" if rules.dealer_peeks else "even against a blackjack"
     but = "" if rules.surrender_against_ace else ", but not when the dealer shows an ace"
@@ -117,9 +173,9 @@ def _surrender(rules: Rules) -> str:
 
 
 def _standing(rules: Rules) -> str:
-    if not rules.auto_stand:
+    if not (rules.auto_stand or rules.player_21_wins):
         return "A hand that reaches 21 waits for you to stand."
-    if rules.max_cards is None:
+    if rules.max_cards is None or not rules.auto_stand:
         return "A hand stands by itself at 21."
     return "A hand stands by itself at 21 or when it is full."
 
@@ -129,5 +185,7 @@ def title(game: str) -> str:
     preset, space, rest = game.partition(" ")
     if rest.startswith("with ") and preset in PRESET_TITLES:
         # What follows a title's comma describes the preset, and a change may have made it untrue.
+        # The paytable of a side bet is too long for a title. The rules spell it out.
+        rest = re.sub(r" on (hand|hand\+up|dealer) \([^()]*\)", "", rest)
         return f"{PRESET_TITLES[preset].partition(',')[0]} {rest}"
     return f"{PRESET_TITLES.get(preset, preset)}{space}{rest}"

@@ -6,7 +6,15 @@ from blackjack.cards import Card
 from blackjack.core.chips import format_chips
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
-from blackjack.events import Acted, BetPlaced, CardDealt, Event, HoleCardShown, Shuffled
+from blackjack.events import (
+    Acted,
+    BetPlaced,
+    CardDealt,
+    Event,
+    HoleCardShown,
+    Shuffled,
+    SideBetPlaced,
+)
 from blackjack.storage.round_record import RoundRecord
 from blackjack.ui.betting import has_betting
 from blackjack.ui.text import results, words
@@ -37,6 +45,8 @@ class _Teller:
                 self._hands[seat] = [[]]
                 if self._has_betting:
                     yield self._says(seat, 0, "bet", f" {amount}")
+            case SideBetPlaced(seat=seat, name=name, amount=amount):
+                yield self._says(seat, 0, "bet", f" {amount} on {name}")
             case CardDealt(seat=None, card=card):
                 yield from self._dealer_gets(card)
             case CardDealt(seat=int(seat), hand=hand, card=Card() as card):
