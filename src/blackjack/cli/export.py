@@ -9,6 +9,7 @@ from blackjack.cli.options.common import SeedOption
 from blackjack.cli.options.engine import EngineOption, locate_engine, refuse_with_engine
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.cli.serve import served_engine
+from blackjack.errors import InvalidValueError
 from blackjack.plumbing.extras import MissingExtraError
 from blackjack.plumbing.files import check_folder
 from blackjack.storage.site_folder import write_site
@@ -42,11 +43,16 @@ def export(
         games = [served_engine(engine, chosen.decks, seed).start(engine).view.rules]
         game = own_engine.gather(*locate_engine(engine))
         report = _about(game)
-    try:
-        value_tables = list(map(value_table_of, games))
-    except MissingExtraError as error:
-        value_tables = []
-        report.append(f"The site has no Hint button and no coach. To export it with them, {error}")
+    value_tables = []
+    for each in games:
+        try:
+            value_tables.append(value_table_of(each))
+        except MissingExtraError as error:
+            lacking = "The site has no Hint button and no coach."
+            report.append(f"{lacking} To export it with them, {error}")
+            break
+        except InvalidValueError as error:
+            report.append(f"Your game has no hints and no coach, because {error}.")
     files = site_files(chosen, seed, pyodide, value_tables, game)
     if game is not None:
         own_engine.try_out(files)

@@ -1,6 +1,7 @@
 """The local server: the page, its JSON routes, and the checks that keep other sites out."""
 
 import ipaddress
+import json
 import socket
 from pathlib import PurePath
 from urllib.parse import urlsplit
@@ -47,6 +48,9 @@ def create_app(store: SessionStore, host: str = "127.0.0.1", port: int = 0) -> S
             raise HTTPException(404, "there is no such page")
         return Response(files[name], 200, _HEADERS, MEDIA_TYPES[PurePath(name).suffix])
 
+    # A request may name a game, and the name of one's own game spells out its paytables.
+    longest_move = MAX_BODY_BYTES + len(json.dumps(store.menu.first))
+
     async def answer(opened: OpenSession, body: bytes | None = None) -> Response:
         # In a thread, so that a slow engine, or a hint that has to compile, holds up nobody else.
         async with opened.turn:
@@ -73,7 +77,7 @@ def create_app(store: SessionStore, host: str = "127.0.0.1", port: int = 0) -> S
         return opened
 
     async def move(request: Request) -> Response:
-        body = await _checked_body(request, host)
+        body = await _checked_body(request, host, longest_move)
         return await answer(seated(request), body)
 
     async def coach(request: Request) -> Response:

@@ -41,7 +41,7 @@ class SessionStore:
         capacity: int = MAX_SESSIONS,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._menu, self._database, self._capacity, self._clock = menu, database, capacity, clock
+        self.menu, self._database, self._capacity, self._clock = menu, database, capacity, clock
         self._open: OrderedDict[str, OpenSession] = OrderedDict()  # The longest idle comes first.
 
     @property
@@ -64,7 +64,7 @@ class SessionStore:
         if not self._make_room() or (self._database and not self._database.make_room()):
             return None
         # Numbered at random, so that a tab left open across a restart cannot play a new table.
-        return self._keep_open(secrets.token_urlsafe(), Session(self._menu, secrets.randbits(48)))
+        return self._keep_open(secrets.token_urlsafe(), Session(self.menu, secrets.randbits(48)))
 
     def answer(self, opened: OpenSession, request: bytes | None = None) -> Page:
         """Carry out any request, and keep the result before it is shown. Hold `opened.turn`."""
@@ -80,16 +80,16 @@ class SessionStore:
                 database.put(opened.token, text)
         except SessionDatabaseError:
             if opened.kept is None:
-                opened.session = Session(self._menu, opened.session.number)
+                opened.session = Session(self.menu, opened.session.number)
             else:
-                opened.session = session_json.resume(opened.kept, self._menu).session
+                opened.session = session_json.resume(opened.kept, self.menu).session
             raise
         opened.kept = text
 
     def _fetch(self, token: str) -> OpenSession | None:
         if not self._database or (text := self._database.get(token)) is None:
             return None
-        resumed = session_json.resume(text, self._menu)
+        resumed = session_json.resume(text, self.menu)
         if not resumed.is_whole:
             self._database.set_aside(token)
             text = session_json.dump(resumed.session)

@@ -91,3 +91,12 @@ export function drawStake(amount) {
   }
   return element("span", "stake", element("span", "unseen", "stake "), ...chips, `${amount}`);
 }
+
+// The house's bet is a plaque, so that nobody takes it for their own chips.
+export function drawFreeStake(amount) {
+  return element("span", "free", `${amount} free`);
+}
+
+export function chipClass(amount) {
+  return `chip-${[500, 100, 50, 25, 10, 5].find((worth) => worth <= amount) ?? 1}`;
+}

@@ -5,5 +5,6 @@ export function isOffered(screen, command) {
 }
 
 export function isEnabled(screen, command) {
+  if (command.startsWith("side ")) return !screen.in_round;
   return screen.enabled.includes(command) || screen.bets.some((amount) => command === `bet ${amount}`);
 }

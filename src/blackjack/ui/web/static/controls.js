@@ -1,10 +1,12 @@
 // The buttons and their keys. Each button keeps its own place, so a second click finds no other.
 
+import { chipClass } from "./cards.js";
 import { isEnabled, isOffered } from "./commands.js";
 import { byId } from "./dom.js";
 
 const KEY_NAMES = { "+": "PLUS", "=": "PLUS" };
 const DOUBLE_CLICK_MS = 250;
+const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 export const buttons = [...document.querySelectorAll("[data-command]")];
 
@@ -12,6 +14,7 @@ let lastClick = {};
 
 export function drawControls({ screen, is_unsaved: isUnsaved }) {
   const [seat] = screen.seats;
+  labelTheChips(screen);
   for (const button of buttons) {
     const { command } = button.dataset;
     button.hidden = !isOffered(screen, command);
@@ -25,10 +28,26 @@ export function drawControls({ screen, is_unsaved: isUnsaved }) {
   byId("account").textContent = seat.account;
   byId("bet").textContent = seat.bet;
   byId("tally").textContent = `Wins ${seat.wins}   Losses ${seat.losses}   Ties ${seat.ties}`;
+  byId("limits").textContent = `Bets ${screen.limits}`;
+  byId("limits").hidden = !screen.limits;
   byId("unsaved").hidden = !isUnsaved;
   byId("about").target = isUnsaved ? "_blank" : ""; // Leaving the page would lose the game.
   byId("money").hidden = !screen.has_betting;
   byId("controls").hidden = false;
+}
+
+// The table's limits decide which chips there are. A button that is left over has no command.
+function labelTheChips({ chips, top_up: topUp }) {
+  document.querySelectorAll(".rack .chip").forEach((button, index) => {
+    const amount = chips[index];
+    button.dataset.command = amount ? `bet ${amount}` : "";
+    button.textContent = amount ? SHORT.format(amount) : "";
+    button.className = `chip ${chipClass(amount)}`;
+    button.setAttribute("aria-label", `Bet ${amount}`);
+  });
+  const adds = document.querySelector('[data-command="chips"]');
+  adds.textContent = `Add ${SHORT.format(topUp)}`;
+  adds.setAttribute("aria-label", `Add ${topUp} chips`);
 }
 
 // While the table is busy every button takes clicks, since its turn may be about to come.

@@ -10,11 +10,12 @@ import { drawMenu, listenToMenu } from "./menu.js";
 import { listenToNotice } from "./notice.js";
 import { listenToPractice } from "./practice.js";
 import { openLine } from "./requests.js";
+import { drawSideBets, listenToSideBets } from "./side-bets.js";
 
 const LAST_LOOK_MS = 1500;
 
 // These are drawn once the cards have landed, since they would give the result away.
-const AFTER_THE_CARDS = [drawResults, drawControls, drawDialogs, drawHistory];
+const AFTER_THE_CARDS = [drawResults, drawControls, drawSideBets, drawDialogs, drawHistory];
 
 async function show(page) {
   if (page.last_page) {
@@ -28,7 +29,8 @@ async function show(page) {
 }
 
 const ask = openLine({ show, showBusy, hurry });
-for (const listen of [listenToControls, listenToMenu, listenToDialogs, listenToNotice, listenToCoach, listenToPractice]) listen(ask);
+const LISTENERS = [listenToControls, listenToSideBets, listenToMenu, listenToDialogs, listenToNotice, listenToCoach, listenToPractice];
+for (const listen of LISTENERS) listen(ask);
 
 byId("needs").remove();
 ask({});

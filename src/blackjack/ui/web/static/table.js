@@ -1,6 +1,6 @@
 // The cards and the message. What is legal, the totals and the results all arrive in the page's data.
 
-import { drawCard, drawStake } from "./cards.js";
+import { drawCard, drawFreeStake, drawStake } from "./cards.js";
 import { byId, element } from "./dom.js";
 
 // Puts the cards down, and waits for them to land.
@@ -72,7 +72,8 @@ function drawHand(name, hand, showsStake = false, insurance = "") {
   const cards = hand.cards.length ? hand.cards.map(drawCard) : [element("div", "place")];
   const label = element("div", "label", element("span", name.startsWith("Hand") ? "unseen" : "", name));
   if (hand.total) label.append(element("span", "total", hand.total));
-  if (showsStake && hand.stake) label.append(drawStake(hand.stake));
+  if (showsStake && Number(hand.stake)) label.append(drawStake(hand.stake));
+  if (hand.free_stake) label.append(drawFreeStake(hand.free_stake));
   if (insurance && hand.cards.length) label.append(element("span", "insured", `insured ${insurance}`));
   if (hand.outcome) label.append(element("span", `outcome ${hand.outcome}`, hand.outcome));
   const fan = element("div", "cards", ...cards.map((card) => element("div", "slot", card)));

@@ -1,0 +1,98 @@
+// Side bets: a dialog to place them and read their paytables, and how they stand in a round.
+
+import { restFocus } from "./controls.js";
+import { byId, element } from "./dom.js";
+
+const dialog = byId("side-bets");
+const opener = byId("open-side-bets");
+
+let ask;
+let shown;
+let drawnFor;
+let waiting = 0;
+
+export function drawSideBets(page) {
+  const { side_bets: bets } = page.screen.seats[0];
+  const placed = bets.filter(({ bet }) => bet).map(({ name, bet }) => `${bet} on ${name}`);
+  byId("side-bets-row").hidden = !bets.length;
+  opener.textContent = placed.length ? `Side bets: ${placed.join(", ")}` : "Side bets";
+  // Once the round is over, the message tells of them.
+  const inPlay = page.screen.in_round ? bets.filter(({ staked }) => staked) : [];
+  byId("on-the-side").replaceChildren(...inPlay.map(drawInPlay));
+  byId("on-the-side").hidden = !inPlay.length;
+  shown = page;
+  if (!dialog.open || drawnFor !== stateOf(page)) drawDialog();
+}
+
+export function listenToSideBets(asker) {
+  ask = asker;
+  dialog.addEventListener("close", () => {
+    restFocus();
+    drawDialog();
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key?.toUpperCase() !== opener.getAttribute("aria-keyshortcuts") || opener.closest("[hidden]")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target.closest("select, input") || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    opener.click();
+  });
+}
+
+// While this stays the same, an open dialog is left alone, since the player may be typing in it.
+function stateOf({ game, screen }) {
+  return `${screen.in_round} ${game}`;
+}
+
+function drawInPlay({ name, staked, result, line }) {
+  return element("span", line ? "paid" : "", result ? `${name} ${result}` : `${staked} on ${name}`);
+}
+
+function drawDialog() {
+  const { screen } = shown;
+  drawnFor = stateOf(shown);
+  byId("offered").replaceChildren(...screen.seats[0].side_bets.map((bet, index) => drawOffer(bet, index, screen.in_round)));
+  byId("side-bets-note").textContent = usualNote();
+}
+
+function usualNote() {
+  return shown.screen.in_round ? "You can change them once this round is over." : "Each is placed at every deal, until you set it to 0.";
+}
+
+function drawOffer({ name, on, pays, bet, line: paid }, index, isLocked) {
+  const input = Object.assign(element("input"), { id: `side-bet-${index}`, type: "number", min: 0, value: bet, readOnly: isLocked });
+  const step = (sign, label, by) => {
+    const button = Object.assign(element("button", "", sign), { type: "button", disabled: isLocked });
+    button.setAttribute("aria-label", `${label} on ${name}`);
+    button.addEventListener("click", () => place(index, (input.value = Math.max(0, Number(input.value) + by))));
+    return button;
+  };
+  input.autofocus = index === 0;
+  input.addEventListener("focus", () => input.select());
+  input.addEventListener("change", () => place(index, input.value || 0));
+  input.addEventListener("keydown", (event) => event.key === "Enter" && finish(event, index, input));
+  const label = Object.assign(element("label", "", name), { htmlFor: input.id });
+  const rows = pays.map(([line, odds]) =>
+    element("tr", line === paid ? "paid" : "", Object.assign(element("th", "", line), { scope: "row" }), element("td", "", odds)),
+  );
+  const table = element("table", "", element("caption", "", `It is ${on}. Only the best line pays.`), element("tbody", "", ...rows));
+  return element("section", "", element("div", "amount", label, step("−", "One less", -1), input, step("+", "One more", 1)), table);
+}
+
+async function finish(event, index, input) {
+  event.preventDefault();
+  if (await place(index, input.value || 0)) dialog.close();
+}
+
+// Gives whether the table took it. A notice would lie behind the dialog, so it is repeated there.
+async function place(index, amount) {
+  waiting += 1;
+  await ask({ command: `side ${index + 1} ${amount}` });
+  waiting -= 1;
+  const { side_bets: bets } = shown.screen.seats[0];
+  const isTaken = bets[index]?.bet === Number(amount);
+  if (waiting || !bets[index]) return isTaken;
+  byId(`side-bet-${index}`).value = bets[index].bet;
+  byId("side-bets-note").textContent = isTaken ? usualNote() : byId("trouble-text").textContent;
+  return isTaken;
+}

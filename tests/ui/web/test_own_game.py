@@ -1,0 +1,89 @@
+"""Side bets, limits and free bets on the page, served and exported."""
+
+import pytest
+
+from blackjack import Rules, SideBet
+from blackjack.storage.site_folder import write_site
+from blackjack.ui.web.site import site_files
+from tests.helpers import run
+from tests.ui.web.pages import (
+    AXE,
+    IN_A_BROWSER,
+    button,
+    choose,
+    expect,
+    press,
+    reload,
+    settle,
+    text,
+)
+from tests.ui.web.servers import Player, serve_plainly
+from tests.ui.web.test_page_layout import assert_fits
+
+pytestmark = IN_A_BROWSER
+
+NAME = "<i>any</i>"
+OWN = SideBet(NAME, "hand", {"2-card": 2})
+RULES = Rules.preset("free-bet", min_bet=15, max_bet=60, side_bets=[OWN, "buster"])
+PHONE = {"width": 360, "height": 640}
+EIGHTS = 541  # This seed deals a pair of them.
+
+
+@pytest.fixture(params=["served", "exported"])
+def url(request, site):
+    if request.param == "exported":
+        write_site(site.folder, site_files(RULES, EIGHTS, site.runtime, []))
+        yield site.url
+    else:
+        with serve_plainly("--rules", RULES, "--seed", EIGHTS) as server:
+            yield server.url
+
+
+def test_side_bets_are_placed_by_key_or_click_and_free_bets_look_different(visit, url):
+    page = visit(url, viewport=PHONE, bypass_csp=True)
+    assert page.locator(".rack .chip:visible").all_inner_texts() == ["15", "25", "50", "60"]
+    page.keyboard.press("e")
+    page.keyboard.type("61\n")
+    expect(page.locator("#side-bets-note")).to_contain_text("the table's maximum is 60")
+    page.get_by_label(NAME, exact=True).fill("4")
+    press(page, "One more on buster", "One more on buster")
+    page.add_script_tag(path=AXE)
+    assert page.evaluate("axe.run()")["violations"] == []
+    press(page, "Close")
+    assert text(page, "#open-side-bets") == f"Side bets: 4 on {NAME}, 2 on buster"
+
+    press(page, "Deal", "Split")
+    reload(page)
+    on_the_side = page.locator("#on-the-side span").all_inner_texts()
+    assert on_the_side == [f"{NAME} wins 8: 2-card pays 2:1", "2 on buster"]
+    second = page.locator("#hands .hand").last
+    assert (second.locator(".free").inner_text(), second.locator(".stake").count()) == (
+        "15 free",
+        0,
+    )
+    assert_fits(page)
+    while button(page, "Stand").is_enabled():
+        press(page, "Stand")
+    assert_fits(page)
+    page.locator("#open-side-bets").click()
+    assert page.locator("#offered .paid th").first.inner_text() == "2-card"
+    press(page, "Close")
+    choose(page, "spanish-21")
+    settle(page)
+    assert not page.locator("#open-side-bets").is_visible()
+    assert page.locator(".rack .chip:visible").count() == 6
+
+
+def test_a_game_with_long_paytables_can_still_be_chosen():
+    pays = {
+        f"{total} {suit}": 2 for total in range(4, 22) for suit in ("hearts", "spades", "clubs")
+    }
+    rules = Rules(side_bets=[SideBet(name, "hand", pays) for name in "ab"])
+    with serve_plainly("--rules", rules) as server:
+        assert "error" not in Player(server.url).send(game=str(rules))
+
+
+def test_a_game_that_cannot_be_solved_is_exported_without_its_coach(tmp_path):
+    result = run("export", "site", "--set", "bonuses=pair=2", cwd=tmp_path)
+    assert "Your game has no hints and no coach, because the analysis cannot" in result.stdout
+    assert (tmp_path / "site/index.html").exists()
