@@ -8,11 +8,13 @@ from rich.console import Console
 
 from blackjack import analysis
 from blackjack.analysis.chart.strategy import as_rows
+from blackjack.cli.console import warn
 from blackjack.cli.options.common import JsonOption, outputs_option
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.plumbing.files import check_destination, write_atomically
 from blackjack.storage.values import named_rules
 from blackjack.ui.reports import chart as chart_report
+from blackjack.ui.reports.side_bets import side_bet_report
 
 
 def solve(
@@ -34,6 +36,7 @@ def solve(
     )
     if solution.expected_return > 0:
         edge += " Below zero, the edge is the player's."
+    side_bets = {bet.name: analysis.side_bet_odds(chosen, bet) for bet in chosen.side_bets}
     document = {
         "version": 1,
         "rules": named_rules(chosen),
@@ -41,6 +44,7 @@ def solve(
         "house_edge": -solution.expected_return,
         "chart_return": chart_return,
         "chart": as_rows(solution.chart),
+        "side_bets": {name: vars(odds) for name, odds in side_bets.items()},
     }
     texts = {
         ".csv": solution.chart.to_csv(),
@@ -49,10 +53,16 @@ def solve(
     }
     for path in outputs or ():
         write_atomically(path, texts[path.suffix.lower()])
+    for name in (name for name, odds in side_bets.items() if odds.expected_return > 0):
+        warn(f"the side bet {name} favours the player")
+    if solution.expected_return > 0:
+        warn("this game favours the player")
     if as_json:
         print(texts[".json"], end="")
         return
     print(f"Rules: {chosen}\n{edge}\n")
     Console(highlight=False).print(chart_report.for_terminal(solution.chart))
+    for bet in chosen.side_bets:
+        print(f"\n{side_bet_report(bet, side_bets[bet.name])}")
     for path in outputs or ():
         print(f"Wrote {path}")

@@ -97,7 +97,8 @@ def _value(field: str, text: str) -> object:
     """What typed text means. `Rules` decides whether that suits the field."""
     word, kind = text.strip().lower(), get_type_hints(Rules).get(field)
     if field in ("side_bets", "bonuses"):
-        return _listed(field, text)
+        read = _side_bets if field == "side_bets" else _paytable
+        return None if word == "none" else read(text)
     if kind is bool:
         return _WORDS.get(word, word)
     if word == "none" and NoneType in get_args(kind):
@@ -113,21 +114,26 @@ def _value(field: str, text: str) -> object:
     return word
 
 
-def _listed(field: str, text: str) -> object:
-    """Names as in "21+3; buster", or lines as in "5-card 21=2; 7-7-7=3"."""
-    parts = [part.strip() for part in re.split("[;,]", text) if part.strip()]
-    if not parts or text.strip().lower() == "none":
-        return None
-    if field == "side_bets":
-        if "=" in text:
-            raise InvalidValueError("a side bet of your own goes in a rules file, for --rules FILE")
-        return list(map(dashed, parts))
-    lines = [part.partition("=") for part in parts]
-    for line, equals, _ in lines:
+def _side_bets(text: str) -> list[object]:
+    """As they are printed: "21+3; sevens on hand+up (7-7-7=50; 21=3:2)"."""
+    bets: list[object] = []
+    for part in filter(str.strip, re.split(r"[;,](?![^()]*\))", text)):
+        own = re.fullmatch(r"(.+) on (\S+) \((.*)\)", part.strip())
+        if own:
+            bets.append({"name": own[1], "on": own[2], "pays": _paytable(own[3])})
+        else:
+            bets.append(dashed(part.strip()))
+    return bets
+
+
+def _paytable(text: str) -> dict[str, str]:
+    """As in "5-card 21=2; 7-7-7=3:2"."""
+    odds: dict[str, str] = {}
+    for part in filter(str.strip, re.split("[;,]", text)):
+        line, equals, pay = map(str.strip, part.partition("="))
         if not equals:
-            raise InvalidValueError(f"a bonus is LINE=ODDS, such as 7-7-7=3, not {quoted(line)}")
-    odds = {line.strip(): pay.strip() for line, _, pay in lines}
-    if len(odds) < len(lines):
-        [(line, _)] = Counter(line.strip() for line, _, _ in lines).most_common(1)
-        raise InvalidValueError(f"bonuses: the line {quoted(line)} is given twice")
+            raise InvalidValueError(f"a line is LINE=ODDS, such as 7-7-7=3, not {quoted(line)}")
+        if line in odds:
+            raise InvalidValueError(f"the line {quoted(line)} is given twice")
+        odds[line] = pay
     return odds
