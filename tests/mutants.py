@@ -27,7 +27,10 @@ ENGINE_TESTS = [
 TOP_LEVEL = ["cards", "engine", "errors", "events", "game", "rules", "table"]
 PARTS = {  # The files of each, and its tests.
     "core": (["core/*", *(f"{name}.py" for name in TOP_LEVEL)], ENGINE_TESTS),
-    "paytable": (["core/paytable.py", "core/side_bets.py"], ENGINE_TESTS),
+    "paytable": (
+        ["core/paytable.py", "core/side_bets.py"],
+        ["tests/student/test_paytables.py", "tests/student/test_other_games.py"],
+    ),
     "storage": (
         ["storage/*"],
         [

@@ -12,6 +12,8 @@ def test_the_commands_are_grouped_by_reader():
         "new",
         "check",
         "grade",
+        "gradebook",
+        "autograder",
     ]
 
 

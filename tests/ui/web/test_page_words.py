@@ -38,6 +38,7 @@ def test_the_five_card_game_never_speaks_of_money(visit, url):
     for moves in (["Deal", "Hint"], ["Stand", "Rules"], ["Close", "History"], ["Close", "Restart"]):
         press(page, *moves)
         shown = page.locator("body").inner_text().replace("Play money only", "")
+        shown = shown.replace("Free Bet", "")  # Another game in the menu.
         assert re.findall(r"(?i)\b(?:bets?|chips?|stake\w*|money|pays?|account)\b", shown) == []
 
 

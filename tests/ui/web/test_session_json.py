@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from random import Random
+from random import Random, SystemRandom
 
 import pytest
 
@@ -71,7 +71,9 @@ def test_the_move_to_new_rules_waits_for_the_round_through_any_number_of_reloads
 
 
 @pytest.mark.parametrize(("old", "new"), [(3, 4), (None, 4), (3, None)])
-def test_a_new_seed_reaches_every_game_and_the_earlier_ones_are_kept(old, new):
+def test_a_new_seed_reaches_every_game_and_the_earlier_ones_are_kept(old, new, monkeypatch):
+    # An unseeded table could deal a 21, which cannot stand, or bring the account back to 200.
+    monkeypatch.setattr(SystemRandom, "shuffle", lambda _, cards: Random(1).shuffle(cards))
     stored = stored_after("chips", "deal", "stand", "unc", "deal", "stand", seed=old)
     session = resume(stored, menu(seed=new)).session
     assert session.game == "unc"
