@@ -7,7 +7,14 @@ import pytest
 
 from blackjack import InvalidValueError, Rules, SideBet, parse_cards
 from blackjack.core.hand import Hand
-from blackjack.core.paytable import read_line
+from blackjack.core.paytable import _can_hold, read_line
+
+
+@pytest.fixture(autouse=True)
+def _nothing_remembered():
+    """Or a mutant of the code would never be run."""
+    read_line.cache_clear()
+    _can_hold.cache_clear()
 
 
 def holds(line, cards, against_blackjack=False, is_split=False):
@@ -103,7 +110,11 @@ def is_accepted(use, line):
     [
         ("hand", "4, 21, blackjack clubs, A-A 12", "3, 22, bust, trips, 7-7-7, 3-card, 21 pair"),
         ("hand+up", "6, 30, bust, straight 30", "5, 31, blackjack, K-Q, 4-card, straight pair"),
-        ("dealer", "31, 22-card, K-2, K-K-K", "32, 23-card, 9-2, K-K-K-K, bust against-blackjack"),
+        (
+            "dealer",
+            "31, 22-card, K-2, K-K-K, 2-2-2",
+            "32, 23-card, 9-2, K-K-K-K, bust against-blackjack",
+        ),
         ("bonus", "4, 21-card, 20 against-blackjack", "3, 22, bust, 22-card, 3-card blackjack"),
     ],
 )
@@ -147,5 +158,12 @@ def test_rules_that_use_nothing_new_keep_their_name():
     assert str(Rules(**like_free_bet)).startswith("casino with")
     assert str(Rules(**like_free_bet, free_split=True)) == "free-bet with free_double=never"
     assert str(Rules(side_bets=None, bonuses=None, min_bet=5, max_bet=5)).endswith("max_bet=5")
-    own = SideBet("buster", "dealer", {"bust": 2})
-    assert str(Rules(side_bets=["21+3", own])).endswith("=21+3; buster on dealer (bust=2:1)")
+    own = SideBet("buster", "dealer", {"bust": 2, "17": 1})
+    assert str(Rules(side_bets=["21+3", own])).endswith("+3; buster on dealer (bust=2:1; 17=1:1)")
+
+
+def test_the_limits_themselves_are_allowed():
+    suits = ("hearts", "spades", "clubs", "diamonds", "suited", "coloured")
+    lines = [f"{total} {suit}".ljust(100) for total in range(4, 22) for suit in suits][:100]
+    bets = [SideBet(f"{n:060}", "hand", dict.fromkeys(lines[: n or 100], 2)) for n in range(20)]
+    assert [len(Rules(side_bets=bets).side_bets), len(bets[0].pays)] == [20, 100]
