@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from blackjack.cards import Card
+from blackjack.cards import Card, CardSuit, CardValue
 from blackjack.core.referee import Action, Settlement
 from blackjack.core.seat import Seat, Seating, seating_of
 from blackjack.core.shoe import Shoe
@@ -20,6 +20,7 @@ from blackjack.events import (
 # Events are frozen, so rounds can share them. Making each anew would halve a table's speed.
 _shared = lru_cache(maxsize=4096)
 SHUFFLED, ROUND_ENDED = Shuffled(), RoundEnded()
+HOLE_CARD_DEALT = CardDealt(seat=None, hand=0, card=None)
 
 
 @_shared
@@ -28,13 +29,14 @@ def bet_placed(seat: int, amount: int) -> BetPlaced:
 
 
 @_shared
-def card_dealt(seat: int | None, hand: int, card: Card | None) -> CardDealt:
-    return CardDealt(seat=seat, hand=hand, card=card)
+def card_dealt(seat: int | None, hand: int, value: CardValue, suit: CardSuit) -> CardDealt:
+    """It takes the card in parts, which are quicker to look up than a `Card`."""
+    return CardDealt(seat=seat, hand=hand, card=Card(value, suit))
 
 
 @_shared
-def hole_card_shown(card: Card) -> HoleCardShown:
-    return HoleCardShown(card=card)
+def hole_card_shown(value: CardValue, suit: CardSuit) -> HoleCardShown:
+    return HoleCardShown(card=Card(value, suit))
 
 
 @_shared

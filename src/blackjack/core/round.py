@@ -19,6 +19,7 @@ from blackjack.core import referee
 from blackjack.core.chips import Chips
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.journal import (
+    HOLE_CARD_DEALT,
     ROUND_ENDED,
     SHUFFLED,
     Journal,
@@ -197,7 +198,7 @@ class Round:
         for hand in hands:
             if referee.awaits_dealer(self.rules, hand):
                 return True
-        return any(each.bet.on == "dealer" for each in self._open_side_bets)
+        return "dealer" in [each.bet.on for each in self._open_side_bets]
 
     def _place_side_bets(self, seat_number: int, amounts: dict[str, int]) -> None:
         seat = self.seats[seat_number]
@@ -239,14 +240,14 @@ class Round:
             self.journal.events.append(SHUFFLED)
         card = self.shoe.draw()
         hand.add(card)
-        self.journal.events.append(card_dealt(seat_number, hand_number, card))
+        self.journal.events.append(card_dealt(seat_number, hand_number, card.value, card.suit))
         return card
 
     def _deal_hole_card(self) -> None:
         self.hole = len(self.dealer.cards)
         self.journal.hole_card = self._deal_card(self.dealer, None)
         self.shoe.hide_last()
-        self.journal.events[-1] = card_dealt(None, 0, None)
+        self.journal.events[-1] = HOLE_CARD_DEALT
 
     def _pay(self, seat_number: int, hand_number: int | None, settlement: Settlement) -> None:
         """Give back what is left of a stake, with any winnings. With no hand, it is insurance."""
@@ -311,7 +312,8 @@ class Round:
 
     def _show_hole(self) -> None:
         if self.hole is not None:
-            self.journal.events.append(hole_card_shown(self.dealer.cards[self.hole]))
+            card = self.dealer.cards[self.hole]
+            self.journal.events.append(hole_card_shown(card.value, card.suit))
             self.hole = None
             self.shoe.show_face_down()
 
