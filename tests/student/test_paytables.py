@@ -74,6 +74,7 @@ def test_of_equal_odds_the_line_with_more_words_is_named():
     [
         ("hand", {"pair suted": 2}, "line 'pair suted': unknown word 'suted': did you mean suited"),
         ("hand", {"7-1": 2}, "unknown word '7-1'"),
+        ("hand", {"777": 2}, "did you mean 7-7-7"),
         ("hand", {"K": 2}, "unknown word 'K'"),
         ("hand", {"pair suited": 2, "Suited pair": 3}, "given twice, also as 'pair suited'"),
         ("hand", {"K-Q": 2, "q-k": 3}, "given twice"),
@@ -112,9 +113,11 @@ def is_accepted(use, line):
         ("hand+up", "6, 30, bust, straight 30", "5, 31, blackjack, K-Q, 4-card, straight pair"),
         (
             "dealer",
-            "31, 22-card, K-2, K-K-K, 2-2-2",
-            "32, 23-card, 9-2, K-K-K-K, bust against-blackjack",
+            "30, 21-card, K-2, K-K-K, 2-2-2, straight 24",
+            "31, 22-card, 9-2, K-K-K-K, bust against-blackjack",
         ),
+        ("hand+up", "Q-K-A straight, 7-7-A against-blackjack", "7-7-7 against-blackjack"),
+        ("hand+up", "7-7-K against-blackjack, straight 16", "straight 7"),
         ("bonus", "4, 21-card, 20 against-blackjack", "3, 22, bust, 22-card, 3-card blackjack"),
     ],
 )
@@ -167,3 +170,11 @@ def test_the_limits_themselves_are_allowed():
     lines = [f"{total} {suit}".ljust(100) for total in range(4, 22) for suit in suits][:100]
     bets = [SideBet(f"{n:060}", "hand", dict.fromkeys(lines[: n or 100], 2)) for n in range(20)]
     assert [len(Rules(side_bets=bets).side_bets), len(bets[0].pays)] == [20, 100]
+
+
+def test_what_the_analysis_asks_of_a_line():
+    line = read_line("7-7-8 suited coloured hearts")
+    assert line.in_any_suits() == read_line("7-7-8")
+    hands = [Hand(parse_cards(cards)) for cards in ("7S 7H", "8S 7H 7D", "8S 8H", "7S 2H")]
+    assert list(map(line.may_get_its_values, hands)) == [True, True, False, False]
+    assert not read_line("21").may_get_its_values(Hand())

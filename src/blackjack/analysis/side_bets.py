@@ -84,11 +84,10 @@ def _chances_of_lines(
 def _bet_named(rules: Rules, name: str | SideBet) -> SideBet:
     if isinstance(name, SideBet):
         return name
-    for bet in (bet for bet in rules.side_bets if bet.name == name):
-        return bet
-    if not isinstance(name, str) or name not in BUILT_IN:
-        raise unknown("side bet", name, {**{b.name: b for b in rules.side_bets}, **BUILT_IN})
-    return built_in(name)
+    offered = {bet.name: bet for bet in rules.side_bets}
+    if not isinstance(name, str) or name not in (*offered, *BUILT_IN):
+        raise unknown("side bet", name, [*offered, *BUILT_IN])
+    return offered.get(name) or built_in(name)
 
 
 class _Shoe:

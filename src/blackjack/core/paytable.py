@@ -8,10 +8,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import combinations
 from typing import Any, Literal
 
 from blackjack.cards import VALUE_BY_SYMBOL, Card, CardSuit, CardValue
@@ -154,7 +155,7 @@ def read_paytable(pays: object, use: Use) -> Paytable:
             line = read_line(text)
             if line in written_as:
                 raise InvalidValueError(f"it is given twice, also as {written_as[line]!r}")
-            if not _can_hold(line, use):
+            if not _can_hold(line.in_any_suits(), use):
                 raise InvalidValueError(f"it can never hold for {_CARDS_OF[use]}")
             odds[text], written_as[line] = read_odds("its odds", pay), text
     return Paytable(odds)
@@ -191,7 +192,7 @@ def _meaning(word: str) -> tuple[str, object]:
     """A field of `Line`, and its value."""
     if word.lower() in _WORDS:
         return _WORDS[word.lower()]
-    if re.fullmatch("[0-9]+", word):
+    if re.fullmatch("[0-9]{1,2}", word):
         return "total", int(word)
     if size := re.fullmatch("([0-9]+)-card", word.lower()):
         return "least_cards", max(1, int(size[1]))
@@ -211,14 +212,28 @@ def _is_a_run(values: tuple[CardValue, ...]) -> bool:
 
 @lru_cache(maxsize=1024)
 def _can_hold(line: Line, use: Use) -> bool:
-    """With any number of decks, and under any other rules."""
-    most_cards = {"hand": 2, "hand+up": 3}.get(use, 2 if line.is_blackjack else 22)
-    candidates = [line.values] if line.values else _every_hand((), most_cards, line.total or 22)
+    """With any number of decks, and under any other rules. Any suits can then be had."""
+    most_cards = {"hand": 2, "hand+up": 3}.get(use, 2 if line.is_blackjack else 21)
+    candidates: Iterable[tuple[CardValue, ...]] = _every_hand((), most_cards, line.total or 22)
+    if line.values or line.is_straight:
+        candidates = [line.values] if line.values else _every_run()
     for values in candidates:
-        hand = Hand(Card(value, line.suit or CardSuit.SPADES) for value in values)
-        if _can_be(hand, use) and line.holds(hand, use != "dealer" or hand.is_blackjack):
+        hand = Hand(Card(value, CardSuit.SPADES) for value in values)
+        if _can_be(hand, use) and line.holds(hand, _can_meet_blackjack(hand, use)):
             return True
     return False
+
+
+def _every_run() -> Iterator[tuple[CardValue, ...]]:
+    values = [*CardValue, CardValue.ACE]
+    for start, end in combinations(range(len(values) + 1), 2):
+        yield tuple(sorted(values[start:end], key=lambda value: value.index))
+
+
+def _can_meet_blackjack(hand: Hand, use: Use) -> bool:
+    if use == "hand+up":
+        return any(card.value.points in (1, 10) for card in hand.cards)
+    return use != "dealer" or hand.is_blackjack
 
 
 def _every_hand(
@@ -226,7 +241,7 @@ def _every_hand(
 ) -> Iterator[tuple[CardValue, ...]]:
     """Each set of values that begins with these, and whose last card is drawn below the total."""
     yield start
-    if len(start) < most_cards and sum(value.points for value in start) < min(total, 22):
+    if len(start) < most_cards and sum(value.points for value in start) < min(total, 21):
         for value in list(CardValue)[start[-1].index if start else 0 :]:
             yield from _every_hand((*start, value), most_cards, total)
 
@@ -238,4 +253,4 @@ def _can_be(hand: Hand, use: Use) -> bool:
         return size == (2 if use == "hand" else 3)
     if use == "bonus":
         return size >= 2 and not hand.is_bust
-    return size >= 2 and not Hand(hand.cards[:-1]).is_bust and (size > 2 or hand.total >= 12)
+    return size >= 2 and Hand(hand.cards[:-1]).hard_total < 21 and (size > 2 or hand.total >= 12)

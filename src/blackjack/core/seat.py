@@ -132,10 +132,11 @@ def checked_side_bets(rules: Rules, seats: list[Seat], bets: list[int], given: o
 def checked_amounts(rules: Rules, amounts: Mapping[Any, object]) -> dict[str, int]:
     """One seat's side bets, less any of 0."""
     offered = [bet.name for bet in rules.side_bets]
-    for name in (name for name in amounts if name not in offered):
-        if not offered:
-            raise InvalidValueError(f"these rules offer no side bet, so not {quoted(name)} either")
-        raise unknown("side bet", name, offered)
+    strays = [name for name in amounts if name not in offered]
+    if strays and not offered:
+        raise InvalidValueError(f"these rules offer no side bet, so not {quoted(strays[0])} either")
+    if strays:
+        raise unknown("side bet", strays[0], offered)
     checked = {n: whole_number(f"the side bet {n!r}", amounts.get(n, 0), 0) for n in offered}
     for name, amount in checked.items():
         if amount > (rules.max_bet or amount):

@@ -29,11 +29,11 @@ class SideBet:
     pays: Paytable
 
     def __init__(self, name: str, on: On, pays: Mapping[str, Fraction | float | str]) -> None:
-        is_text = isinstance(name, str) and name.strip() and name.isprintable()
+        is_text = isinstance(name, str) and name.isprintable() and name == name.strip() != ""
         if not is_text or len(name) > _LONGEST_NAME:
             raise InvalidValueError(
                 f"a side bet's name is one line of at most {_LONGEST_NAME} characters, "
-                f"not {quoted(name)}"
+                f"with no space at either end, not {quoted(name)}"
             )
         with errors_at(f"the side bet {name!r}"):
             if on not in get_args(On):
@@ -107,8 +107,8 @@ def read_side_bets(given: object) -> tuple[SideBet, ...]:
         raise InvalidValueError(f"a table offers at most {MAX_SIDE_BETS} side bets")
     bets = tuple(map(_side_bet, given))
     names = [bet.name for bet in bets]
-    for name in (name for name in names if names.count(name) > 1):
-        raise InvalidValueError(f"two side bets are called {name!r}")
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise InvalidValueError(f"two side bets are called {repeated[0]!r}")
     return bets
 
 
@@ -133,8 +133,8 @@ def _side_bet(given: object) -> SideBet:
     if not isinstance(given, Mapping):
         raise InvalidValueError(f"a side bet is a SideBet or a name, not {quoted(given)}")
     keys = ("name", "on", "pays")
-    for key in (key for key in given if key not in keys):
-        raise unknown("key of a side bet", key, keys)
-    for key in (key for key in keys if key not in given):
-        raise InvalidValueError(f"a side bet needs name, on and pays, and one lacks {key}")
+    if strays := [key for key in given if key not in keys]:
+        raise unknown("key of a side bet", strays[0], keys)
+    if lacking := [key for key in keys if key not in given]:
+        raise InvalidValueError(f"a side bet needs name, on and pays, and one lacks {lacking[0]}")
     return SideBet(**given)
