@@ -123,6 +123,9 @@ def test_a_view_gains_no_field_and_stays_frozen():
     assert seat.as_dict()["side_bets"] == [{"name": "21+3", "amount": 1, "net": -1, "line": None}]
     with pytest.raises(AttributeError):
         seat.hands[0].free_stake = 0
+    with pytest.raises(AttributeError):
+        del seat.side_bets
+    assert seat.hands[0]._replace(total=8).free_stake == 10
 
 
 def test_a_side_bet_is_settled_before_insurance_and_is_no_hand():

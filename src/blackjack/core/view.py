@@ -1,7 +1,7 @@
 """What a player may know: a frozen snapshot with no way back to the hole card or the shoe."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from blackjack.cards import Card, CardSuit, CardValue
 from blackjack.core.chips import Chips
@@ -20,6 +20,14 @@ class _Extended:
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a view is frozen, so {name} cannot be set")
 
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"a view is frozen, so {name} cannot be deleted")
+
+    def _replace(self, /, **changes: Any) -> Self:
+        changed: Self = super()._replace(**changes)  # type: ignore[misc]
+        vars(changed).update(vars(self))
+        return changed
+
 
 class _HandFields(NamedTuple):
     cards: tuple[Card | None, ...]
@@ -29,7 +37,7 @@ class _HandFields(NamedTuple):
     outcome: Outcome | None
 
 
-class HandView(_HandFields, _Extended):
+class HandView(_Extended, _HandFields):
     """A hand. A face-down card is `None` and does not count. The dealer's has no stake."""
 
     free_stake: int = 0
@@ -51,7 +59,7 @@ class _SeatFields(NamedTuple):
     insurance: Chips
 
 
-class SeatView(_SeatFields, _Extended):
+class SeatView(_Extended, _SeatFields):
     """A seat. `net` is what this round has done to `chips` so far. The tally counts hands."""
 
     side_bets: tuple[PlacedBet, ...] = ()
