@@ -54,7 +54,13 @@ class _SolvedSlice(Mapping[str, Mapping[str, float]]):
         ]
         is_first_hand = not (lacks_first_bet or is_free)
         solved = HandValues(
-            rules, up, shoe, starts, None, split_card or None, is_first_hand, is_free
+            rules,
+            up,
+            shoe,
+            starts,
+            split_card=split_card or None,
+            is_first_hand=is_first_hand,
+            is_free=is_free,
         )
         holes = solved.shoe - compositions().counts
         chance_of_play = holes @ ~solved.tables.is_peeked / holes.sum(axis=1)

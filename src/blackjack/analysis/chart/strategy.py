@@ -109,6 +109,8 @@ def choose(chart: Chart, rules: Rules, decision: Decision) -> Action:
     """`Chart.action`, for those who have a decision but no table."""
     if decision.is_insurance:
         return Action.DECLINE
+    if decision.hand.is_doubled and decision.hand.free_stake:
+        return Action.STAND  # The rows for a rescue are for the player's own chips.
     for cell in _cells_of(chart, decision):
         code = chart._code(cell)
         actions = PLAYS[code]

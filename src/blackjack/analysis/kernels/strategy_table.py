@@ -22,7 +22,7 @@ class StrategyTable(NamedTuple):
     insures: Flags
     """By the up card and the kind of hand."""
     rescues: Flags
-    """Likewise, for a doubled hand."""
+    """Likewise, for a double of the player's own chips. A free double stands."""
 
 
 def tabulate_chart(graph: HandGraph, chart: Chart) -> StrategyTable:
@@ -31,7 +31,8 @@ def tabulate_chart(graph: HandGraph, chart: Chart) -> StrategyTable:
     )
     never_insures = np.zeros((len(POINTS), len(graph.hands)), np.bool_)
     rescues = never_insures.copy()
-    for kind in np.flatnonzero(graph.may_rescue).tolist():
+    is_own = np.array([not hand.is_free for hand in graph.hands])
+    for kind in np.flatnonzero(graph.may_rescue & is_own).tolist():
         decisions = (Decision(doubled(graph.hands[kind]), up, STAND_OR_RESCUE) for up in POINTS)
         rescues[:, kind] = [choose(chart, graph.rules, d) is Action.SURRENDER for d in decisions]
     return StrategyTable(graph, np.array(plays, np.uint8), never_insures, rescues)

@@ -7,7 +7,6 @@ from blackjack.analysis.kernels.counts import count_column
 from blackjack.analysis.kernels.hand_graph import (
     DECLINE,
     INSURE,
-    SINGLE,
 )
 from blackjack.analysis.kernels.round import begin_round, compile_round
 from blackjack.analysis.kernels.rule_tables import RuleTables
@@ -23,6 +22,7 @@ from blackjack.analysis.simulator.layout import (
     SeatTables,
     SuitTables,
     Workspace,
+    layer_of,
     record,
 )
 from blackjack.analysis.simulator.shuffling import append_discard, draw_share, shuffle_until
@@ -136,8 +136,8 @@ def _insure(source: Source, round: Record) -> int:
 @inlined
 def _choose(source: Source, round: Record) -> int:
     strategy, _, _, _, others, _ = source
-    is_ours, doubled = np.uint64(round.seat >= others), strategy.decisions.shape[1] - 1
-    layer = np.uint64(round.held - 1 if round.stake == SINGLE else doubled)
+    is_ours = np.uint64(round.seat >= others)
+    layer = np.uint64(layer_of(strategy.decisions.shape[1], round))
     decision = Int(strategy.decisions[is_ours, layer, round.up, round.hand])
     if decision < FIRST_INDEX:
         return decision

@@ -12,8 +12,17 @@ from numpy.random import SeedSequence
 from numpy.typing import DTypeLike, NDArray
 
 from blackjack.analysis.counting.system import COUNTS
-from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints, Records, inlined
-from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE
+from blackjack.analysis.kernels.compiling import (
+    Bytes,
+    Flags,
+    Floats,
+    Int,
+    Ints,
+    Record,
+    Records,
+    inlined,
+)
+from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE, FREE_DOUBLED, SINGLE
 from blackjack.analysis.kernels.round import LONGEST_HAND, ROUND
 from blackjack.core.seat import MAX_SEATS
 from blackjack.rules import MAX_HANDS
@@ -45,7 +54,7 @@ class SeatTables(NamedTuple):
     is_counting: bool
     decisions: NDArray[np.uint16]
     """By whether the seat is ours, hands held less one, up card and hand. After the most
-    hands held comes a layer for doubled hands.
+    hands held come two more layers: for a doubled hand, and for one that doubled free.
 
     From FIRST_INDEX on, a decision is a row of `index_plays`, which has an action for each count.
     """
@@ -59,6 +68,12 @@ class SeatTables(NamedTuple):
     first_row: int
     rows: Ints
     """The next round's row of results, by whether the shoe is still being watched and by count."""
+
+
+@inlined
+def layer_of(layers: int, round: Record) -> int:
+    """In `SeatTables.decisions`, for the hand in turn."""
+    return Int(round.held - 1 if round.stake == SINGLE else layers - 1 - FREE_DOUBLED + round.stake)
 
 
 class SuitTables(NamedTuple):

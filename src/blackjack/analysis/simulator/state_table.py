@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from blackjack.analysis.counting.system import COUNTS
 from blackjack.analysis.kernels.compiling import Int, Ints, Record, Records, inlined, kernel
-from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE, INSURE, MAX_KINDS, SINGLE, STAKES
+from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE, INSURE, MAX_KINDS, STAKES
 from blackjack.analysis.kernels.round import (
     DEALERS_TURN,
     DEALING,
@@ -34,6 +34,7 @@ from blackjack.analysis.simulator.layout import (
     SeatTables,
     StateTable,
     SuitTables,
+    layer_of,
 )
 
 Row = tuple[int, ...]
@@ -171,7 +172,7 @@ def _draw(source: Source, round: Record, taker: int) -> int:
 def _choose(source: Source, round: Record) -> int:
     """It waits only where the count decides."""
     _, decisions = source
-    decision = Int(decisions[0 if round.stake == SINGLE else -1, round.up, round.hand])
+    decision = Int(decisions[layer_of(len(decisions), round), round.up, round.hand])
     return decision if decision < FIRST_INDEX else _take(source, round)
 
 

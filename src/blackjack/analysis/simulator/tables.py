@@ -75,6 +75,7 @@ def _suit_tables(rules: Rules, graph: HandGraph) -> SuitTables:
 
 def _by_chart(chart: StrategyTable) -> SeatTables:
     plays = [*chart.plays, np.where(chart.rescues, SURRENDER, STAND)]
+    plays.append(np.full_like(plays[0], STAND))
     return SeatTables(
         is_counting=False,
         decisions=np.array([plays, plays], np.uint16),
@@ -94,7 +95,7 @@ def _with_counting(
     decisions, index_plays = _index_plays(graph, chart, counter)
     shoe_count, rows = ShoeCount(counter.counting, rules), _rows(counter)
     theirs = by_chart.decisions[0]
-    ours = [*np.where(decisions < 0, theirs[:-1], decisions), theirs[-1]]
+    ours = [*np.where(decisions < 0, theirs[:-2], decisions), *theirs[-2:]]
     return by_chart._replace(
         is_counting=True,
         decisions=np.array([theirs, ours], np.uint16),

@@ -117,7 +117,14 @@ class _Advice:
         shoe = [count + self._points.count(points) for points, count in enumerate(unseen, 1)]
         split_card = self._points[0] if hand.is_split else None
         return HandValues(
-            self._rules, self._up, shoe, starts, None, split_card, is_first_hand, hand.is_free, held
+            self._rules,
+            self._up,
+            shoe,
+            starts,
+            split_card=split_card,
+            is_first_hand=is_first_hand,
+            is_free=hand.is_free,
+            held=held,
         )
 
     def _may_run_out(self, action: Action) -> bool:

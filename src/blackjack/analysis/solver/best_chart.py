@@ -36,14 +36,17 @@ from blackjack.analysis.solver.further_rows import UNREACHED, free_codes, rescue
 from blackjack.analysis.solver.openings import Openings
 from blackjack.analysis.solver.tables import kinds_by_composition
 from blackjack.core.referee import Action
+from blackjack.rules import Rules
 
 _WORTH_A_ROW = 1e-7  # In bets a round. A row for a number of cards that gains less is left out.
+_WORTH_A_ROW_FOR_A_BONUS = 1e-10  # A long hand is rare, but its bonus may turn its play around.
 
 
 class ChartMaker:
     """Takes one up card after another. A cell that no hand of the shoe can reach is left out."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules) -> None:
+        self._least_gain = _WORTH_A_ROW_FOR_A_BONUS if rules.bonuses else _WORTH_A_ROW
         self._cells: Cells = {}
         self._sized: Cells = {}
         self._further: Cells = {}
@@ -68,7 +71,7 @@ class ChartMaker:
 
     def cells(self, otherwise: Cells) -> Cells:
         cells = otherwise | self._cells
-        for row in (row for row, gain in self._gains.items() if gain > _WORTH_A_ROW):
+        for row in (row for row, gain in self._gains.items() if gain > self._least_gain):
             for up in POINTS:
                 cell, of_total = Cell(row, up), Cell(SIZED_ROWS[row][0], up)
                 cells[cell] = self._sized.get(cell, cells[of_total])

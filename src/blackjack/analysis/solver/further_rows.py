@@ -9,7 +9,7 @@ from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.cells import code_of, doubled_row, free_row
 from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.kernels.compositions import compositions
-from blackjack.analysis.kernels.hand_graph import ACTIONS, DOUBLE, HIT, SPLIT, STAND
+from blackjack.analysis.kernels.hand_graph import ACTIONS, DOUBLE, DOUBLED, HIT, SPLIT, STAND
 from blackjack.analysis.solver import kernel
 from blackjack.analysis.solver.openings import Openings
 from blackjack.analysis.solver.tables import kinds_by_composition
@@ -44,13 +44,13 @@ def rescue_codes(openings: Openings, chances: Floats) -> Iterator[tuple[str, str
         return
     chances = chances.copy()
     chances[openings.hands] = openings.chances
-    doubles = np.flatnonzero(solved.values[:, DOUBLE] > -np.inf)
+    is_paid_for = solved.graph.doubled_stake[solved.kinds] == DOUBLED
+    doubles = np.flatnonzero(is_paid_for & (solved.values[:, DOUBLE] > -np.inf))
     weights = chances[doubles] * np.where(
         solved.values[doubles].argmax(axis=1) == DOUBLE, 1, _NOT_BEST
     )
     left, children = solved.shoe - hands.counts[doubles], hands.children[doubles]
-    stakes = solved.graph.doubled_stake[solved.kinds[doubles], None]
-    gains = solved.rescue_gains[stakes, children] * left * (weights / left.sum(axis=1))[:, None]
+    gains = solved.rescue_gains[DOUBLED, children] * left * (weights / left.sum(axis=1))[:, None]
     by_kind = np.bincount(solved.kinds[children[children >= 0]], gains[children >= 0])
     by_row: dict[str, float] = defaultdict(float)
     for hand, gain in zip(solved.graph.hands, by_kind.tolist(), strict=False):

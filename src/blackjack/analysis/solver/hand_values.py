@@ -47,6 +47,7 @@ class HandValues:
         shoe: Iterable[int],
         starts: Iterable[tuple[int, ...]] | Ints,
         strategy: StrategyTable | None = None,
+        *,
         split_card: int | None = None,
         is_first_hand: bool = True,
         is_free: bool = False,
@@ -123,8 +124,16 @@ class HandValues:
                 for score, chances in suit_chances(self.rules, self.graph, held)
             ]
             if (pay := np.array(nets).tobytes()) not in by_pay:
-                stake = self._split_card, self._is_first_hand, self._is_free
-                solved = HandValues(self.rules, self.up, self.shoe, [points], None, *stake, held)
+                solved = HandValues(
+                    self.rules,
+                    self.up,
+                    self.shoe,
+                    [points],
+                    split_card=self._split_card,
+                    is_first_hand=self._is_first_hand,
+                    is_free=self._is_free,
+                    held=held,
+                )
                 by_pay[pay] = float(solved.values[hand, HIT])
             found.append(by_pay[pay])
         return found
@@ -211,10 +220,11 @@ class HandValues:
     def _player(
         self, starts: Ints, kinds: Ints, hands_held: int, payoffs: kernel.Payoffs
     ) -> kernel.Player:
-        may, must = self.graph.may_rescue, np.zeros_like(self.graph.may_rescue)
-        if self._strategy:
-            may = must = self._strategy.rescues[self.up - 1]
-        return kernel.Player(starts, kinds, self.allowed(hands_held), may, must, payoffs)
+        may_rescue = (
+            self._strategy.rescues[self.up - 1] if self._strategy else self.graph.may_rescue
+        )
+        allowed = self.allowed(hands_held)
+        return kernel.Player(starts, kinds, allowed, may_rescue, bool(self._strategy), payoffs)
 
     def _over_holes(self, hands: int | Ints, by_hole: Floats | Flags) -> Floats:
         holes = self.shoe - self._hands.counts[hands]

@@ -60,8 +60,9 @@ class Player(NamedTuple):
     allowed: Flags
     """By kind and action."""
     may_rescue: Flags
-    must_rescue: Flags
-    """Both by the kind that a hand has doubled into."""
+    """By the kind that a hand has doubled into."""
+    follows_a_chart: bool
+    """If so, a double of the player's own chips is rescued wherever it may be."""
     payoffs: Payoffs
 
 
@@ -315,7 +316,7 @@ def _doubled(
     total, left = _sum_over_holes(position, rescued, hand, pair, out)
     if out == 0:
         space.rescue_gains[stake, hand] = total / left - value
-    is_rescued = player.must_rescue[kind] or space.rescue_gains[stake, hand] > 0
+    is_rescued = stake == DOUBLED if player.follows_a_chart else space.rescue_gains[stake, hand] > 0
     return total / left if is_rescued else value
 
 

@@ -77,7 +77,7 @@ def effects_of_removal(rules: Rules) -> dict[str, float]:
 
 
 def _solved(rules: Rules, shoe: list[int]) -> tuple[float, Cells]:
-    total, maker = 0.0, ChartMaker()
+    total, maker = 0.0, ChartMaker(rules)
     for up in (up for up in POINTS if shoe[up - 1]):
         openings = Openings(rules, shoe, up)
         total += openings.share_of_return()
