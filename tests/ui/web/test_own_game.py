@@ -17,7 +17,7 @@ from tests.ui.web.pages import (
     settle,
     text,
 )
-from tests.ui.web.servers import Player, serve_plainly
+from tests.ui.web.servers import Player, serve, serve_plainly
 from tests.ui.web.test_page_layout import assert_fits
 
 pytestmark = IN_A_BROWSER
@@ -72,6 +72,20 @@ def test_side_bets_are_placed_by_key_or_click_and_free_bets_look_different(visit
     settle(page)
     assert not page.locator("#open-side-bets").is_visible()
     assert page.locator(".rack .chip:visible").count() == 6
+
+
+def test_no_hand_is_squeezed_out_of_a_phones_screen(visit):
+    offered = "--set", "side_bets=21+3, perfect-pairs, buster"
+    with serve("--rules", "free-bet", *offered, "--seed", 13658) as server:  # Four hands.
+        page = visit(server.url, viewport=PHONE)
+        press(page, "Side bets", *(f"One more on {name}" for name in ("21+3", "buster")), "Close")
+        page.keyboard.press("c")
+        page.get_by_label("Coach my play").check()
+        press(page, "Close", "Deal", "Split", "Split", "Double", "Stand", "Split", "Double", "Hint")
+        table = page.locator("#table").bounding_box()
+        boxes = [each.bounding_box() for each in page.locator("#hands .hand").all()]
+        assert len(boxes) == 4
+        assert all(box["y"] + box["height"] <= table["y"] + table["height"] for box in boxes)
 
 
 def test_a_game_with_long_paytables_can_still_be_chosen():

@@ -15,6 +15,7 @@ export function drawSideBets(page) {
   const { side_bets: bets } = page.screen.seats[0];
   const placed = bets.filter(({ bet }) => bet).map(({ name, bet }) => `${bet} on ${name}`);
   byId("side-bets-row").hidden = !bets.length;
+  document.body.classList.toggle("with-side-bets", bets.length > 0);
   opener.textContent = placed.length ? `Side bets: ${placed.join(", ")}` : "Side bets";
   // Once the round is over, the message tells of them.
   const inPlay = page.screen.in_round ? bets.filter(({ staked }) => staked) : [];
@@ -87,7 +88,7 @@ async function finish(event, index, input) {
 // Gives whether the table took it. A notice would lie behind the dialog, so it is repeated there.
 async function place(index, amount) {
   waiting += 1;
-  await ask({ command: `side ${index + 1} ${amount}` });
+  await ask({ command: `side ${shown.screen.seats[0].side_bets[index].name} ${amount}` });
   waiting -= 1;
   const { side_bets: bets } = shown.screen.seats[0];
   const isTaken = bets[index]?.bet === Number(amount);
