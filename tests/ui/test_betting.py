@@ -68,7 +68,7 @@ def test_a_side_bet_shows_its_line_and_stays_for_the_next_deal_and_in_a_save():
         "1",
         "",
     )
-    with pytest.raises(BlackjackError, match="cannot side now"):
+    with pytest.raises(BlackjackError, match="between rounds"):
         controller.send("side 1 0")
     controller = Controller.from_json(controller.to_json(), None)
     assert controller.send("stand").message == (
@@ -89,6 +89,7 @@ def test_the_prompts_tell_of_free_plays_rescues_and_bonuses():
     controller = seated("5S 9D 5H 9C 2S", free_bet)
     assert controller.send("deal").message == "Your move. It is free to double or split."
     assert "Stake 5, and 5 free." in controller.send("double").announcement
+    assert "You double free." in controller.screen().history[0].lines
     message = after(seated("5S 9D 5H 9C 2S", spanish), "deal", "double").message
     assert message == "Stand, or surrender the double and lose 5?"
     message = after(seated("6S 9D 7S 9C 8S", spanish), "deal", "hit").message
@@ -102,5 +103,5 @@ def test_the_terminal_takes_a_side_bet_from_a_rules_file_and_keeps_its_name_as_t
     options = "--rules", "own.toml", "--seed", 3, "--log", "log.jsonl"
     output = run("play", *options, keys="y\ne [bold]mine 4\nd\nn\ns\n", cwd=tmp_path).stdout
     assert "pays the best of: 2-card at 2:1" in " ".join(output.split())
-    assert "Side bet [bold]Mine: 4   This round it wins 8: 2-card pays 2:1." in output
+    assert "Side bets: [bold]Mine wins 8: 2-card pays 2:1" in output
     assert "You bet 4 on [bold]Mine." in run("replay", "log.jsonl", cwd=tmp_path).stdout

@@ -213,6 +213,13 @@ def is_split_free(rules: Rules, pair: Hand) -> bool:
     return rules.free_split and pair.cards[0].value.points != 10
 
 
+def is_free(rules: Rules, hand: Hand, action: Action) -> bool:
+    """Whether the house would put up the bet for this legal play."""
+    if action is Action.SPLIT:
+        return is_split_free(rules, hand)
+    return action is Action.DOUBLE and is_double_free(rules, hand)
+
+
 def _surrender_is_open(rules: Rules, hand: Hand, up_card_points: int) -> bool:
     is_first_move = len(hand.cards) == 2 and not hand.is_split
     return is_first_move and (up_card_points != 1 or rules.surrender_against_ace)

@@ -55,7 +55,9 @@ class Betting:
 
     def set_bet(self, typed: str) -> None:
         seat = self.selected
-        bet = whole_number("a bet", _amount(typed, "a bet", "bet 25"), self._least(seat))
+        bet = whole_number(
+            "a bet", _amount(typed, "a bet needs a whole number, as in 'bet 25'"), self._least(seat)
+        )
         check_limits(self.rules, bet)
         self._afford(seat, bet, self.side_bets[seat])
         self.bets[seat] = bet
@@ -63,7 +65,9 @@ class Betting:
     def set_side_bet(self, typed: str) -> None:
         """As in "21+3 5". The bet may also be named by its place in the list, from 1."""
         label, _, amount = typed.rpartition(" ")
-        chips = _amount(amount if label else "", "a side bet", "side 1 5")
+        if not label:
+            raise InvalidValueError("a side bet needs its name and its chips, as in 'side 1 5'")
+        chips = _amount(amount, "a side bet needs a whole number of chips")
         seat, name = self.selected, self._side_bet_named(label.strip())
         placed = checked_amounts(self.rules, self.side_bets[seat] | {name: chips})
         if chips > self.side_bets[seat].get(name, 0):
@@ -80,7 +84,7 @@ class Betting:
     def _side_bet_named(self, label: str) -> str:
         names = [bet.name for bet in self.rules.side_bets]
         by_place = {str(place): name for place, name in enumerate(names, 1)}
-        labels = {name.lower(): name for name in names} | {name: name for name in names} | by_place
+        labels = by_place | {name.lower(): name for name in names} | {name: name for name in names}
         if name := labels.get(label) or labels.get(label.lower()):
             return name
         raise unknown("side bet", label, names)
@@ -93,7 +97,8 @@ class Betting:
     def _advice(self, seat: int) -> str:
         holding, stakes = self._holding(seat), _stakes(self.bets[seat], self.side_bets[seat])
         if self.accounts[seat] >= self.rules.min_bet:
-            return f"the bet is {stakes} and {holding}: add chips or lower the bet"
+            which = "a bet" if self.side_bets[seat] else "the bet"
+            return f"the bet is {stakes} and {holding}: add chips or lower {which}"
         if self._least(seat):
             return f"{holding}: add chips to play on"
         return f"{holding}: add chips, or lower the bet to 0 to sit out"
@@ -129,10 +134,10 @@ def _within_limits(rules: Rules, bets: Sequence[int]) -> list[int]:
     return [min(max(bet, rules.min_bet), rules.max_bet or LARGEST_NUMBER) for bet in bets]
 
 
-def _amount(typed: str, what: str, example: str) -> int:
+def _amount(typed: str, need: str) -> int:
     if not re.fullmatch(r"[0-9]{1,100}", typed):
         given = f", not {quoted(typed)}" if typed else ""
-        raise InvalidValueError(f"{what} needs a whole number, as in {example!r}{given}")
+        raise InvalidValueError(f"{need}{given}")
     return int(typed)
 
 

@@ -82,7 +82,9 @@ class Controller:
             self.break_down(str(error))
             raise
         if RoundEnded() in self._events[first_new:]:
-            lines = story(self._events, len(self._view.seats), self._game.has_betting)
+            lines = story(
+                self._events, self._view.rules, len(self._view.seats), self._game.has_betting
+            )
             self._history.add(self._result(), lines)
         screen = self._screen(first_new, hole)
         announce = announcements.of_the_table if name in _MOVES else announcements.of_the_money
@@ -230,6 +232,8 @@ class Controller:
             raise IllegalActionError("this table offers no side bet")
         if command == "side" and self._takes_bets():
             return
+        if command == "side":
+            raise IllegalActionError("side bets are placed between rounds")
         if command == "deal" and not self._view.turn and (shortfall := self._shortfall()):
             raise shortfall
         raise IllegalActionError(f"cannot {command} now; legal: {', '.join(enabled)}")

@@ -149,14 +149,17 @@ def screens(record: RoundRecord) -> list[Screen]:
     shown, told = [], 0
     for view, end in zip(views, ends, strict=True):
         layout = Layout(view, events[:end], first_new=end)
-        lines = story(events[:end], len(views[-1].seats), for_chips)
+        lines = story(events[:end], record.rules, len(views[-1].seats), for_chips)
         result = "" if view.turn else results.result(view, events, for_chips)
         screen = Screen(
             rules=str(record.rules),
             has_betting=for_chips,
             in_round=view.turn is not None,
             dealer=layout.dealer(),
-            seats=tuple(layout.seat(n, bets.get(n, 0), {}, False) for n in range(len(view.seats))),
+            seats=tuple(
+                layout.seat(n, bets.get(n, 0), {b.name: b.amount for b in seat.side_bets}, False)
+                for n, seat in enumerate(view.seats)
+            ),
             message=f"{' '.join(lines[told:])}\n{result}".strip(),
             offered=(),
             enabled=(),

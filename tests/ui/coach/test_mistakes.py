@@ -158,6 +158,9 @@ def assert_values_are_the_solvers(rules, rounds):
     for view in decisions(rules, rounds):
         decision = Decision.at(view)
         values, expected = value_table.values(decision), advise(off_a_fresh_shoe(view))
+        if values is None:
+            assert (decision.hand.total, bool(rules.bonuses)) == (21, True)
+            continue
         if decision.is_insurance:
             expected = {
                 action: each - expected[Action.DECLINE] for action, each in expected.items()
@@ -195,6 +198,14 @@ def test_a_suited_hand_may_be_hit_for_its_bonus_where_the_chart_stands():
         for cards in ("7S 4D 8S 9C", "7S 4D 8H 9C")
     )
     assert (suited.best, suited.is_mistake, mixed.is_mistake) == ("stand", False, True)
+    stands = judge(value_table, suited.decision, Action.STAND)
+    assert "a bonus makes hit better" in remark_on(value_table, stands).why
+
+
+def test_the_coach_says_when_the_best_play_is_free():
+    value_table = value_table_of(rules := Rules.preset("free-bet"))
+    stands = judge(value_table, Decision.at(play("5S TD 4H 9C", rules=rules).view()), Action.STAND)
+    assert "a 10: double, which is free." in remark_on(value_table, stands).text
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import re
 
-from blackjack.analysis.counting.system import Counting
+from blackjack.analysis.counting.system import Counting, is_miscounted
 from blackjack.analysis.counting.true_count import ShoeCount
 from blackjack.core import referee
 from blackjack.core.shoe import shoe_size
@@ -31,7 +31,9 @@ class Count(ShoeCount):
 
     def shown(self, view: TableView) -> str:
         text = f"{self.title}: running count {words.signed_count(self.running(view))}"
-        return f"{text}, {self.named(self.at(view))}" if self.has_true_count else text
+        text = f"{text}, {self.named(self.at(view))}" if self.has_true_count else text
+        drifts = self.rules.spanish_decks and is_miscounted(self.counting, self.rules)
+        return f"{text} (it drifts, since these decks have no tens)" if drifts else text
 
     def tags(self) -> str:
         return f"{self.title}: {tags_in_words(self.counting, points_label)}."

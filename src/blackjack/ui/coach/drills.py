@@ -21,6 +21,7 @@ from blackjack.ui.coach.progress import CellRecord, GameProgress, Score
 from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.text.charts import hands_of
 from blackjack.ui.text.coach import Remark, remark_on
+from blackjack.ui.text.results import your_move
 from blackjack.ui.text.words import sentence
 
 TOPICS = {"all": "", "hard": "hard", "soft": "soft", "pairs": "pair"}
@@ -29,6 +30,7 @@ TOPICS = {"all": "", "hard": "hard", "soft": "soft", "pairs": "pair"}
 _SHARE_OF_THREE_CARDS = 0.2
 _AFTER_A_MISTAKE = 40
 _OBVIOUS = 0.2
+_MOST_CARDS_OF_A_USUAL_HAND = 5
 _MASTERED = 0.1
 
 Points = tuple[int, ...]
@@ -57,7 +59,9 @@ class Drill:
 
     @property
     def question(self) -> str:
-        return f"{sentence(hands_of(cell_of(self.value_table.chart, self.decision)))}: your move."
+        hands = sentence(hands_of(cell_of(self.value_table.chart, self.decision)))
+        hand, legal = self.decision.hand, self.decision.legal
+        return f"{hands}: {your_move(self.value_table.rules, hand, legal)}"
 
     def answer(self, action: str, game: GameProgress) -> None:
         """Judge the play, note it, and put down the next hand."""
@@ -116,10 +120,11 @@ def _lessons(value_table: ValueTable) -> dict[Cell, _Lesson]:
                 shortest = [points for points in dealt if len(points) == len(dealt[0])]
                 decision = _decision(value_table.rules, cards_worth(dealt[0]), Cell(row, up))
                 importance = _importance(value_table, decision)
+                is_rare = len(dealt[0]) > _MOST_CARDS_OF_A_USUAL_HAND
                 lessons[Cell(row, up)] = _Lesson(
                     shortest,
                     dealt[len(shortest) :],
-                    importance * _OBVIOUS if is_obvious else importance,
+                    importance * _OBVIOUS if is_obvious or is_rare else importance,
                 )
     return lessons
 
@@ -147,7 +152,8 @@ def _belongs(value_table: ValueTable, points: Points, row: str) -> bool:
             return False
     decision = _decision(rules, cards_worth(points), cell)
     has_a_choice = Action.HIT in decision.legal or decision.legal == referee.STAND_OR_RESCUE
-    return has_a_choice and cell_of(value_table.chart, decision).row == row
+    is_in_the_row = has_a_choice and cell_of(value_table.chart, decision).row == row
+    return is_in_the_row and (decision.hand.total < 21 or value_table.values(decision) is not None)
 
 
 def _decision(rules: Rules, cards: list[Card], cell: Cell) -> Decision:

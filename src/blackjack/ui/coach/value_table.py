@@ -13,6 +13,7 @@ from blackjack.analysis.chart import Chart
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.suit_patterns import Pattern, pattern_of
 from blackjack.core import referee
+from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
 from blackjack.rules import Rules
 
@@ -42,11 +43,12 @@ class ValueTable:
     def values(self, decision: Decision) -> dict[Action, float] | None:
         """Of each legal play, when only this hand and the up card have left the shoe.
 
-        There are none for a hand that these rules cannot deal, which a faulty engine may.
+        There are none for a hand that these rules cannot deal, which a faulty engine may. Nor
+        are there for a 21 that may still choose, if its bonus turns on its suits.
         """
-        if decision.up not in POINTS:
-            return None
         hand = decision.hand
+        if decision.up not in POINTS or (not decision.is_insurance and self._turns_on_suits(hand)):
+            return None
         split_card = decision.points[0] if hand.is_split else 0
         lacks_first_bet = self.rules.original_bets_only and not decision.is_first_hand
         key = SliceKey(decision.up, split_card, lacks_first_bet and not hand.is_free, hand.is_free)
@@ -61,6 +63,10 @@ class ValueTable:
             return {each: plays[play_name(each, decision.hands_held)] for each in decision.legal}
         except KeyError:
             return None
+
+    def _turns_on_suits(self, hand: Hand) -> bool:
+        lines = (line for line in self.rules.bonuses.lines.values() if line.names_suits)
+        return not hand.is_doubled and any(n.in_any_suits().holds(hand, False) for n in lines)
 
 
 ValueSource = Callable[[Rules], ValueTable]

@@ -50,12 +50,12 @@ def for_terminal(chart: Chart) -> RenderableType:
     return Group(*parts, Columns(legend, (0, 2)))
 
 
-def as_page(chart: Chart, rules: Rules, edge: str) -> str:
+def as_page(chart: Chart, rules: Rules, edge: str, side_bets: Iterable[str] = ()) -> str:
     body = (
         f"<p>{escape(edge)} Your hand is the row, and the dealer's up card the column.</p>\n"
         f"<main>\n{html_tables(chart, {})}</main>\n<p>{html_legend(chart)}</p>\n"
         f"<p>{escape(' '.join(explain(rules)))}</p>\n"
-    )
+    ) + "".join(f"<pre>{escape(report)}</pre>\n" for report in side_bets)
     return html_page(f"Blackjack strategy: {rules}", body, _SIDE_BY_SIDE)
 
 

@@ -13,6 +13,7 @@ from blackjack.ui.reports.chart import COLOURS
 from blackjack.ui.text.coach import Remark
 
 _MARKS = {"new": " ", "learning": ".", "missed": "!", "mastered": "*"}
+_MOST_ROWS_IN_A_ROUND = 50  # Of a longer chart, the marked cell would scroll off the screen.
 _KEY_TO_MARKS = f"* mastered ({MASTERED_AFTER} right in a row)   . right last time   ! missed"
 
 
@@ -31,7 +32,11 @@ def named_figures(figures: Iterable[tuple[str, str]]) -> RenderableType:
 
 
 def chart(panel: ChartPanel, with_mastery: bool) -> RenderableType:
-    hard, *others = (_section(each, panel.up_cards, with_mastery) for each in panel.sections)
+    sections = panel.sections
+    in_turn = [s for s in sections if any(cell.is_current for row in s.rows for cell in row.cells)]
+    if in_turn and sum(len(each.rows) for each in sections) > _MOST_ROWS_IN_A_ROUND:
+        sections = tuple(in_turn)
+    hard, *others = (_section(each, panel.up_cards, with_mastery) for each in sections)
     legend = [_swatch(code, " ").append(f" {plays}") for code, plays in panel.legend.items()]
     notes = [panel.current, panel.edge]
     if with_mastery:

@@ -141,6 +141,7 @@ def _commands(controller: Controller) -> list[str]:
 def _ask_for_a_side_bet(console: Console, rules: Rules) -> str:
     listed = ", ".join(f"{place} {bet.name}" for place, bet in enumerate(rules.side_bets, 1))
     which = console.input(Text(f"Which ({listed})? ")) if len(rules.side_bets) > 1 else "1"
+    which = {str(n): bet.name for n, bet in enumerate(rules.side_bets, 1)}.get(which.strip(), which)
     return f"{which} {console.input('How much, or 0 for none? ').strip()}"
 
 
@@ -160,7 +161,7 @@ def drawn_table(screen: Screen, footer: str, notice: str, ascii_only: bool) -> R
     if len(screen.seats) == 1:
         parts += _own_hands(screen.seats[0].hands, screen.has_betting, ascii_only)
         parts.append(Text("   ".join(_standing(screen.seats[0], screen.has_betting))))
-        parts += _side_bets(screen.seats[0])
+        parts += _side_bets(screen.seats[0], screen.in_round)
     else:
         parts += _seat_rows(screen, ascii_only)
     if screen.limits and not screen.in_round:
@@ -224,13 +225,16 @@ def _stake(hand: HandPanel) -> Text:
     return Text(" + ").join([*own, *free])
 
 
-def _side_bets(seat: SeatPanel) -> Iterator[Text]:
-    """What is on each for the next deal, and how this round's has gone."""
-    for bet in seat.side_bets:
-        if bet.bet or bet.staked:
-            result = (f"   This round it {bet.result}.", "green" if bet.line else "red")
-            amount = bet.bet if bet.result else bet.bet or bet.staked
-            yield Text.assemble(f"Side bet {bet.name}: {amount}", result if bet.result else "")
+def _side_bets(seat: SeatPanel, in_round: bool) -> list[Text]:
+    """On one line: how this round's stand, or else what is set for the next deal."""
+    parts = [
+        Text(f"{bet.name} {bet.result}", "green" if bet.line else "red")
+        if in_round and bet.result
+        else Text(f"{bet.staked if in_round else bet.bet} on {bet.name}")
+        for bet in seat.side_bets
+        if (bet.staked if in_round else bet.bet)
+    ]
+    return [Text("Side bets: ").append(Text(", ").join(parts))] if parts else []
 
 
 def _seat_rows(screen: Screen, ascii_only: bool) -> Iterator[RenderableType]:
@@ -238,7 +242,8 @@ def _seat_rows(screen: Screen, ascii_only: bool) -> Iterator[RenderableType]:
     for number, seat in enumerate(screen.seats, 1):
         name = f"Seat {number}{'*' if seat.selected and screen.has_betting else ''}"
         yield Text("   ".join([f"{name:<7}", *_standing(seat, screen.has_betting)]))
-        yield from (Text("  ").append(line) for line in _side_bets(seat))
+        if not screen.in_round or any(hand.in_turn for hand in seat.hands):
+            yield from (Text("  ").append(line) for line in _side_bets(seat, screen.in_round))
         for hand in seat.hands:
             if hand.in_turn:
                 yield _hand(f"Seat {number}", hand, screen.has_betting, ascii_only)

@@ -26,8 +26,10 @@ def hands_of(cell: Cell) -> str:
     if cell.row == INSURANCE_ROW:
         return "the offer of insurance"
     pairs = {row_of_pair(n): f"a pair of {'ace' if n == 1 else n}s" for n in POINTS}
-    hands = f"a {cell.row}" if cell.row in FREE_ROWS or cell.row in DOUBLED_ROWS else cell.row
-    return f"{pairs.get(cell.row, hands)} against {a_card(cell.up)}"
+    if cell.row in FREE_ROWS:
+        return f"{FREE_ROWS[cell.row]} on the house's chips, against {a_card(cell.up)}"
+    hands = f"a {cell.row}" if cell.row in DOUBLED_ROWS else pairs.get(cell.row, cell.row)
+    return f"{hands} against {a_card(cell.up)}"
 
 
 def points_label(points: int) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.decision import Decision
+from blackjack.core import referee
 from blackjack.core.chips import Chips
 from blackjack.ui.betting import has_betting
 from blackjack.ui.coach.mistakes import JudgedPlay
@@ -26,7 +27,7 @@ def remark_on(value_table: ValueTable, judged: JudgedPlay, stake: Chips | None =
     """The cost is in chips if there is a stake, and otherwise a share of the bet."""
     best, played = words.play(judged.best), words.play(judged.played)
     if judged.played is judged.best:
-        return Remark(True, f"{sentence(played)}.")
+        return Remark(True, f"{sentence(played)}.", _for_a_bonus(value_table, judged))
     if not judged.is_mistake:
         why = f"The chart says {best}, but for these very cards your play is at least as good."
         return Remark(True, f"{sentence(played)}.", why)
@@ -38,11 +39,27 @@ def remark_on(value_table: ValueTable, judged: JudgedPlay, stake: Chips | None =
         advice = "Decline insurance"
     else:
         advice = f"{sentence(hands_of(judged.cell))}: {best}"
+        if referee.is_free(value_table.rules, judged.decision.hand, judged.best):
+            advice += ", which is free"
     doing = sentence(words.DOING[judged.played])
     return Remark(False, f"{advice}. {doing} costs {cost}.", reason(value_table, judged))
 
 
+def _for_a_bonus(value_table: ValueTable, judged: JudgedPlay) -> str:
+    """A chart goes by totals, and so misses a bonus that the hint sees."""
+    better = max(judged.values, key=judged.values.__getitem__)
+    lines = value_table.rules.bonuses.lines.values()
+    if better is judged.best or not any(n.may_get_its_values(judged.decision.hand) for n in lines):
+        return ""
+    return f"That is the chart's play. With these very cards, a bonus makes {better} better still."
+
+
 def house_edge(value_table: ValueTable) -> str:
+    main_bet = _main_bets_edge(value_table)
+    return f"{main_bet} Side bets are not counted." if value_table.rules.side_bets else main_bet
+
+
+def _main_bets_edge(value_table: ValueTable) -> str:
     edge = -value_table.chart_return
     if not has_betting(value_table.rules):
         more, fewer = ("loses", "wins") if edge > 0 else ("wins", "loses")

@@ -53,15 +53,15 @@ class _Reasons:
         if self._decision.is_insurance:
             return False
         is_near_a_bonus = any(
-            len(hand.cards) + 1 >= line.least_cards > 0 or line.may_get_its_values(hand)
+            line.may_get_its_values(hand)
+            or (not (line.values or line.is_blackjack) and len(hand.cards) + 1 >= line.least_cards)
             for line in rules.bonuses.lines.values()
         )
         return (
             hand.is_free
             or is_near_a_bonus
-            or (Action.DOUBLE in plays and referee.is_double_free(rules, hand))
+            or any(referee.is_free(rules, hand, play) for play in plays)
             or (Action.DOUBLE in plays and rules.double_rescue)
-            or (Action.SPLIT in plays and referee.is_split_free(rules, hand))
         )
 
     def _against_insurance(self) -> str:
@@ -146,7 +146,10 @@ class _Reasons:
 
     def _result_of(self, action: Action) -> str:
         value, doing = self._values[action], words.DOING[action]
+        if not value:
+            return f"{doing} wins and loses nothing"
         share = share_of_bet(abs(value), self._value_table.rules)
+        share = share.replace("the bet", "the first bet") if self._hand.is_doubled else share
         return f"{doing} {'wins' if value > 0 else 'loses'} {share} on average"
 
     def _risk(self) -> float:

@@ -80,12 +80,10 @@ def prompt(view: TableView) -> str:
     who = [f"seat {number + 1}"] if len(view.seats) > 1 else []
     if len(seat.hands) > 1:
         who.append(f"hand {hand + 1} of {len(seat.hands)}")
-    question = "your move."
+    question = your_move(view.rules, Hand(filter(None, seat.hands[hand].cards)), view.legal_actions)
     if view.legal_actions == referee.STAND_OR_RESCUE:
         half = format_chips(divided(seat.hands[hand].stake, 2))
         question = f"stand, or surrender the double and lose {half}?"
-    elif free := _free_plays(view):
-        question = f"your move. It is free to {' or '.join(free)}."
     elif Action.DECLINE in view.legal_actions:
         price = insurance_price(seat)
         question = (
@@ -95,12 +93,9 @@ def prompt(view: TableView) -> str:
     return sentence(f"{', '.join(who)}: {question}" if who else question)
 
 
-def _free_plays(view: TableView) -> list[Action]:
-    assert view.turn is not None
-    hand = Hand(filter(None, view.seats[view.turn[0]].hands[view.turn[1]].cards))
-    is_free = {Action.DOUBLE: referee.is_double_free, Action.SPLIT: referee.is_split_free}
-    legal = (action for action in view.legal_actions if action in is_free)
-    return [action for action in legal if is_free[action](view.rules, hand)]
+def your_move(rules: Rules, hand: Hand, legal: Sequence[Action]) -> str:
+    free = " or ".join(action for action in legal if referee.is_free(rules, hand, action))
+    return f"your move. It is free to {free}." if free else "your move."
 
 
 def result(view: TableView, events: Sequence[Event], has_betting: bool) -> str:

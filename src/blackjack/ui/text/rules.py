@@ -128,8 +128,9 @@ def _splitting(rules: Rules) -> str:
 def _free_bets(rules: Rules) -> Iterator[str]:
     free = []
     if rules.free_double != "never" and rules.double != "never":
-        totals = f"hard {rules.free_double.replace('-', ' to ')}"
-        free.append(f"to double {'any' if rules.free_double == 'any' else totals} with two cards")
+        narrower = max(rules.free_double, rules.double, key=["any", "9-11", "10-11"].index)
+        totals = f"hard {narrower.replace('-', ' to ')} with"
+        free.append(f"to double {'any' if narrower == 'any' else totals} two cards")
     if rules.free_split and rules.max_hands > 1:
         free.append("to split any pair but ten-point cards")
     if free:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from blackjack.cards import Card
+from blackjack.core import referee
 from blackjack.core.chips import format_chips
 from blackjack.core.hand import Hand
 from blackjack.core.referee import Action
@@ -15,21 +16,23 @@ from blackjack.events import (
     Shuffled,
     SideBetPlaced,
 )
+from blackjack.rules import Rules
 from blackjack.storage.round_record import RoundRecord
 from blackjack.ui.betting import has_betting
 from blackjack.ui.text import results, words
 
 
-def story(events: Sequence[Event], seats: int, has_betting: bool) -> list[str]:
+def story(events: Sequence[Event], rules: Rules, seats: int, has_betting: bool) -> list[str]:
     """All but the result. Nothing, for a round whose beginning was never told."""
     if not any(isinstance(event, BetPlaced) for event in events):
         return []
-    teller = _Teller(seats, has_betting)
+    teller = _Teller(rules, seats, has_betting)
     return [line for event in events for line in teller.tell(event)]
 
 
 class _Teller:
-    def __init__(self, seats: int, has_betting: bool) -> None:
+    def __init__(self, rules: Rules, seats: int, has_betting: bool) -> None:
+        self._rules = rules
         self._seats = seats
         self._has_betting = has_betting
         self._hands: dict[int, list[list[Card]]] = {}
@@ -56,6 +59,8 @@ class _Teller:
                 yield f"The dealer turns {words.short_name(card)}{_count(self._dealer)}."
             case Acted(seat=seat, hand=hand, action=action):
                 what = " insurance" if action is Action.DECLINE else ""
+                if referee.is_free(self._rules, Hand(self._hands[seat][hand]), action):
+                    what = " free"
                 yield self._says(seat, hand, action, what)
                 if action is Action.SPLIT:
                     self._hands[seat].insert(hand + 1, [self._hands[seat][hand].pop()])
@@ -91,7 +96,7 @@ def _count(cards: Sequence[Card | None]) -> str:
 
 def hand_history(record: RoundRecord) -> list[str]:
     events, view, for_chips = record.events, record.replay()[-1], has_betting(record.rules)
-    lines = story(events, len(view.seats), for_chips)
+    lines = story(events, record.rules, len(view.seats), for_chips)
     lines += results.result(view, events, for_chips).splitlines()
     if for_chips:
         accounts = [
