@@ -10,6 +10,7 @@ from blackjack import InvalidValueError, Rules, SideBet, Table, events, parse_ca
 from blackjack.analysis import Chart, Counting, advise, plan, side_bet_odds, simulate, solve
 from blackjack.analysis.counting.system import UnbalancedCountWarning
 from blackjack.cards import DECK, format_cards
+from blackjack.core.side_bets import BUILT_IN
 from blackjack.envs import evaluate
 from blackjack.testing import StackedRandom
 from tests.helpers import play, run
@@ -112,7 +113,7 @@ def test_a_rescue_and_a_free_hand_are_valued_in_first_bets():
     assert 0 < values["hit"] < values["stand"] < 1
 
 
-@pytest.mark.parametrize("rules", [SPANISH, FREE_BET], ids=str)
+@pytest.mark.parametrize("rules", [SPANISH, FREE_BET, Rules(side_bets=list(BUILT_IN))], ids=str)
 def test_a_chart_reads_back_from_every_form_that_is_written(rules, tmp_path):
     printed = run("solve", "--rules", rules, "-o", "a.csv", "-o", "a.json", cwd=tmp_path).stdout
     (tmp_path / "a.txt").write_text(printed.partition("Wrote")[0], encoding="utf-8")
@@ -128,6 +129,16 @@ def test_the_charts_have_the_well_known_plays():
     assert (free["hard 17", "7"], free["free hard 17", "7"], free["pair 4", "T"]) == ("S", "H", "P")
     assert spanish.action(play("6S KD 5H 9C 2D", "double", rules=SPANISH).view()) == "surrender"
     assert free.action(play("8S 7D 8H 7C KS 9H", "split", "stand", rules=FREE_BET).view()) == "hit"
+
+
+def test_the_chart_never_gives_up_a_free_bet():
+    rules = Rules.preset("spanish-21", free_split=True, free_double="10-11", insurance=False)
+    view = play("8S AD 8H 7C KS 3H 5D", "split", "stand", "double", rules=rules).view()
+    assert solve(rules).chart.action(view) == next(iter(advise(view))) == "stand"
+
+
+def test_the_chart_has_rows_even_for_rare_hands_near_a_bonus():
+    assert solve(SPANISH).chart["hard 14 with 7 cards", "6"] == "H"
 
 
 def test_a_chart_without_the_further_rows_stands_after_a_double_and_plays_free_hands_as_its_own():
@@ -191,3 +202,22 @@ def test_solve_lists_each_side_bet_and_warns_of_one_that_favours_the_player():
     assert "perfect-pairs favours the player" in result.stderr
     assert "game favours" not in result.stderr
     assert "game favours the player" in run("solve", "--set", "free_double=any").stderr
+
+
+def test_the_command_judges_a_counts_balance_by_the_games_own_deck():
+    def warnings_of(*options):
+        return run("simulate", "--rules", "spanish-21", "--rounds", 1000, *options).stderr
+
+    assert "unbalanced over this game's deck" in warnings_of("--count", "hi-lo")
+    assert "unbalanced" not in warnings_of("--count", "2=1,3=1,4=1,T=-1")
+
+
+def test_slips_in_a_rules_file_are_named(tmp_path):
+    def said(text):
+        (tmp_path / "a.toml").write_text(text)
+        return run("rules", "a.toml", cwd=tmp_path).stderr
+
+    assert "move max_bet above the first" in said('[bonuses]\n"7-7-7" = 3\nmax_bet = 5')
+    assert "move decks above the first" in said('[[side_bets]]\nname = "a"\ndecks = 5')
+    assert "[[side_bets]], with two brackets" in said('[side_bets]\nname = "a"')
+    assert "take the place of spanish-21's" in said('preset = "spanish-21"\nbonuses = {20 = 2}')

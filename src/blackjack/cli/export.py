@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from blackjack.analysis import side_bet_odds
+from blackjack.cli.edges import warn_of_a_players_edge
 from blackjack.cli.options.common import SeedOption
 from blackjack.cli.options.engine import EngineOption, locate_engine, refuse_with_engine
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
@@ -57,6 +59,10 @@ def export(
     if game is not None:
         own_engine.try_out(files)
     write_site(folder, files)
+    warn_of_a_players_edge(
+        next((each.chart_return for each in value_tables if each.rules == chosen), 0),
+        {bet.name: side_bet_odds(chosen, bet) for bet in chosen.side_bets},
+    )
     print(*report, sep="\n")
     print(f"Wrote the site to {folder}. Upload that folder to any web space.")
     typed = f'"{folder}"' if " " in str(folder) else folder

@@ -126,10 +126,11 @@ def simulate(
 
     if bankroll is not None and money_unit is None:
         warn(f"--bankroll is {bets:,g} base bets. If you mean money, add --unit with the base bet")
-    if counting and is_miscounted(counting):
+    if counting and is_miscounted(counting, chosen):
+        deck = " over this game's deck" if chosen.spanish_decks else ""
         warn(
-            "these tags are unbalanced, but are true-counted from 0, so the count drifts as the "
-            "shoe is dealt. Add --running-count or --starting-count, or use a name such as ko"
+            f"these tags are unbalanced{deck}, but are true-counted from 0, so the count drifts as "
+            "the shoe is dealt. Add --running-count or --starting-count, or use a name such as ko"
         )
     if counting and not (saved and (saved.rules, saved.counting) == (chosen, counting)):
         for warning in index_warnings(chosen, setup.chart, counting):

@@ -8,7 +8,7 @@ from rich.console import Console
 
 from blackjack import analysis
 from blackjack.analysis.chart.strategy import as_rows
-from blackjack.cli.console import warn
+from blackjack.cli.edges import warn_of_a_players_edge
 from blackjack.cli.options.common import JsonOption, outputs_option
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.plumbing.files import check_destination, write_atomically
@@ -37,6 +37,7 @@ def solve(
     if solution.expected_return > 0:
         edge += " Below zero, the edge is the player's."
     side_bets = {bet.name: analysis.side_bet_odds(chosen, bet) for bet in chosen.side_bets}
+    reports = [side_bet_report(bet, side_bets[bet.name]) for bet in chosen.side_bets]
     document = {
         "version": 1,
         "rules": named_rules(chosen),
@@ -49,20 +50,15 @@ def solve(
     texts = {
         ".csv": solution.chart.to_csv(),
         ".json": json.dumps(document, indent=2) + "\n",
-        ".html": chart_report.as_page(solution.chart, chosen, edge),
+        ".html": chart_report.as_page(solution.chart, chosen, edge, reports),
     }
     for path in outputs or ():
         write_atomically(path, texts[path.suffix.lower()])
-    for name in (name for name, odds in side_bets.items() if odds.expected_return > 0):
-        warn(f"the side bet {name} favours the player")
-    if solution.expected_return > 0:
-        warn("this game favours the player")
+    warn_of_a_players_edge(solution.expected_return, side_bets)
     if as_json:
         print(texts[".json"], end="")
         return
-    print(f"Rules: {chosen}\n{edge}\n")
+    print("\n\n".join([f"Rules: {chosen}\n{edge}", *reports]), end="\n\n")
     Console(highlight=False).print(chart_report.for_terminal(solution.chart))
-    for bet in chosen.side_bets:
-        print(f"\n{side_bet_report(bet, side_bets[bet.name])}")
     for path in outputs or ():
         print(f"Wrote {path}")

@@ -15,7 +15,7 @@ from blackjack.cli.options.common import dashed
 from blackjack.errors import InvalidValueError, quoted, unknown
 from blackjack.plumbing.files import read_text
 from blackjack.plumbing.toml import parse_toml
-from blackjack.rules import PRESETS, Rules
+from blackjack.rules import PRESETS, RULE_NAMES, Rules
 
 RulesOption = Annotated[
     str | None,
@@ -39,7 +39,10 @@ def read_rules(
     preset, changes = ("casino", base.as_dict()) if isinstance(base, Rules) else _read_source(base)
     typed = [*([] if decks is None else [("decks", decks)]), *map(_setting, settings or ())]
     changes.update(_last_of_each(typed))
-    return Rules.preset(preset, **changes)
+    rules = Rules.preset(preset, **changes)
+    if rules.bonuses and PRESETS[preset].get("bonuses", {}).keys() - rules.bonuses.keys():
+        warn(f"these bonuses take the place of {preset}'s own: to keep those, list them too")
+    return rules
 
 
 def read_penetration(text: str) -> float:
@@ -85,8 +88,21 @@ def _changes_in(document: dict[str, object], path: Path) -> dict[str, object]:
         for field, value in fields.items():
             if (name := _field_name(field)) in changes:
                 raise InvalidValueError(f"{path} sets {name} twice")
+            _refuse_misplaced(name, value, path)
             changes[name] = _value(name, value) if isinstance(value, str) else value
     return changes
+
+
+def _refuse_misplaced(name: str, value: object, path: Path) -> None:
+    """In TOML, every line under a [heading] belongs to it."""
+    if name == "side_bets" and isinstance(value, dict):
+        raise InvalidValueError(
+            f"{path}: begin each side bet with [[side_bets]], with two brackets"
+        )
+    for table in value if isinstance(value, list) else [value]:
+        for key in table if isinstance(table, dict) else ():
+            if _field_name(key) in ("preset", *RULE_NAMES):
+                raise InvalidValueError(f"{path}: move {key} above the first [heading]")
 
 
 def _field_name(text: str) -> str:
