@@ -182,6 +182,16 @@ def test_only_a_student_of_another_course_than_most_is_flagged(monkeypatch, cour
     assert (len(marks), on_done.call_count) == (len(courses), len(courses))
 
 
+def test_the_later_upload_is_marked_and_the_teacher_is_told(tmp_path):
+    for name in ("new", "old"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "my_engine.py").write_text(f"class {name.title()}: ...")
+    upload = Upload((Student("ann"),), tmp_path, ("Late.",), {"new": 2, "old": 1})
+    [result] = marking.mark_all([upload], Scheme(), 1, lambda: None)
+    assert (result.source, result.group) == ("class New: ...", upload.students)
+    assert result.notes == ("Late.", "new/my_engine.py is marked, not old/my_engine.py.")
+
+
 def test_a_group_is_marked_once_and_each_member_gets_the_mark(monkeypatch):
     mark = Mock(return_value=marking.Mark(student=None, points={"public": 32}, flags={}))
     monkeypatch.setattr(marking, "mark", mark)
