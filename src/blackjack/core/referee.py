@@ -98,11 +98,12 @@ def kind(rules: Rules, hand: Hand) -> Hashable:
     """
     if hand.is_bust:
         return "bust", _is_pushing_bust(rules, hand), hand.is_free
-    lines = rules.bonuses.lines.values()
-    most = max(rules.max_cards or 3, rules.charlie or 3, *(line.least_cards for line in lines))
+    most, values = max(rules.max_cards or 3, rules.charlie or 3), None
+    for line in rules.bonuses.lines.values():
+        most = max(most, line.least_cards)
+        if line.may_get_its_values(hand):
+            values = values_of(hand.cards)
     size = min(len(hand.cards), most)
-    is_towards_a_bonus = any(line.may_get_its_values(hand) for line in lines)
-    values = values_of(hand.cards) if is_towards_a_bonus else None
     features = hand.total, hand.is_soft, size, hand.is_free, values
     if size > 2:
         return *features, rules.double_any_cards and hand.is_split

@@ -40,7 +40,7 @@ _NO_LIMIT = 2**62
 class SimulatorTables(NamedTuple):
     rules: RuleTables
     strategy: SeatTables
-    suits: SuitTables
+    suits: SuitTables | None
     states: StateTable
 
 

@@ -79,7 +79,7 @@ def layer_of(layers: int, round: Record) -> int:
 class SuitTables(NamedTuple):
     """A shoe has no suits, so those that a bonus asks for are drawn when it is paid.
 
-    Both are by payoff row and pattern of suits, and are empty if no bonus asks.
+    Both are by payoff row and pattern of suits.
     """
 
     up_to: Floats

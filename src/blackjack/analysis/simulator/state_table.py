@@ -48,7 +48,7 @@ _HANDED_OVER = SETTLED + 1
 """The phase of a round that the table does not follow: a split, or a bonus for suits."""
 
 
-def state_table(rules: RuleTables, strategy: SeatTables, suits: SuitTables) -> StateTable:
+def state_table(rules: RuleTables, strategy: SeatTables, suits: SuitTables | None) -> StateTable:
     """With several seats, or if there would be too many states, it hands every round over."""
     if rules.seats == 1:
         builder = _Builder(strategy, *_every_position(rules, strategy, suits))
@@ -107,16 +107,17 @@ class _Builder:
 
 
 def _every_position(
-    rules: RuleTables, strategy: SeatTables, suits: SuitTables
+    rules: RuleTables, strategy: SeatTables, suits: SuitTables | None
 ) -> tuple[Records, Ints]:
     """Each round that waits or is over, and which of them follows from each card or answer."""
     levels, after = [np.zeros(1, ROUND)], []  # A record of zeros is a round about to be dealt.
     numbers = {int(_futures(levels[0])[0]): 0}
+    suited_rows = np.flatnonzero(suits.up_to[:, -1]) if suits else np.zeros(0)
     while len(levels[-1]):
         rounds, known = np.repeat(levels[-1], CARDS), len(numbers)
         given = np.tile(np.arange(CARDS, dtype=np.int64), len(levels[-1]))
         _give_each(rules, rounds, given, strategy.decisions[-1])
-        is_suited = np.isin(rounds["payoff_rows"][:, 0], np.flatnonzero(suits.up_to[:, -1]))
+        is_suited = np.isin(rounds["payoff_rows"][:, 0], suited_rows)
         rounds["phase"][is_suited | (rounds["held"] > 1)] = _HANDED_OVER
         futures, examples, places = np.unique(
             _futures(rounds), return_index=True, return_inverse=True

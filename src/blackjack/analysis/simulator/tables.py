@@ -56,7 +56,7 @@ def prepare_job(
     strategy = _by_chart(tabulate_chart(graph, chart))
     if counter:
         strategy = _with_counting(strategy, rules, graph, chart, counter)
-    suits = _suit_tables(rules, graph)
+    suits = _suit_tables(rules, graph) if graph.net_by_suits else None
     tables = SimulatorTables(by_rules, strategy, suits, state_table(by_rules, strategy, suits))
     faces = np.arange(CARDS) + (strategy.half_tags << TAG_SHIFT)
     return Job(tables, faces.astype(np.int16), full_shoe(rules), WATCHING + 1 if counter else 1)
@@ -64,7 +64,7 @@ def prepare_job(
 
 def _suit_tables(rules: Rules, graph: HandGraph) -> SuitTables:
     chances, (_, _, scores, endings) = suit_chances(rules, graph), graph.net.shape
-    up_to = np.zeros((scores if chances else 0, 2, STAKES, len(PATTERNS)))
+    up_to = np.zeros((scores, 2, STAKES, len(PATTERNS)))
     extra = np.zeros((*up_to.shape, endings), np.int64)
     for score, by_pattern in chances:
         up_to[score, :, SINGLE] = np.cumsum(by_pattern)

@@ -5,7 +5,6 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from blackjack.analysis.card_points import example
 from blackjack.analysis.kernels.compiling import Flags, Floats, Ints
 from blackjack.analysis.kernels.compositions import compositions
 from blackjack.analysis.kernels.hand_graph import (
@@ -162,7 +161,7 @@ class HandValues:
     def split_value(self, pair: int, hands_held: int) -> float:
         """A pair is split again whenever the rules, and any strategy, have it so."""
         graph, starts = self.graph, self._starts(pair)
-        is_free = graph.hands[graph.moved_half[graph.kind_of(example(pair, pair))]].is_free
+        is_free = graph.hands[graph.moved_half[self.kinds[starts[pair - 1]]]].is_free
         kinds, held = kinds_by_composition(graph, pair, is_free), hands_held + 1
         while self.allowed(held)[kinds[starts[pair - 1]], SPLIT]:
             held += 1
