@@ -32,7 +32,7 @@ class SideBet:
         is_text = isinstance(name, str) and name.isprintable() and name == name.strip() != ""
         if not is_text or len(name) > _LONGEST_NAME:
             raise InvalidValueError(
-                f"a side bet's name is one line of at most {_LONGEST_NAME} characters, "
+                f"a side bet's name is one line of at most {_LONGEST_NAME} printable characters, "
                 f"with no space at either end, not {quoted(name)}"
             )
         with errors_at(f"the side bet {name!r}"):
