@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from blackjack import (
+    Action,
     BlackjackError,
     RoundRecord,
     Rules,
@@ -15,6 +16,8 @@ from blackjack import (
     events,
     parse_cards,
 )
+from blackjack.core import referee
+from blackjack.core.hand import Hand
 from tests.helpers import play
 from tests.student.tables import called_off
 
@@ -107,6 +110,22 @@ def test_only_a_free_play_needs_no_chips():
         play(c, rules=FREE_BET, chips=10).legal_actions[2:] for c in ("5S 9D 5H 9C", "KS 9D KH 9C")
     ]
     assert legal == [("double", "split"), ()]
+
+
+def test_the_referee_says_which_plays_are_free():
+    hands = [Hand(parse_cards(cards)) for cards in ("5S 5H", "8S 8H", "KS QH")]
+    free = [[action for action in Action if referee.is_free(FREE_BET, h, action)] for h in hands]
+    assert free == [["double", "split"], ["split"], []]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("6S 8H", "5S 9H"), ("2S 2H 2D 9C", "2S 2H 2D 4C 5C"), ("7S 7H 7D", "5S 7H 9D")],
+)
+def test_hands_that_a_bonus_tells_apart_are_of_different_kinds(one, other):
+    hands = [Hand(parse_cards(cards)) for cards in (one, other)]
+    kinds = [len({referee.kind(rules, hand) for hand in hands}) for rules in (Rules(), SPANISH)]
+    assert kinds == [1, 2]
 
 
 def test_a_rescue_halves_only_ones_own_chips():
