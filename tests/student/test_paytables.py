@@ -178,3 +178,11 @@ def test_what_the_analysis_asks_of_a_line():
     hands = [Hand(parse_cards(cards)) for cards in ("7S 7H", "8S 7H 7D", "8S 8H", "7S 2H")]
     assert list(map(line.may_get_its_values, hands)) == [True, True, False, False]
     assert not read_line("21").may_get_its_values(Hand())
+
+
+@pytest.mark.parametrize(
+    ("cards", "expected"), [("6H 7S 8D", True), ("7H 7S 7D", False), ("6H 7H 9H", False)]
+)
+def test_a_hand_turns_on_suits_only_if_a_line_with_suits_fits_its_values(cards, expected):
+    bonuses = Rules(bonuses={"6-7-8 suited": 2, "7-7-7": 3}).bonuses
+    assert bonuses.turns_on_suits(Hand(list(parse_cards(cards)))) is expected

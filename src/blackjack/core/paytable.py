@@ -120,6 +120,11 @@ class Paytable(Mapping[str, Fraction]):
                 return text
         return None
 
+    def turns_on_suits(self, hand: Hand) -> bool:
+        """Whether a line that names suits would hold, were the hand's suits the right ones."""
+        lines = (line for line in self.lines.values() if line.names_suits)
+        return any(line.in_any_suits().holds(hand, False) for line in lines)
+
     def __getitem__(self, line: str) -> Fraction:
         return self._odds[line]
 

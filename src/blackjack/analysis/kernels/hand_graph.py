@@ -165,19 +165,19 @@ class HandGraph:
             staked = _staked(hand, SINGLE, pattern)
             return tuple(referee.settle(self.rules, staked, each, 1) for each in dealers.values())
 
+        def rows_by_suits(hand: Hand) -> list[tuple[Settlement, ...]]:
+            patterns = PATTERNS if self.rules.bonuses.turns_on_suits(hand) else ()
+            return [row(hand, pattern) for pattern in patterns]
+
         rows = list(map(row, self.hands))
         endings = dict(zip(dealers, _groups(zip(*rows, strict=True)), strict=True))
         ending = np.zeros(len(self.hands), np.int64)
         ending[list(map(self.kind_of, alike))] = [endings[kind] for kind in alike.values()]
         scores = (
-            (each, hand.is_free, *(row(hand, p) for p in PATTERNS if self._has_suit_bonus(hand)))
+            (each, hand.is_free, *rows_by_suits(hand))
             for each, hand in zip(rows, self.hands, strict=True)
         )
         return _groups(scores), ending
-
-    def _has_suit_bonus(self, hand: Hand) -> bool:
-        lines = (line for line in self.rules.bonuses.lines.values() if line.names_suits)
-        return any(line.in_any_suits().holds(hand, False) for line in lines)
 
     def _nets(self) -> list[Chips]:
         """Those of a stake that these rules cannot have are left at 0."""
@@ -208,7 +208,7 @@ class HandGraph:
                 for dealer in dealers
             ]
             for score, hand in enumerate(self._first_of_each(self.score))
-            if self._has_suit_bonus(hand)
+            if self.rules.bonuses.turns_on_suits(hand)
         }
 
     def _insurance_nets(self) -> list[Chips]:

@@ -65,8 +65,7 @@ class ValueTable:
             return None
 
     def _turns_on_suits(self, hand: Hand) -> bool:
-        lines = (line for line in self.rules.bonuses.lines.values() if line.names_suits)
-        return not hand.is_doubled and any(n.in_any_suits().holds(hand, False) for n in lines)
+        return not hand.is_doubled and self.rules.bonuses.turns_on_suits(hand)
 
 
 ValueSource = Callable[[Rules], ValueTable]
