@@ -92,7 +92,6 @@ class Layout:
             staked=str(placed.amount) if placed else "",
             result=results.side_bet_result(placed, self._view.rules) if placed else "",
             line=placed.line if placed else None,
-            net=words.signed_chips(placed.net) if placed and placed.net is not None else "",
         )
 
     def shoe(self, left: int) -> ShoePanel:

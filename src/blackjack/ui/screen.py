@@ -46,7 +46,6 @@ class SideBetPanel:
     result: str
     """Once it is settled: "wins 30: pair pays 6:1"."""
     line: str | None
-    net: str
 
 
 @dataclass(frozen=True)
