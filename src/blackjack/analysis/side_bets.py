@@ -115,10 +115,12 @@ class _Shoe:
 def _first_cards(bet: SideBet, shoe: _Shoe) -> Iterator[Deal]:
     if shoe.size < 4:
         return
+    blackjack_holes = {
+        up: [hole for hole in CardValue if _hand((up, hole)).is_blackjack] for up in CardValue
+    }
     for two in combinations_with_replacement(CardValue, 2):
         orders = len(set(two))
-        for up in CardValue:
-            holes = [hole for hole in CardValue if _hand((up, hole)).is_blackjack]
+        for up, holes in blackjack_holes.items():
             chance = orders * shoe.chance_of((*two, up))
             with_blackjack = orders * sum(shoe.chance_of((*two, up, hole)) for hole in holes)
             values = (*two, up) if bet.on == "hand+up" else two
