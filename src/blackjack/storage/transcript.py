@@ -51,10 +51,13 @@ class Transcript:
         bets = [0] * len(journal.seating)
         cards: list[Card | None] = []
         moves: list[Change] = []
+        side_bets: list[tuple[int, str, int]] = []
         for count, event in enumerate(journal.events, 1):
             match event:
                 case BetPlaced():
                     bets[event.seat] = event.amount
+                case SideBetPlaced():
+                    side_bets.append((event.seat, event.name, event.amount))
                 case CardDealt():
                     cards.append(event.card or journal.hole_card)
                 case Acted():
@@ -68,11 +71,7 @@ class Transcript:
             bets=tuple(bets),
             cards=tuple(filter(None, cards)),
             moves=tuple(moves),
-            side_bets=tuple(
-                (event.seat, event.name, event.amount)
-                for event in journal.events
-                if isinstance(event, SideBetPlaced)
-            ),
+            side_bets=tuple(side_bets),
         )
 
     def deal(self, rules: Rules) -> Round:
