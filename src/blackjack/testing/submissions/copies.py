@@ -44,7 +44,8 @@ class Copies:
     def likeliest(self, engines: list[Path]) -> list[Path]:
         """One of each text: the student's own work, and then what is outside any archive."""
         ranks = {e: (not _is_untouched(e), not self._is_in_an_archive(e)) for e in engines}
-        best = [engine for engine in engines if ranks[engine] == max(ranks.values())]
+        highest = max(ranks.values())
+        best = [engine for engine in engines if ranks[engine] == highest]
         copies = {(e.name, _code_of(e)): e for e in sorted(best, key=self._nearness)}
         return sorted(copies.values())
 

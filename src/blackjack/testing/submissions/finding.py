@@ -116,7 +116,9 @@ def scratch_folder() -> Iterator[Path]:
 def _open_archives_in(folder: Path) -> list[str]:
     """It gives a note on each that stays shut, unless that is a library."""
     for _ in range(_DEEPEST_ARCHIVE):
-        archives = [] if _engine_files(folder) else sorted(filter(is_archive, folder.rglob("*")))
+        if _engine_files(folder):
+            break
+        archives = sorted(filter(is_archive, folder.rglob("*")))
         if len(archives) > _MOST_ARCHIVES:
             raise InvalidValueError(f"it has no engine outside its {len(archives)} archives")
         for archive in archives:
