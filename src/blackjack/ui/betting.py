@@ -77,7 +77,7 @@ class Betting:
     def shortfall(self) -> InsufficientChipsError | None:
         """Why a deal would be refused, with what can be done about it."""
         for seat, bet in enumerate(self.bets):
-            if bet and bet + sum(self.side_bets[seat].values()) > self.accounts[seat]:
+            if self._is_short(seat, bet, self.side_bets[seat]):
                 return InsufficientChipsError(self._advice(seat), seat=seat)
         return None
 
@@ -89,8 +89,11 @@ class Betting:
             return name
         raise unknown("side bet", label, names)
 
+    def _is_short(self, seat: int, bet: int, side_bets: dict[str, int]) -> bool:
+        return bet > 0 and bet + sum(side_bets.values()) > self.accounts[seat]
+
     def _afford(self, seat: int, bet: int, side_bets: dict[str, int]) -> None:
-        if bet and bet + sum(side_bets.values()) > self.accounts[seat]:
+        if self._is_short(seat, bet, side_bets):
             stakes = _stakes(bet, side_bets)
             raise InsufficientChipsError(f"cannot bet {stakes}: {self._holding(seat)}", seat=seat)
 
