@@ -75,8 +75,7 @@ export function listenToControls(ask) {
 
   document.addEventListener("keydown", (event) => {
     if (event.repeat && event.key === "Enter") event.preventDefault();
-    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.closest("select, input") || document.querySelector("dialog[open]")) return;
+    if (event.repeat || !isForTheTable(event)) return;
     const key = KEY_NAMES[event.key] ?? event.key?.toUpperCase();
     const button = buttons.find((each) => each.getAttribute("aria-keyshortcuts")?.toUpperCase() === key);
     if (button) {
@@ -84,6 +83,12 @@ export function listenToControls(ask) {
       ask({ command: button.dataset.command });
     }
   });
+}
+
+// A key is not the table's if it belongs to the browser, a field or a dialog.
+export function isForTheTable(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return false;
+  return !event.target.closest("select, input") && !document.querySelector("dialog[open]");
 }
 
 // The second half of a double click on a play, or of one that closed a dialog over this button.

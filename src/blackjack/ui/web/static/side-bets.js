@@ -1,6 +1,6 @@
 // Side bets: a dialog to place them and read their paytables, and how they stand in a round.
 
-import { restFocus } from "./controls.js";
+import { isForTheTable, restFocus } from "./controls.js";
 import { byId, element } from "./dom.js";
 
 const dialog = byId("side-bets");
@@ -33,8 +33,7 @@ export function listenToSideBets(asker) {
   });
   document.addEventListener("keydown", (event) => {
     if (event.key?.toUpperCase() !== opener.getAttribute("aria-keyshortcuts") || opener.closest("[hidden]")) return;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.closest("select, input") || document.querySelector("dialog[open]")) return;
+    if (!isForTheTable(event)) return;
     event.preventDefault();
     opener.click();
   });
