@@ -19,7 +19,8 @@ quick: .venv/has-quick
 	$(BIN)/mypy src/blackjack/__init__.py
 	$(BIN)/pytest -q $(ENGINE_TESTS) --cov
 
-test: .venv/has-dev quick
+# `quick` comes first, so that a new machine shows whether it installs all that it needs.
+test: quick .venv/has-dev
 	$(BIN)/mypy
 	$(BIN)/python -m compileall -q src  # Once, even where Python is told to keep no bytecode.
 	$(BIN)/python tests/compile_kernels.py
