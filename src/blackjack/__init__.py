@@ -2,10 +2,11 @@
 
 from blackjack import events
 from blackjack.cards import Card, CardSuit, CardValue, parse_cards
+from blackjack.core.action import Action
 from blackjack.core.chips import Chips, format_chips
 from blackjack.core.hand import Outcome
 from blackjack.core.java_random import JavaRandom
-from blackjack.core.referee import Action, Reason
+from blackjack.core.referee import Reason
 from blackjack.core.side_bets import SideBet
 from blackjack.core.view import HandView, SeatView, TableView
 from blackjack.engine import Blackjack, BlackjackEngine, GameStatus, HandEvaluation

@@ -10,9 +10,9 @@ from enum import IntEnum
 from typing import ClassVar, Protocol, runtime_checkable
 
 from blackjack.cards import Card
+from blackjack.core.action import Action
 from blackjack.core.chips import checked_chips
 from blackjack.core.hand import Hand, Outcome
-from blackjack.core.referee import Action
 from blackjack.core.round import Round
 from blackjack.core.seat import Seat
 from blackjack.core.shoe import Shoe

@@ -6,9 +6,10 @@ from fractions import Fraction
 from typing import Any, Self
 
 from blackjack.cards import Card, format_cards
+from blackjack.core.action import Action
 from blackjack.core.chips import Chips
 from blackjack.core.hand import Outcome
-from blackjack.core.referee import Action, Reason
+from blackjack.core.referee import Reason
 
 __all__ = [
     "Acted",

@@ -7,8 +7,8 @@ from enum import IntEnum
 from typing import ClassVar, Protocol, runtime_checkable
 
 from blackjack.cards import Card, checked_cards
+from blackjack.core.action import Action
 from blackjack.core.hand import Hand, Outcome
-from blackjack.core.referee import Action
 from blackjack.core.round import Round
 from blackjack.core.seat import Seat
 from blackjack.core.shoe import Shoe

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Self, TypeVar
 
 from blackjack.cards import Card, checked_cards
+from blackjack.core.action import Action
 from blackjack.core.chips import Chips, checked_chips, format_chips
 from blackjack.core.journal import Journal
 from blackjack.core.listeners import Listener, Listeners
-from blackjack.core.referee import Action
 from blackjack.core.round import Round
 from blackjack.core.seat import MAX_SEATS, Seat, checked_bets, checked_side_bets
 from blackjack.core.shoe import Shoe

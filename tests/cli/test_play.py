@@ -30,6 +30,15 @@ def test_a_round_is_played_from_a_pipe():
     assert "♥" not in result.stdout[: result.stdout.index("Cannot deal now")]  # The hole card.
 
 
+def test_plays_are_read_as_people_type_them_and_d_still_deals():
+    def game(keys):
+        return run("play", "--rules=casino", "--seed=3", keys=keys).stdout
+
+    assert game("d\nDouble Down\n") == game("d\ndd\n") == game("d\nx\n") != game("d\ns\n")
+    assert "Cannot deal now" in game("d\nd\n")
+    assert "names more than one action" in game("d\nhit or stand\n")
+
+
 def test_split_hands_lie_side_by_side():
     result = run("play", "--rules=atlantic-city", "--seed=7", keys="d\np\np\np\n")
     assert re.search(r"> #1: 13 +#2: 10 +#3: 10 +#4: 10", result.stdout)

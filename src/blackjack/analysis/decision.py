@@ -3,8 +3,8 @@
 from typing import NamedTuple, Self
 
 from blackjack.core import referee
+from blackjack.core.action import Action
 from blackjack.core.hand import Hand
-from blackjack.core.referee import Action
 from blackjack.core.view import TableView
 from blackjack.errors import IllegalActionError, InvalidValueError, quoted
 from blackjack.rules import Rules

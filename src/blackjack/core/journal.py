@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from blackjack.cards import Card, CardSuit, CardValue
-from blackjack.core.referee import Action, Settlement
+from blackjack.core.action import Action
+from blackjack.core.referee import Settlement
 from blackjack.core.seat import Seat, Seating, seating_of
 from blackjack.core.shoe import Shoe
 from blackjack.events import (

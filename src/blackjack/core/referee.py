@@ -12,24 +12,13 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from blackjack.cards import Card
+from blackjack.core.action import Action
 from blackjack.core.chips import Chips, divided, simplest
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.paytable import values_of
 from blackjack.core.shoe import shoe_size
 from blackjack.core.side_bets import SideBet
 from blackjack.rules import DealOrder, Doubling, Rules
-
-
-class Action(StrEnum):
-    """What a player can do with a hand. `DECLINE` turns down insurance."""
-
-    HIT = "hit"
-    STAND = "stand"
-    DOUBLE = "double"
-    SPLIT = "split"
-    SURRENDER = "surrender"
-    INSURE = "insure"
-    DECLINE = "decline"
 
 
 class Reason(StrEnum):

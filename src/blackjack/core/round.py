@@ -16,6 +16,7 @@ from typing import Literal, NamedTuple
 
 from blackjack.cards import Card
 from blackjack.core import referee
+from blackjack.core.action import Action
 from blackjack.core.chips import Chips
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.journal import (
@@ -29,7 +30,7 @@ from blackjack.core.journal import (
     hole_card_shown,
     settled,
 )
-from blackjack.core.referee import HOLE_CARD, UP_CARD, Action, Reason, Settlement
+from blackjack.core.referee import HOLE_CARD, UP_CARD, Reason, Settlement
 from blackjack.core.seat import MAX_SEATS, Seat, SideBets, checked_bets, seating_of
 from blackjack.core.shoe import OutOfCardsError, Shoe
 from blackjack.core.side_bets import PlacedBet, SideBet

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
 from blackjack.cards import Card, CardSuit, CardValue
+from blackjack.core.action import Action
 from blackjack.core.chips import Chips
 from blackjack.core.hand import Hand, Outcome
-from blackjack.core.referee import Action
 from blackjack.core.round import Round
 from blackjack.core.seat import Seat
 from blackjack.core.side_bets import PlacedBet

@@ -10,7 +10,7 @@ from blackjack.analysis.chart.cells import ROWS, UP_CARDS, row_of_pair, row_with
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.kernels.compiling import Bytes
 from blackjack.analysis.kernels.hand_graph import ACTIONS
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.envs.best import ROUNDING, best_answers
 from blackjack.envs.charts import chart_of, total_row_of
 from blackjack.envs.evaluation import return_of, share_of_return

@@ -8,7 +8,8 @@ from blackjack.analysis.card_points import example, symbol
 from blackjack.analysis.typed_cards import TypedCard, as_cards, read_cards, shoe_without
 from blackjack.cards import Card
 from blackjack.core import referee
-from blackjack.core.referee import HOLE_CARD, UP_CARD, Action
+from blackjack.core.action import Action
+from blackjack.core.referee import HOLE_CARD, UP_CARD
 from blackjack.envs.layout import ANY_CARD
 from blackjack.errors import InvalidValueError, quoted, unknown
 from blackjack.rules import Rules

@@ -8,7 +8,7 @@ from collections import Counter
 
 from blackjack.cards import Card, CardValue
 from blackjack.core import referee
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.core.round import Round
 from blackjack.core.seat import Seat, Standing, seating_of
 from blackjack.storage.envelope import require

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.core.round import Round
 from blackjack.core.view import TableView, view_of
 from blackjack.events import Event

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from blackjack.cards import DECK, Card, CardValue, format_cards, parse_cards
+from blackjack.core.action import Action
 from blackjack.core.journal import Journal
-from blackjack.core.referee import Action
 from blackjack.core.round import Round
 from blackjack.core.seat import (
     MAX_SEATS,

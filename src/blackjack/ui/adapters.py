@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.core.seat import SideBets
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from blackjack.core.action import Action
 from blackjack.core.chips import Chips, format_chips
-from blackjack.core.referee import Action
 from blackjack.core.seat import check_limits, checked_amounts
 from blackjack.errors import (
     LARGEST_NUMBER,

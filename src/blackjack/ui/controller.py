@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.core.seat import check_limits, checked_amounts
 from blackjack.core.view import HandView, TableView
 from blackjack.errors import (

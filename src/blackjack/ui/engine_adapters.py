@@ -12,9 +12,9 @@ from typing import Any
 
 from blackjack.cards import Card, CardValue, checked_cards
 from blackjack.core import referee
+from blackjack.core.action import Action
 from blackjack.core.chips import Chips
 from blackjack.core.hand import Hand, Outcome
-from blackjack.core.referee import Action
 from blackjack.core.shoe import copies_by_value, shoe_size
 from blackjack.core.view import CardCounts, HandView, SeatView, TableView
 from blackjack.engine import GameStatus

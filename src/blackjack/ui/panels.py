@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from blackjack.cards import Card
+from blackjack.core.action import Action
 from blackjack.core.chips import format_chips
-from blackjack.core.referee import Action
 from blackjack.core.shoe import shoe_size
 from blackjack.core.side_bets import SideBet, plain_paytable
 from blackjack.core.view import HandView, SeatView, TableView

@@ -16,7 +16,7 @@ from blackjack.analysis.chart.cells import (
     total_row,
 )
 from blackjack.analysis.chart.layouts import A_LAYOUT, Entry
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.errors import InvalidValueError, errors_at, quoted
 from blackjack.plumbing import sheets
 from blackjack.plumbing.files import read_text

@@ -27,8 +27,8 @@ from blackjack.analysis.chart.cells import (
     total_row,
 )
 from blackjack.analysis.decision import Decision
+from blackjack.core.action import Action
 from blackjack.core.hand import Hand
-from blackjack.core.referee import Action
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.rules import Rules

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart.cells import INSURANCE_CELL, Cell
 from blackjack.analysis.chart.reading import read_cell_name
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.errors import InvalidValueError, quoted
 
 ILLUSTRIOUS_18: Mapping[str, int] = MappingProxyType(

@@ -17,7 +17,7 @@ from blackjack.analysis.counting.tags import (
     number_within,
 )
 from blackjack.analysis.decision import Decision
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
 from blackjack.plumbing.frozen import FrozenDict
 from blackjack.rules import Rules

@@ -19,9 +19,10 @@ from blackjack.analysis.kernels.compiling import Flags, Ints
 from blackjack.analysis.kernels.rule_checks import check_kinds, refuse_unknown_rules
 from blackjack.analysis.suit_patterns import MIXED, PATTERNS, Pattern, in_pattern
 from blackjack.core import referee
+from blackjack.core.action import Action
 from blackjack.core.chips import Chips
 from blackjack.core.hand import Hand, Outcome
-from blackjack.core.referee import Action, Settlement
+from blackjack.core.referee import Settlement
 from blackjack.errors import InvalidValueError
 from blackjack.rules import Rules, checked_rules
 

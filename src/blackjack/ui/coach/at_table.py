@@ -4,8 +4,8 @@ import random
 from dataclasses import dataclass
 
 from blackjack.analysis.decision import Decision
+from blackjack.core.action import Action
 from blackjack.core.chips import divided
-from blackjack.core.referee import Action
 from blackjack.core.view import TableView
 from blackjack.errors import IllegalActionError
 from blackjack.events import BetPlaced, Shuffled

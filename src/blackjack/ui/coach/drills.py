@@ -11,8 +11,8 @@ from blackjack.analysis.chart.strategy import cell_of
 from blackjack.analysis.decision import Decision
 from blackjack.cards import Card
 from blackjack.core import referee
+from blackjack.core.action import Action
 from blackjack.core.hand import Hand
-from blackjack.core.referee import Action
 from blackjack.core.shoe import deck_of
 from blackjack.errors import IllegalActionError, unknown
 from blackjack.rules import Rules

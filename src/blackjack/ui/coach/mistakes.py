@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from blackjack.analysis.chart.cells import Cell
 from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.decision import Decision
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.ui.coach.value_table import ValueTable
 
 _ROUNDING = 1e-12

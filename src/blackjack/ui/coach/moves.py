@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.core.view import TableView
 from blackjack.events import Event
 from blackjack.ui.controller import Controller

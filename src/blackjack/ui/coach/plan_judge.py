@@ -5,7 +5,7 @@ from dataclasses import replace
 from blackjack.analysis.counting import Plan
 from blackjack.analysis.counting.system import COUNT_LIMIT, CardCounter
 from blackjack.analysis.decision import Decision
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.core.view import TableView
 from blackjack.engine import BlackjackEngine
 from blackjack.errors import InvalidValueError, whole_number

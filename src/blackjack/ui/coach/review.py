@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from blackjack.analysis.chart.cells import Cell
 from blackjack.analysis.decision import Decision
 from blackjack.cards import format_cards
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.events import BetPlaced, Settled
 from blackjack.rules import Rules
 from blackjack.storage.round_record import RoundRecord

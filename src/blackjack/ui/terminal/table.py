@@ -11,7 +11,8 @@ from rich.panel import Panel
 from rich.text import Text
 
 from blackjack.cards import CardSuit
-from blackjack.errors import BlackjackError
+from blackjack.core.action import ACTION_KEYS, Action
+from blackjack.errors import BlackjackError, InvalidValueError, unknown
 from blackjack.rules import Rules
 from blackjack.ui.coach.moves import move_made
 from blackjack.ui.controller import Controller
@@ -19,18 +20,12 @@ from blackjack.ui.guarded_engine import BrokenEngineError
 from blackjack.ui.hints import prepare_hints
 from blackjack.ui.screen import CardFace, HandPanel, Screen, SeatPanel
 from blackjack.ui.terminal.coaching import Coaching
+from blackjack.ui.text import words
 from blackjack.ui.text.rules import paytables
-from blackjack.ui.text.words import sentence
 
-KEYS = {
+KEYS: dict[str, tuple[str, str]] = {
     "deal": ("d", "deal"),
-    "hit": ("h", "hit"),
-    "stand": ("s", "stand"),
-    "double": ("x", "double"),
-    "split": ("p", "split"),
-    "surrender": ("r", "surrender"),
-    "insure": ("i", "insure"),
-    "decline": ("n", "no insurance"),
+    **{action: (key, words.play(action)) for action, key in ACTION_KEYS.items()},
     "hint": ("?", "hint"),
     "raise": ("+", "raise bet"),
     "lower": ("-", "lower bet"),
@@ -46,7 +41,8 @@ KEYS = {
     "count": ("k", "give the count"),
     "quit": ("q", "quit"),
 }
-COMMAND_BY_KEY = {key: command for command, (key, _) in KEYS.items()} | {"=": "raise"}
+_OWN_COMMANDS = [command for command in KEYS if not isinstance(command, Action)]
+COMMAND_BY_KEY = {KEYS[command][0]: command for command in _OWN_COMMANDS} | {"=": "raise"}
 _SUIT_LETTERS = {ord(suit.value): suit.name[0] for suit in CardSuit}
 _CARD_WIDTH, _SPLIT_HAND_WIDTH = 7, 15
 _OUTCOME_STYLES = {"win": "green", "blackjack": "bold green", "push": "yellow"}
@@ -78,8 +74,11 @@ def play(
         if is_interactive:
             prepare_hints()
         for typed in key_presses() if is_interactive else typed_lines():
-            key, space, amount = typed.partition(" ")
-            command, before = COMMAND_BY_KEY.get(key, key) + space + amount, controller.view
+            try:
+                command, before = _command_for(typed), controller.view
+            except InvalidValueError as refusal:
+                show(table(controller.screen(), words.sentence(str(refusal))))
+                continue
             if command == "quit":
                 break
             if command == "history":
@@ -103,7 +102,7 @@ def play(
             except BrokenEngineError:
                 raise
             except BlackjackError as refusal:
-                show(table(controller.screen(), sentence(str(refusal))))
+                show(table(controller.screen(), words.sentence(str(refusal))))
             else:
                 notice = after_move()
                 coaching.watch(move_made(controller, before, command))
@@ -111,6 +110,19 @@ def play(
     except (KeyboardInterrupt, EOFError):
         pass
     console.print("Thanks for playing.")
+
+
+def _command_for(typed: str) -> str:
+    """The terminal's own keys come first, so "d" deals."""
+    key, space, amount = typed.partition(" ")
+    if (command := COMMAND_BY_KEY.get(key, key)) in _OWN_COMMANDS:
+        return command + space + amount
+    try:
+        return Action.parse(typed).value
+    except InvalidValueError:
+        if space:
+            raise
+        raise unknown("command", typed, KEYS) from None
 
 
 def key_presses() -> Iterator[str]:

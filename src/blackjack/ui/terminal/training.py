@@ -11,8 +11,8 @@ from rich.panel import Panel
 from rich.text import Text
 
 from blackjack.cards import Card
-from blackjack.core.referee import Action
-from blackjack.errors import BlackjackError, InvalidValueError, unknown
+from blackjack.core.action import Action
+from blackjack.errors import BlackjackError, InvalidValueError
 from blackjack.ui.coach.chart_panel import chart_panel, mastered
 from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
 from blackjack.ui.coach.counts import Count, read_count
@@ -66,10 +66,9 @@ def drill_hands(drill: Drill, store: ProgressStore) -> None:
                 show(with_chart=True)
                 continue
             try:
-                if command not in list(Action):
-                    raise unknown("play", typed, drill.decision.legal)
+                action = Action.parse(typed)
                 with store.editing() as progress:
-                    drill.answer(command, progress.kept_for(rules))
+                    drill.answer(action, progress.kept_for(rules))
             except BlackjackError as refusal:
                 show(str(refusal))
             else:

@@ -9,7 +9,7 @@ from blackjack.analysis.chart.cells import UP_CARDS
 from blackjack.analysis.counting.system import COUNT_LIMIT, COUNTS, CardCounter, Counting
 from blackjack.analysis.counting.tags import in_halves, name_of
 from blackjack.analysis.counting.true_count import ShoeCount
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.rules import Rules
 from blackjack.ui.text import words
 from blackjack.ui.text.words import signed_count

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from blackjack.core import referee
+from blackjack.core.action import Action
 from blackjack.core.chips import Chips, divided, format_chips
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.paytable import Paytable
-from blackjack.core.referee import Action, Reason
+from blackjack.core.referee import Reason
 from blackjack.core.side_bets import PlacedBet
 from blackjack.core.view import SeatView, TableView
 from blackjack.events import Event, Settled

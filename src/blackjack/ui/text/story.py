@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from blackjack.cards import Card
 from blackjack.core import referee
+from blackjack.core.action import Action
 from blackjack.core.chips import format_chips
 from blackjack.core.hand import Hand
-from blackjack.core.referee import Action
 from blackjack.events import (
     Acted,
     BetPlaced,

@@ -1,8 +1,8 @@
 """The one name for each card, hand, play and amount."""
 
 from blackjack.cards import Card
+from blackjack.core.action import Action
 from blackjack.core.chips import Chips, format_chips
-from blackjack.core.referee import Action
 from blackjack.core.view import HandView
 from blackjack.rules import Rules
 from blackjack.ui.betting import has_betting

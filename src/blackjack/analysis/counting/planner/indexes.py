@@ -25,7 +25,7 @@ from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.kernels.rule_checks import refuse_later_rules
 from blackjack.analysis.solver import solve
 from blackjack.core import referee
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.rules import Rules, checked_rules
 

@@ -19,7 +19,7 @@ from blackjack.analysis.decision import INSURANCE_CHOICES, Decision
 from blackjack.analysis.kernels.compiling import Floats, Ints
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.core import referee
-from blackjack.core.referee import Action
+from blackjack.core.action import Action
 from blackjack.rules import Rules
 
 Points = tuple[int, ...]
