@@ -74,6 +74,8 @@ class Acted(Event):
     seat: int
     hand: int
     action: Action
+    cost: Chips = field(default=0, compare=False)
+    """What it takes from the account: for a double, a split or insurance, unless that is free."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +89,8 @@ class Settled(Event):
     reason: Reason
     line: str | None = field(default=None, compare=False)
     """The bonus that was paid, if one was."""
+    returned: Chips = field(default=0, compare=False)
+    """What goes back to the account."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +110,8 @@ class SideBetSettled(Event):
     name: str
     net: Chips
     line: str | None
+    returned: Chips = field(default=0, compare=False)
+    """What goes back to the account."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -125,7 +125,7 @@ class Table:
         if seat is not None:
             self._seat_number(seat)
         if round.turn is None:
-            raise IllegalActionError(f"cannot {action} outside a round: only a deal is legal")
+            raise _outside_a_round(action)
         if seat is not None and seat != round.turn[0]:
             raise self._illegal(f"seat {seat} cannot {action}: it is seat {round.turn[0]}'s turn")
         if action not in round.legal_actions:
@@ -134,6 +134,18 @@ class Table:
         round.act(action)
         if self._listeners.subscribed:
             self._listeners.tell(round.journal, told)
+
+    def cost(self, action: Action | str) -> Chips:
+        """What `act` would take from the account now: 0 for a hit, or for a free double.
+
+        It also answers for an action that only a lack of chips forbids.
+        """
+        action = _action_named(action)
+        if self._round.turn is None:
+            raise _outside_a_round(action)
+        if action not in (costs := self._round.costs()):
+            raise self._illegal(f"cannot {action} now")
+        return costs[action]
 
     def stack(self, cards: Iterable[Card]) -> None:
         """Reshuffle, with these cards on top for the next deal."""
@@ -231,6 +243,10 @@ def checked_rng(rng: object) -> random.Random:
             f"rng must be a random.Random, such as random.Random(7), not {quoted(rng)}"
         )
     return rng
+
+
+def _outside_a_round(action: Action) -> IllegalActionError:
+    return IllegalActionError(f"cannot {action} outside a round: only a deal is legal")
 
 
 def _action_named(name: str) -> Action:

@@ -1,12 +1,13 @@
 """Tables in rare states, and ways to damage what they store."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
 from hypothesis import strategies as st
 
-from blackjack import Rules, Table, parse_cards
+from blackjack import Rules, Table, events, parse_cards
 from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.migrations import read_saved_game
 
@@ -53,3 +54,17 @@ def as_version_1(table):
 @dataclass(frozen=True, kw_only=True)
 class JackpotRules(Rules):
     jackpot: int = 0
+
+
+def moved_by(told):
+    """What the events add to each seat's account, as a bot's wallet would work it out."""
+    moved = Counter()
+    for event in told:
+        match event:
+            case events.BetPlaced() | events.SideBetPlaced():
+                moved[event.seat] -= event.amount
+            case events.Acted():
+                moved[event.seat] -= event.cost
+            case events.Settled() | events.SideBetSettled():
+                moved[event.seat] += event.returned
+    return moved

@@ -14,9 +14,9 @@ from tests.helpers import play
 
 
 def told(table):
-    """Each event as its name and the values of its fields, less any bonus."""
-    plain = (event.as_dict() for event in table.events)
-    return [" ".join(str(each[key]) for key in each if key != "line") for each in plain]
+    """Each event as its name and the values of its fields, less any bonus and the amounts moved."""
+    plain, left_out = (event.as_dict() for event in table.events), ("line", "cost", "returned")
+    return [" ".join(str(each[key]) for key in each if key not in left_out) for each in plain]
 
 
 def stacked(cards):
@@ -93,6 +93,7 @@ def test_events_are_values_that_match():
         "net": "15/2",
         "reason": "blackjack",
         "line": None,
+        "returned": "25/2",
     }
 
 

@@ -16,7 +16,7 @@ from blackjack import Action, BlackjackError, JavaRandom, RoundRecord, Rules, Ta
 from blackjack.core.shoe import deck_of
 from blackjack.storage.formats import SAVED_GAME
 from tests.helpers import any_rules
-from tests.student.tables import PAIRS_AND_ACES
+from tests.student.tables import PAIRS_AND_ACES, moved_by
 
 BLACKJACKS = [{"A", ten} for ten in "TJQK"]
 RETURNS = {"push": 1, "lose": 0, "bust": 0, "surrender": Fraction(1, 2)}
@@ -175,6 +175,27 @@ class TableMachine(RuleBasedStateMachine):
         assert self.twin.vacant_seats == self.table.vacant_seats
 
     @invariant()
+    def a_ledger_of_events_equals_each_account(self):
+        for told in (self.heard, self.twin.events):
+            moved = moved_by(told)
+            for number, seat in enumerate(self.table.view().seats):
+                if number not in self.reseated:
+                    assert seat.chips == self.chips_before_round[number] + moved[number]
+
+    @precondition(lambda self: self.table.legal_actions)
+    @rule()
+    def the_cost_is_what_a_richer_seat_would_be_charged(self):
+        richer = self.table.copy()
+        richer.set_chips(1000, seat=richer.view().turn[0])
+        for action in Action:
+            if action in richer.legal_actions:
+                (played := richer.copy()).act(action)
+                assert self.table.cost(action) == played.events[len(richer.events)].cost
+            else:
+                with pytest.raises(BlackjackError, match="legal: "):
+                    self.table.cost(action)
+
+    @invariant()
     def events_alone_rebuild_each_hand_and_each_net(self):
         view, (dealer, seats) = self.table.view(), rebuilt(self.table.rules, self.heard)
         assert tuple(dealer) == view.dealer.cards
@@ -192,6 +213,7 @@ class TableMachine(RuleBasedStateMachine):
     def the_record_replays_the_round(self):
         record = RoundRecord.from_json(self.twin.record().to_json())
         assert (record.replay(), record.events) == (self.views, self.table.events)
+        assert moved_by(record.events) == moved_by(self.heard)
 
     @invariant()
     def cards_are_conserved(self):

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from blackjack.cards import Card, CardSuit, CardValue
 from blackjack.core.action import Action
+from blackjack.core.chips import Chips, added
 from blackjack.core.referee import Settlement
 from blackjack.core.seat import Seat, Seating, seating_of
 from blackjack.core.shoe import Shoe
@@ -41,13 +42,14 @@ def hole_card_shown(value: CardValue, suit: CardSuit) -> HoleCardShown:
 
 
 @_shared
-def acted(seat: int, hand: int, action: Action) -> Acted:
-    return Acted(seat=seat, hand=hand, action=action)
+def acted(seat: int, hand: int, action: Action, cost: Chips) -> Acted:
+    return Acted(seat=seat, hand=hand, action=action, cost=cost)
 
 
 @_shared
-def settled(seat: int, hand: int | None, settlement: Settlement) -> Settled:
-    return Settled(seat=seat, hand=hand, **settlement._asdict())
+def settled(seat: int, hand: int | None, stake: Chips, settlement: Settlement) -> Settled:
+    returned = added(stake, settlement.net)
+    return Settled(seat=seat, hand=hand, returned=returned, **settlement._asdict())
 
 
 class Journal:

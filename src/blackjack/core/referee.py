@@ -61,6 +61,7 @@ STAND_OR_RESCUE = (Action.STAND, Action.SURRENDER)
 
 _HIT_OR_STAND = (Action.HIT, Action.STAND)
 _HIT_STAND_OR_DOUBLE = (*_HIT_OR_STAND, Action.DOUBLE)
+_ADDING_A_BET = (Action.DOUBLE, Action.SPLIT)
 _DOUBLING_TOTALS: dict[Doubling, Container[int]] = {
     "any": range(22),
     "9-11": (9, 10, 11),
@@ -208,6 +209,13 @@ def is_free(rules: Rules, hand: Hand, action: Action) -> bool:
     if action is Action.SPLIT:
         return is_split_free(rules, hand)
     return action is Action.DOUBLE and is_double_free(rules, hand)
+
+
+def cost(rules: Rules, hand: Hand, bet: int, action: Action) -> Chips:
+    """What this legal action takes from the account of a seat whose first bet was `bet`."""
+    if action in _ADDING_A_BET:
+        return 0 if is_free(rules, hand, action) else bet
+    return insurance_premium(bet) if action is Action.INSURE else 0
 
 
 def _surrender_is_open(rules: Rules, hand: Hand, up_card_points: int) -> bool:

@@ -39,6 +39,8 @@ from blackjack.rules import Rules
 
 Phase = Literal["insurance", "play", "dealer", "showdown", "over"]
 
+_INSURE_OR_DECLINE: tuple[Action, ...] = (Action.INSURE, Action.DECLINE)
+
 
 class _OpenBet(NamedTuple):
     """A side bet that is yet to be settled. A split may since have parted its two cards."""
@@ -122,7 +124,9 @@ class Round:
         seat_number, hand_number = self.turn
         seat = self.seats[seat_number]
         hand = seat.hands[hand_number]
-        self.journal.events.append(acted(seat_number, hand_number, action))
+        if cost := referee.cost(self.rules, hand, seat.bet, action):
+            seat.credit(-cost)
+        self.journal.events.append(acted(seat_number, hand_number, action, cost))
         try:
             match action:
                 case Action.STAND:
@@ -130,12 +134,12 @@ class Round:
                 case Action.HIT:
                     self._deal_card(hand, seat_number, hand_number)
                 case Action.DOUBLE:
-                    _add_a_bet(seat, hand, referee.is_double_free(self.rules, hand))
+                    _add_a_bet(seat, hand, is_free=not cost)
                     hand.is_doubled = True
                     self._deal_card(hand, seat_number, hand_number)
                 case Action.SPLIT:
                     moved = Hand(hand.cards[1:], is_split=True)
-                    _add_a_bet(seat, moved, referee.is_split_free(self.rules, hand))
+                    _add_a_bet(seat, moved, is_free=not cost)
                     kept = Hand(hand.cards[:1], hand.stake, is_split=True)
                     kept.free_stake = hand.free_stake
                     seat.hands[hand_number : hand_number + 1] = [kept, moved]
@@ -143,12 +147,23 @@ class Round:
                     hand.outcome = Outcome.SURRENDER
                     hand_number += 1
                 case _:
-                    return self._answer_insurance(action, seat_number)
+                    seat.insurance = cost
+                    return self._offer_insurance(seat_number + 1)
             if hand.is_bust:
                 hand.outcome = Outcome.BUST
             self._pass_turn(seat_number, hand_number)
         except OutOfCardsError:
             self._call_off()
+
+    def costs(self) -> dict[Action, Chips]:
+        """Of what the hand in turn may do, or could if its seat had the chips."""
+        assert self.turn is not None
+        rules, seat = self.rules, self.seats[self.turn[0]]
+        hand = seat.hands[self.turn[1]]
+        actions = _INSURE_OR_DECLINE
+        if self.phase == "play":
+            actions = referee.choices(rules, hand, self.up_points, len(seat.hands))
+        return {action: referee.cost(rules, hand, seat.bet, action) for action in actions}
 
     def note_seats(self) -> None:
         """Take in that a player has joined or left, or that an account was set. The turn stays."""
@@ -228,12 +243,14 @@ class Round:
 
     def _pay_side_bet(self, placed: _OpenBet, net: Chips, line: str | None) -> None:
         seat, name = self.seats[placed.seat], placed.bet.name
-        seat.credit(placed.amount + net)
+        seat.credit(returned := placed.amount + net)
         seat.side_bets = tuple(
             replace(each, net=net, line=line) if each.name == name else each
             for each in seat.side_bets
         )
-        self.journal.events.append(SideBetSettled(seat=placed.seat, name=name, net=net, line=line))
+        self.journal.events.append(
+            SideBetSettled(seat=placed.seat, name=name, net=net, line=line, returned=returned)
+        )
 
     def _deal_card(self, hand: Hand, seat_number: int | None, hand_number: int = 0) -> Card:
         if self.shoe.dealt == len(self.shoe.cards):
@@ -253,14 +270,14 @@ class Round:
     def _pay(self, seat_number: int, hand_number: int | None, settlement: Settlement) -> None:
         """Give back what is left of a stake, with any winnings. With no hand, it is insurance."""
         seat = self.seats[seat_number]
-        if hand_number is None:
-            seat.credit(seat.insurance + settlement.net)
-        else:
+        stake = seat.insurance
+        if hand_number is not None:
             hand = seat.hands[hand_number]
-            hand.outcome = settlement.outcome
-            seat.credit(hand.stake + settlement.net)
+            stake, hand.outcome = hand.stake, settlement.outcome
             seat.tally(settlement.outcome)
-        self.journal.events.append(settled(seat_number, hand_number, settlement))
+        event = settled(seat_number, hand_number, stake, settlement)
+        seat.credit(event.returned)
+        self.journal.events.append(event)
 
     def _offer_insurance(self, first_seat: int) -> None:
         for number in range(first_seat, len(self.seats)):
@@ -268,13 +285,6 @@ class Round:
                 self.phase, self.turn, self.legal_actions = "insurance", (number, 0), actions
                 return
         self._peek()
-
-    def _answer_insurance(self, action: Action, seat_number: int) -> None:
-        if action is Action.INSURE:
-            seat = self.seats[seat_number]
-            seat.insurance = referee.insurance_premium(seat.bet)
-            seat.credit(-seat.insurance)
-        self._offer_insurance(seat_number + 1)
 
     def _peek(self) -> None:
         if referee.peek_ends_round(self.rules, self.dealer):
@@ -340,10 +350,9 @@ def _add_a_bet(seat: Seat, hand: Hand, is_free: bool) -> None:
     if is_free:
         hand.free_stake += seat.bet
     else:
-        seat.credit(-seat.bet)
         hand.stake += seat.bet
 
 
 def _insurance_choices(seat: Seat) -> tuple[Action, ...]:
     may_insure = seat.hands and seat.covers(referee.insurance_premium(seat.bet))
-    return (Action.INSURE, Action.DECLINE) if may_insure else ()
+    return _INSURE_OR_DECLINE if may_insure else ()

@@ -116,7 +116,10 @@ class _CourseAdapter(ABC):
         hand, dealer = Hand(self._cards[_PLAYER], self._stake), Hand(self._cards[_DEALER])
         ruling = referee.settle(self._rules, hand, dealer, self._stake)
         kind = Settled if ruling.outcome is outcome else Overruled
-        self.events.append(kind(seat=0, hand=0, outcome=outcome, net=net, reason=ruling.reason))
+        reason, returned = ruling.reason, self._stake + net
+        self.events.append(
+            kind(seat=0, hand=0, outcome=outcome, net=net, reason=reason, returned=returned)
+        )
         self.events.append(RoundEnded())
 
 

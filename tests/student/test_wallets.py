@@ -1,0 +1,84 @@
+"""Every chip that moves is in one event. The random games are in `test_table_machine`."""
+
+from fractions import Fraction
+
+import pytest
+
+from blackjack import IllegalActionError, InvalidValueError, RoundRecord, Rules, Table, events
+from tests.helpers import ROOT, play
+from tests.student.tables import called_off, moved_by
+
+STORED = ROOT / "tests/storage"
+
+
+def amounts(table):
+    told = [event.as_dict() for event in table.events]
+    costs = [event["cost"] for event in told if "cost" in event]
+    return costs, [event["returned"] for event in told if "returned" in event]
+
+
+def test_insurance_a_split_and_a_double_cost_chips_and_the_rest_cost_none():
+    table = play("8S AD 8H 6C 3S 9D 5C 2H", "insure", "split", "double", "hit", "stand", bets=[5])
+    assert amounts(table) == (["5/2", 5, 5, 0, 0], [20, 0, 0])
+
+
+def test_a_free_double_costs_nothing_and_returns_only_its_winnings():
+    table = play("6S TD 5H 8C 9S", rules=Rules.preset("free-bet"))
+    assert table.cost("double") == 0
+    table.act("double")
+    assert amounts(table) == ([0], [30])
+
+
+def test_a_rescue_returns_half_the_doubled_stake():
+    table = play("6S KD 5H 8C 2S", "double", "surrender", rules=Rules.preset("spanish-21"))
+    assert amounts(table) == ([10, 0], [10])
+
+
+def test_a_cost_is_given_where_only_the_chips_forbid_the_action():
+    table = play("8S 6D 8H TC", chips=15)
+    assert table.legal_actions == ("hit", "stand")
+    assert [table.cost(action) for action in ("hit", "double", "split")] == [0, 10, 10]
+    table = play("8S AD 8H 6C", bets=[5])
+    table.set_chips(0)
+    assert (table.legal_actions, table.cost("insure")) == (("decline",), Fraction(5, 2))
+
+
+def test_the_cost_of_any_other_illegal_action_is_refused():
+    with pytest.raises(IllegalActionError, match="cannot split now; legal: hit, stand"):
+        play("8S 6D 9H TC").cost("split")
+    with pytest.raises(IllegalActionError, match="outside a round"):
+        Table().cost("hit")
+    with pytest.raises(InvalidValueError, match="unknown action"):
+        Table().cost("dubble")
+
+
+@pytest.mark.parametrize("seats_that_hit", [4, 7])
+def test_a_round_that_is_called_off_returns_all_that_it_took(seats_that_hit):
+    table = called_off(seats_that_hit, side_bets=["buster"])
+    assert table.events[-2].returned == 1
+    assert moved_by(table.events) == dict.fromkeys(range(7), 0)
+
+
+def test_the_new_fields_take_no_part_in_equality():
+    assert events.Acted(seat=0, hand=0, action="double") in play("6S TD 5H 8C", "double").events
+
+
+def test_the_events_of_released_records_add_up_to_their_nets():
+    for line in (STORED / "records-v1.jsonl").read_text().splitlines():
+        record = RoundRecord.from_json(line)
+        nets = {n: seat.net for n, seat in enumerate(record.replay()[-1].seats) if seat.hands}
+        assert moved_by(record.events) == nets
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("saved-v*.json")), ids=lambda path: path.name)
+def test_the_events_of_released_saves_add_up(path):
+    table = Table.from_json(path.read_text())
+    # Version 1 kept no events, so its ledger opens with the chips as they were saved.
+    opening = [seat.chips - bool(table.events) * seat.net for seat in table.view().seats]
+    while True:
+        moved = moved_by(table.events)
+        chips = [seat.chips for seat in table.view().seats]
+        assert chips == [before + moved[number] for number, before in enumerate(opening)]
+        if not table.legal_actions:
+            break
+        table.act(max(table.legal_actions, key=table.cost))
