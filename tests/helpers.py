@@ -89,7 +89,8 @@ RULE_VALUES = {
     "free_double": ["never", "never", "9-11", "any"],
 }
 BONUSES_WITHOUT_SUITS = RULE_VALUES["bonuses"][:-1]
-LIMITS = ("min_bet", "max_bet")
+BET_SIZES = ("min_bet", "max_bet", "whole_chips")
+"""The rules that make the size of a bet matter, which it never does to the analysis."""
 
 
 @st.composite

@@ -83,6 +83,8 @@ class Rules:
     """The two-card hands whose double the house puts up."""
     free_split: bool = False
     """The house puts up the bet for a split, except of ten-point cards."""
+    whole_chips: bool = False
+    """Accounts are whole numbers. Payouts, a surrender's return and insurance are rounded down."""
 
     def __post_init__(self) -> None:
         for name, value in self.as_dict().items():

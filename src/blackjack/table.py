@@ -7,11 +7,11 @@ from typing import Self, TypeVar
 
 from blackjack.cards import Card, checked_cards
 from blackjack.core.action import Action
-from blackjack.core.chips import Chips, checked_chips, format_chips
+from blackjack.core.chips import Chips, format_chips
 from blackjack.core.journal import Journal
 from blackjack.core.listeners import Listener, Listeners
 from blackjack.core.round import Round
-from blackjack.core.seat import MAX_SEATS, Seat, checked_bets, checked_side_bets
+from blackjack.core.seat import MAX_SEATS, Seat, checked_account, checked_bets, checked_side_bets
 from blackjack.core.shoe import Shoe
 from blackjack.core.view import TableView, view_of
 from blackjack.errors import (
@@ -50,7 +50,7 @@ class Table:
         rng = random.Random() if rng is None else checked_rng(rng)
         accounts: Sequence[object] = chips if isinstance(chips, list | tuple) else [chips]
         whole_number("the number of seats", len(accounts), 0, MAX_SEATS)
-        seats = [Seat(checked_chips(account)) for account in accounts]
+        seats = [Seat(checked_account(rules, account)) for account in accounts]
         self._round = Round(rules, Shoe(rules, rng), seats)
         self._listeners = Listeners()
 
@@ -176,7 +176,7 @@ class Table:
     def set_chips(self, amount: Chips, *, seat: int = 0) -> None:
         """Set a seat's account, at any time. A vacant seat, or the next new one, gets a player."""
         seats = self._round.seats
-        amount = checked_chips(amount)
+        amount = checked_account(self.rules, amount)
         if whole_number("seat", seat, 0, min(len(seats), MAX_SEATS - 1)) == len(seats):
             seats.append(Seat())
         seats[seat].chips, seats[seat].is_vacant = amount, False

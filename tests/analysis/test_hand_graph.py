@@ -35,7 +35,11 @@ def random_hand(graph, rng, stake=0, is_split=False):
     return hand, kind
 
 
-@given(any_rules(bonuses=BONUSES_WITHOUT_SUITS), st.sampled_from([2, 4]), st.integers(0, 2**32))
+@given(
+    any_rules(without=["whole_chips"], bonuses=BONUSES_WITHOUT_SUITS),
+    st.sampled_from([2, 4]),
+    st.integers(0, 2**32),
+)
 @settings(max_examples=30)
 def test_the_graph_answers_for_any_hand_as_the_referee_does(rules, largest_size, seed):
     graph, rng = hand_graph.hand_graph(rules, largest_size), Random(seed)

@@ -29,7 +29,7 @@ from blackjack.analysis.simulator.layout import (
     new_workspace,
 )
 from blackjack.analysis.simulator.tables import prepare_job
-from tests.helpers import BONUSES_WITHOUT_SUITS, LIMITS, any_rules
+from tests.helpers import BET_SIZES, BONUSES_WITHOUT_SUITS, any_rules
 
 HALVES = {"2": 0.5, "3": 1, "4": 1, "5": 1.5, "6": 1, "7": 0.5, "9": -0.5, "T": -1, "A": -1}
 KO = dict.fromkeys("234567", 1) | {"T": -1, "A": -1}
@@ -163,7 +163,7 @@ def assert_agree(rules, chart, counting, seats, seed, lanes):
 
 
 @given(
-    any_rules((1, 2), LIMITS, bonuses=BONUSES_WITHOUT_SUITS),
+    any_rules((1, 2), BET_SIZES, bonuses=BONUSES_WITHOUT_SUITS),
     st.sampled_from(COUNTS),
     st.integers(0, 2**32),
 )
@@ -178,7 +178,7 @@ def test_a_lone_seat_agrees(rules, counting, seed):
 
 
 @given(
-    any_rules(without=LIMITS, bonuses=BONUSES_WITHOUT_SUITS),
+    any_rules(without=BET_SIZES, bonuses=BONUSES_WITHOUT_SUITS),
     st.sampled_from(COUNTS),
     st.sampled_from([Seats(6, 1), Seats(1, 1), Seats(2, 3), Seats(0, 7)]),
     st.integers(0, 2**32),

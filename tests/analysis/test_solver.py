@@ -18,7 +18,7 @@ from blackjack.analysis.kernels.strategy_table import tabulate_chart
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.cards import DECK
 from blackjack.testing import StackedRandom
-from tests.helpers import BONUSES_WITHOUT_SUITS, LIMITS, any_rules, play
+from tests.helpers import BET_SIZES, BONUSES_WITHOUT_SUITS, any_rules, play
 
 solved = cache(solve)
 EARLY_SURRENDER = {"dealer_peeks": False, "surrender": True}
@@ -167,7 +167,7 @@ def for_small_shoes(rules):
 
 
 @given(
-    any_rules((2,), (*LIMITS, "spanish_decks"), bonuses=BONUSES_WITHOUT_SUITS),
+    any_rules((2,), (*BET_SIZES, "spanish_decks"), bonuses=BONUSES_WITHOUT_SUITS),
     st.sampled_from(["T2", "A5", "65", "97", "T6"]),
     st.sampled_from("A26T"),
     st.sampled_from(["TTTA55", "TT9942", "TTT7AA"]),
@@ -246,7 +246,7 @@ def test_a_split_ace_and_ten_are_valued_as_a_plain_21():
     )
 
 
-@given(any_rules((1,), LIMITS), st.integers())
+@given(any_rules((1,), BET_SIZES), st.integers())
 @settings(max_examples=15)
 def test_there_is_advice_down_to_the_last_card(rules, seed):
     table = Table(Rules(**rules.as_dict() | {"penetration": 1}), Random(seed), [999, 999])

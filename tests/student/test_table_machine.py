@@ -2,6 +2,7 @@
 
 import copy
 import json
+import math
 import pickle
 from collections import Counter
 from fractions import Fraction
@@ -215,6 +216,12 @@ class TableMachine(RuleBasedStateMachine):
         assert (record.replay(), record.events) == (self.views, self.table.events)
         assert moved_by(record.events) == moved_by(self.heard)
 
+    @precondition(lambda self: self.table.rules.whole_chips)
+    @invariant()
+    def no_amount_is_a_fraction(self):
+        seats = self.table.view().seats
+        assert "Fraction" not in repr([seats, [seat.side_bets for seat in seats], self.heard])
+
     @invariant()
     def cards_are_conserved(self):
         view, shoe = self.table.view(), self.table._round.shoe
@@ -234,14 +241,15 @@ class TableMachine(RuleBasedStateMachine):
     @invariant()
     def chips_are_conserved(self):
         view = self.table.view()
+        paid = math.floor if view.rules.whole_chips else Fraction
         for number, seat in enumerate(view.seats):
             net = -seat.insurance - sum(hand.stake for hand in seat.hands)
             for placed in seat.side_bets:
                 [pays] = (bet.pays for bet in view.rules.side_bets if bet.name == placed.name)
-                net += placed.amount * pays[placed.line] if placed.line else -placed.amount
+                net += paid(placed.amount * pays[placed.line] if placed.line else -placed.amount)
                 assert placed.net is not None or view.turn
             if view.turn is None:
-                net += sum(self.returned(number, index) for index in range(len(seat.hands)))
+                net += sum(paid(self.returned(number, index)) for index in range(len(seat.hands)))
                 net += 3 * seat.insurance * (points(self.table._round.dealer.cards[:2]) == [1, 10])
             assert seat.net == net
             assert 0 <= seat.chips == self.chips_before_round[number] + net

@@ -4,7 +4,17 @@ from fractions import Fraction
 
 import pytest
 
-from blackjack import IllegalActionError, InvalidValueError, RoundRecord, Rules, Table, events
+from blackjack import (
+    IllegalActionError,
+    InvalidValueError,
+    RoundRecord,
+    Rules,
+    Table,
+    events,
+    parse_cards,
+)
+from blackjack.storage.formats import SAVED_GAME
+from blackjack.storage.migrations import read_saved_game
 from tests.helpers import ROOT, play
 from tests.student.tables import called_off, moved_by
 
@@ -82,3 +92,45 @@ def test_the_events_of_released_saves_add_up(path):
         if not table.legal_actions:
             break
         table.act(max(table.legal_actions, key=table.cost))
+
+
+@pytest.mark.parametrize(
+    ("cards", "actions", "bet", "costs", "returned"),
+    [
+        ("AS 9D KH 7C", [], 5, [], [12]),
+        ("TS TD 6H KC", ["surrender"], 5, [0], [2]),
+        ("TS TD 6H KC", ["surrender"], 1, [0], [0]),
+        ("TS AD 9H KC", ["insure"], 5, [2], [0, 6]),
+        ("TS AD 9H KC", [], 1, [], [0]),  # A bet of 1 is offered no insurance.
+    ],
+)
+def test_whole_chips_are_rounded_down(cards, actions, bet, costs, returned):
+    table = play(cards, *actions, bets=[bet], surrender=True, whole_chips=True)
+    assert amounts(table) == (costs, returned)
+    assert table.view().seats[0].chips == 200 - bet - sum(costs) + sum(returned)
+
+
+def test_whole_chips_round_a_side_bet_down():
+    table = Table(Rules(side_bets=["royal-match"], whole_chips=True))
+    table.stack(parse_cards("2S 9D 5S 7C"))
+    table.deal(5, side_bets={0: {"royal-match": 3}})
+    assert (table.events[-1].net, table.events[-1].returned) == (7, 10)
+
+
+def test_whole_chips_refuse_an_account_with_a_fraction():
+    rules, half = Rules(whole_chips=True), Fraction(5, 2)
+    table = Table(rules, chips=Fraction(10))
+    for call in (table.join, table.set_chips, lambda chips: Table(rules, chips=chips)):
+        with pytest.raises(InvalidValueError, match=r"whole_chips, an account cannot hold 2\.5"):
+            call(half)
+    assert [seat.chips for seat in table.view().seats] == [10]
+
+
+@pytest.mark.parametrize("cards", ["", "AS 9D KH 7C", "TS 9D KH 7C"])
+def test_whole_chips_refuse_a_save_with_a_fraction(cards):
+    table = play(cards) if cards else Table()
+    table.set_chips(Fraction(5, 2))
+    game = read_saved_game(table.to_json())
+    game["rules"]["whole_chips"] = True
+    with pytest.raises(InvalidValueError, match="damaged: with whole_chips"):
+        Table.from_json(SAVED_GAME.write(game))

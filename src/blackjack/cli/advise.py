@@ -9,6 +9,7 @@ from blackjack.cli.options.common import JsonOption
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.plumbing.extras import require_extra
 from blackjack.storage.values import named_rules
+from blackjack.ui.text.rules import heading
 
 
 def advise(
@@ -35,7 +36,7 @@ def advise(
         )
         return
     given = ", given that the dealer has no blackjack" if chosen.dealer_peeks else ""
-    print(f"Rules: {chosen}\nExpected return per unit bet{given}:")
+    print(f"{heading(chosen)}\nExpected return per unit bet{given}:")
     for rank, (action, value) in enumerate(values.items()):
         print(f"  {action:<10}{value:+.6f}{'  best' if rank == 0 else ''}")
     if not is_exact:

@@ -32,6 +32,7 @@ from blackjack.plumbing.extras import require_extra
 from blackjack.plumbing.files import check_destination, write_atomically
 from blackjack.rules import Rules
 from blackjack.storage.values import named_rules
+from blackjack.ui.text.rules import heading
 
 _DEFAULT_BANKROLL = 1000.0
 
@@ -112,10 +113,10 @@ def simulate(
     }
     result = _run_until_interrupted(chosen, total, options)
     if as_json:
-        heading = {"version": 1, "rules": named_rules(chosen), "complete": result.rounds == total}
-        print(json.dumps(heading | report.as_data(result, setup), indent=2), flush=True)
+        about = {"version": 1, "rules": named_rules(chosen), "complete": result.rounds == total}
+        print(json.dumps(about | report.as_data(result, setup), indent=2), flush=True)
     else:
-        print(f"Rules: {chosen}", *report.described(setup, chosen), sep="\n")
+        print(heading(chosen), *report.described(setup, chosen), sep="\n")
         if result.rounds < total:
             print("Interrupted: the result so far")
         Console(highlight=False).print(report.for_terminal(result, setup))

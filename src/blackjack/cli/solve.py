@@ -15,6 +15,7 @@ from blackjack.plumbing.files import check_destination, write_atomically
 from blackjack.storage.values import named_rules
 from blackjack.ui.reports import chart as chart_report
 from blackjack.ui.reports.side_bets import side_bet_report
+from blackjack.ui.text.rules import rounding_note
 
 
 def solve(
@@ -36,6 +37,7 @@ def solve(
     )
     if solution.expected_return > 0:
         edge += " Below zero, the edge is the player's."
+    edge = f"{edge} {rounding_note(chosen)}".strip()
     side_bets = {bet.name: analysis.side_bet_odds(chosen, bet) for bet in chosen.side_bets}
     reports = [side_bet_report(bet, side_bets[bet.name]) for bet in chosen.side_bets]
     document = {

@@ -134,6 +134,11 @@ def insurance_premium(bet: Chips) -> Chips:
     return divided(bet, 2)
 
 
+def rounded(rules: Rules, amount: Chips) -> Chips:
+    """An amount as a table takes or pays it. The analysis prices the exact ones instead."""
+    return math.floor(amount) if rules.whole_chips else amount
+
+
 def is_paid_blackjack(rules: Rules, hand: Hand) -> bool:
     """Without a payout, a blackjack is just 21 for the player and the dealer alike."""
     return hand.is_blackjack and rules.blackjack_payout is not None
@@ -215,7 +220,7 @@ def cost(rules: Rules, hand: Hand, bet: int, action: Action) -> Chips:
     """What this legal action takes from the account of a seat whose first bet was `bet`."""
     if action in _ADDING_A_BET:
         return 0 if is_free(rules, hand, action) else bet
-    return insurance_premium(bet) if action is Action.INSURE else 0
+    return rounded(rules, insurance_premium(bet)) if action is Action.INSURE else 0
 
 
 def _surrender_is_open(rules: Rules, hand: Hand, up_card_points: int) -> bool:
@@ -243,7 +248,7 @@ def dealer_draws(rules: Rules, dealer: Hand) -> bool:
 def settle(rules: Rules, hand: Hand, dealer: Hand, first_bet: Chips) -> Settlement:
     """What a finished hand wins or loses. `first_bet` is the part of its stake bet at the deal."""
     if hand.is_surrendered:
-        return Settlement(Outcome.SURRENDER, divided(-hand.stake, 2), Reason.SURRENDER)
+        return Settlement(Outcome.SURRENDER, surrender_net(hand.stake), Reason.SURRENDER)
     wins_anyway = rules.player_21_wins and hand.total == 21
     if is_paid_blackjack(rules, dealer) and not wins_anyway:
         return _against_blackjack(rules, hand, first_bet)
@@ -255,6 +260,10 @@ def settle(rules: Rules, hand: Hand, dealer: Hand, first_bet: Chips) -> Settleme
         if line is not None and rules.bonuses[line] > per_chip.net:
             per_chip = per_chip._replace(net=rules.bonuses[line], line=line)
     return _times(hand.stake + hand.free_stake, per_chip)
+
+
+def surrender_net(stake: Chips) -> Chips:
+    return divided(-stake, 2)
 
 
 def _for_one_chip(rules: Rules, hand: Hand, dealer: Hand) -> Settlement:

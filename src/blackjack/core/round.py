@@ -172,7 +172,7 @@ class Round:
         self.journal.reseatings[len(self.journal.events)] = seating_of(self.seats)
         seat = self.seats[self.turn[0]]
         if self.phase == "insurance":
-            self.legal_actions = _insurance_choices(seat) or (Action.DECLINE,)
+            self.legal_actions = self._insurance_choices(seat) or (Action.DECLINE,)
         else:
             hand = seat.hands[self.turn[1]]
             self.legal_actions = self._choices(seat, hand) or (Action.STAND,)
@@ -239,7 +239,8 @@ class Round:
 
     def _settle_side_bet(self, placed: _OpenBet) -> None:
         line = referee.side_bet_line(placed.bet, placed.first_two, placed.up_card, self.dealer)
-        self._pay_side_bet(placed, referee.side_bet_net(placed.bet, placed.amount, line), line)
+        net = referee.side_bet_net(placed.bet, placed.amount, line)
+        self._pay_side_bet(placed, referee.rounded(self.rules, net), line)
 
     def _pay_side_bet(self, placed: _OpenBet, net: Chips, line: str | None) -> None:
         seat, name = self.seats[placed.seat], placed.bet.name
@@ -275,16 +276,22 @@ class Round:
             hand = seat.hands[hand_number]
             stake, hand.outcome = hand.stake, settlement.outcome
             seat.tally(settlement.outcome)
+        if type(settlement.net) is not int:
+            settlement = settlement._replace(net=referee.rounded(self.rules, settlement.net))
         event = settled(seat_number, hand_number, stake, settlement)
         seat.credit(event.returned)
         self.journal.events.append(event)
 
     def _offer_insurance(self, first_seat: int) -> None:
         for number in range(first_seat, len(self.seats)):
-            if actions := _insurance_choices(self.seats[number]):
+            if actions := self._insurance_choices(self.seats[number]):
                 self.phase, self.turn, self.legal_actions = "insurance", (number, 0), actions
                 return
         self._peek()
+
+    def _insurance_choices(self, seat: Seat) -> tuple[Action, ...]:
+        cost = seat.hands and referee.cost(self.rules, seat.hands[0], seat.bet, Action.INSURE)
+        return _INSURE_OR_DECLINE if cost and seat.covers(cost) else ()
 
     def _peek(self) -> None:
         if referee.peek_ends_round(self.rules, self.dealer):
@@ -351,8 +358,3 @@ def _add_a_bet(seat: Seat, hand: Hand, is_free: bool) -> None:
         hand.free_stake += seat.bet
     else:
         hand.stake += seat.bet
-
-
-def _insurance_choices(seat: Seat) -> tuple[Action, ...]:
-    may_insure = seat.hands and seat.covers(referee.insurance_premium(seat.bet))
-    return _INSURE_OR_DECLINE if may_insure else ()

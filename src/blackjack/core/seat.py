@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from blackjack.cards import Card
-from blackjack.core.chips import Chips, added, format_chips
+from blackjack.core.chips import Chips, added, checked_chips, format_chips
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.side_bets import PlacedBet
 from blackjack.errors import (
@@ -81,6 +81,16 @@ def seating_of(seats: list[Seat]) -> Seating:
 
 def seat_with(standing: Standing | None) -> Seat:
     return Seat(is_vacant=True) if standing is None else Seat(*standing)
+
+
+def checked_account(rules: Rules, amount: object) -> Chips:
+    check_whole(rules, chips := checked_chips(amount))
+    return chips
+
+
+def check_whole(rules: Rules, account: Chips) -> None:
+    if rules.whole_chips and account % 1:
+        raise InvalidValueError(f"with whole_chips, an account cannot hold {format_chips(account)}")
 
 
 def checked_bets(rules: Rules, seats: list[Seat], bets: Sequence[object]) -> list[int]:

@@ -13,14 +13,14 @@ from blackjack.cards import format_cards, parse_cards
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.java_random import JavaRandom
 from blackjack.core.round import Round
-from blackjack.core.seat import MAX_SEATS, Seat, seat_with, seating_of
+from blackjack.core.seat import MAX_SEATS, Seat, seating_of
 from blackjack.core.shoe import Shoe, cards_of
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.rules import Rules
 from blackjack.storage.envelope import require
 from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.retracing import retraced
-from blackjack.storage.transcript import Transcript, restore_standing
+from blackjack.storage.transcript import Transcript, checked_seats, restore_standing
 from blackjack.storage.values import rules_to_store, stored_chips, stored_rules
 
 _GENERATORS = {kind.__name__: kind for kind in (random.Random, JavaRandom, random.SystemRandom)}
@@ -114,11 +114,11 @@ def _check_round(saved: Round, played: Round) -> None:
         "the dealer's hand does not follow from the play",
     )
     if saved.turn is None:  # Since the round, players may have come, gone or been given chips.
-        for number, standing in enumerate(seating_of(saved.seats)):
+        for number, newcomer in enumerate(checked_seats(saved.rules, seating_of(saved.seats))):
             if (seat := saved.seats[number]).hands and number < len(played.seats):
                 played.seats[number].chips = seat.chips
             else:
-                played.seats[number : number + 1] = [seat_with(standing)]
+                played.seats[number : number + 1] = [newcomer]
     require(len(saved.seats) == len(played.seats), "the seats do not follow from the play")
     for number, (seat, expected) in enumerate(zip(saved.seats, played.seats, strict=True)):
         require(

@@ -14,9 +14,11 @@ from blackjack.core.journal import Journal
 from blackjack.core.round import Round
 from blackjack.core.seat import (
     MAX_SEATS,
+    Seat,
     Seating,
     SideBets,
     Standing,
+    check_whole,
     checked_bets,
     checked_side_bets,
     seat_with,
@@ -75,7 +77,7 @@ class Transcript:
         )
 
     def deal(self, rules: Rules) -> Round:
-        round = Round(rules, _ReplayedShoe(rules, self), list(map(seat_with, self.seating)))
+        round = Round(rules, _ReplayedShoe(rules, self), checked_seats(rules, self.seating))
         bets = checked_bets(rules, round.seats, self.bets)
         side_bets: SideBets = {}
         for seat, name, amount in self.side_bets:
@@ -163,7 +165,7 @@ def apply_change(move: Change, round: Round) -> None:
         round.act(move)
         return
     require(len(move) >= len(round.seats), "a seat disappears")
-    for number, seat in enumerate(map(seat_with, move)):
+    for number, seat in enumerate(checked_seats(round.rules, move)):
         if number < len(round.seats) and (playing := round.seats[number]).hands:
             playing.chips = seat.chips
             require(
@@ -172,6 +174,13 @@ def apply_change(move: Change, round: Round) -> None:
         else:
             round.seats[number : number + 1] = [seat]
     round.note_seats()
+
+
+def checked_seats(rules: Rules, seating: Seating) -> list[Seat]:
+    seats = list(map(seat_with, seating))
+    for seat in seats:
+        check_whole(rules, seat.chips)
+    return seats
 
 
 def _describe_seating(seating: Seating) -> list[object]:

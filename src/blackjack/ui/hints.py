@@ -12,6 +12,7 @@ from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.screen import Hint
 from blackjack.ui.text import words
 from blackjack.ui.text.results import meaning_of_values
+from blackjack.ui.text.rules import rounding_note
 from blackjack.ui.text.words import sentence
 
 _COMPILING = "compiling the solver"
@@ -44,7 +45,9 @@ def solver_hint(view: TableView) -> Hint:
         return Hint(f"{sentence(str(error))}.")
     best = next(iter(values))
     shown = tuple((words.play(action), f"{value:+.3f}") for action, value in values.items())
-    return Hint(f"Best play: {words.play(best)}. {meaning_of_values(view.rules)}:", best, shown)
+    meaning = meaning_of_values(view.rules)
+    meaning += ", for a bet that needs no rounding" if rounding_note(view.rules) else ""
+    return Hint(f"Best play: {words.play(best)}. {meaning}:", best, shown)
 
 
 def chart_hint(chart: analysis.Chart, view: TableView) -> Hint:

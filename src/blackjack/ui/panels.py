@@ -74,7 +74,9 @@ class Layout:
             losses=seat.losses,
             ties=seat.ties,
             selected=selected,
-            insurance_price=format_chips(results.insurance_price(seat)) if is_asked else "",
+            insurance_price=format_chips(results.insurance_price(seat, self._view.rules))
+            if is_asked
+            else "",
             insurance_result=results.insurance_result(settled[None]) if None in settled else "",
             side_bets=tuple(
                 self._side_bet(each, seat, side_bets.get(each.name, 0))

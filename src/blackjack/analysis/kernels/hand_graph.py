@@ -47,6 +47,7 @@ _MAKES_NO_DIFFERENCE: dict[str, Any] = {
     "min_bet": 1,
     "max_bet": None,
     "side_bets": (),
+    "whole_chips": False,
 }
 
 # Graphs share their example hands, which are slow to make.

@@ -14,7 +14,7 @@ from blackjack.errors import BlackjackError, InvalidValueError
 from blackjack.rules import RULE_NAMES, Rules, later_rules_of
 
 # New rules go at the end of `Rules`. Count one in here when the analysis honours it.
-ANALYSED_RULES = set(RULE_NAMES[:31])
+ANALYSED_RULES = set(RULE_NAMES[:32])
 
 _OPPONENTS = [Hand(cards_worth(points), 1) for points in ((10, 7), (10, 10), (10, 1), (10, 6, 10))]
 

@@ -13,6 +13,7 @@ from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.text import words
 from blackjack.ui.text.charts import hands_of
 from blackjack.ui.text.reasons import reason
+from blackjack.ui.text.rules import rounding_note
 from blackjack.ui.text.words import sentence, share_of_bet
 
 
@@ -55,8 +56,9 @@ def _for_a_bonus(value_table: ValueTable, judged: JudgedPlay) -> str:
 
 
 def house_edge(value_table: ValueTable) -> str:
-    main_bet = _main_bets_edge(value_table)
-    return f"{main_bet} Side bets are not counted." if value_table.rules.side_bets else main_bet
+    rules = value_table.rules
+    side_bets = "Side bets are not counted." if rules.side_bets else ""
+    return " ".join(filter(None, [_main_bets_edge(value_table), side_bets, rounding_note(rules)]))
 
 
 def _main_bets_edge(value_table: ValueTable) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from blackjack.core import referee
 from blackjack.core.action import Action
-from blackjack.core.chips import Chips, divided, format_chips
+from blackjack.core.chips import Chips, format_chips
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.paytable import Paytable
 from blackjack.core.referee import Reason
@@ -63,11 +63,11 @@ def side_bet_result(placed: PlacedBet, rules: Rules) -> str:
     if placed.line is None:
         return "" if placed.net is None else _gain(placed.net) if placed.net else "is returned"
     [pays] = (bet.pays for bet in rules.side_bets if bet.name == placed.name)
-    return f"{_gain(placed.net or 0)}: {_paying(placed.line, pays)}"
+    return f"wins {_size(placed.net or 0)}: {_paying(placed.line, pays)}"
 
 
-def insurance_price(seat: SeatView) -> Chips:
-    return referee.insurance_premium(seat.hands[0].stake)
+def insurance_price(seat: SeatView, rules: Rules) -> Chips:
+    return referee.rounded(rules, referee.insurance_premium(seat.hands[0].stake))
 
 
 def insurance_result(settled: Settled) -> str:
@@ -83,10 +83,10 @@ def prompt(view: TableView) -> str:
         who.append(f"hand {hand + 1} of {len(seat.hands)}")
     question = your_move(view.rules, Hand(filter(None, seat.hands[hand].cards)), view.legal_actions)
     if view.legal_actions == referee.STAND_OR_RESCUE:
-        half = format_chips(divided(seat.hands[hand].stake, 2))
+        half = _size(referee.rounded(view.rules, referee.surrender_net(seat.hands[hand].stake)))
         question = f"stand, or surrender the double and lose {half}?"
     elif Action.DECLINE in view.legal_actions:
-        price = insurance_price(seat)
+        price = insurance_price(seat, view.rules)
         question = (
             f"insurance? It costs {format_chips(price)}, and wins "
             f"{format_chips(price * referee.INSURANCE_PAYOUT)} if the dealer has blackjack."

@@ -43,6 +43,8 @@ def _deal(rules: Rules) -> Iterator[str]:
     if rules.insurance:
         yield "Against an ace you may insure for half your bet; it pays 2:1."
     yield _blackjack(rules)
+    if rules.whole_chips and has_betting(rules):
+        yield "There are no half chips: whatever would hold a part of a chip is rounded down."
 
 
 def _play(rules: Rules) -> Iterator[str]:
@@ -138,6 +140,13 @@ def _free_bets(rules: Rules) -> Iterator[str]:
         yield "A free bet is the house's: it wins like your own, but costs nothing if it loses."
 
 
+def rounding_note(rules: Rules) -> str:
+    """For wherever a return or a best play is shown."""
+    if rules.whole_chips and has_betting(rules):
+        return "The figures are for a bet that needs no rounding: other bets return less."
+    return ""
+
+
 def bet_limits(rules: Rules) -> str:
     if rules.max_bet is None:
         return f"from {rules.min_bet}" if rules.min_bet > 1 else ""
@@ -190,3 +199,8 @@ def title(game: str) -> str:
         rest = re.sub(r" on (hand|hand\+up|dealer) \([^()]*\)", "", rest)
         return f"{PRESET_TITLES[preset].partition(',')[0]} {rest}"
     return f"{PRESET_TITLES.get(preset, preset)}{space}{rest}"
+
+
+def heading(rules: Rules) -> str:
+    """The top of a report of the analysis."""
+    return f"Rules: {rules}\n{rounding_note(rules)}".strip()
