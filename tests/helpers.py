@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from blackjack import Rules, SideBet, Table, parse_cards
 from blackjack.cli import main
+from blackjack.rules import LATER_RULES
 
 ROOT = Path(__file__).parent.parent
 
@@ -93,6 +94,10 @@ BET_SIZES = ("min_bet", "max_bet", "whole_chips")
 """The rules that make the size of a bet matter, which it never does to the analysis."""
 
 
+OTHER_GAMES = [name for name in LATER_RULES if name != "dealer_blackjack_is_21"]
+"""What the environments leave out."""
+
+
 @st.composite
 def any_rules(draw, decks=(1, 2, 6), without=(), **other_values):
     """Every field of `Rules` is drawn, so that a new rule cannot escape the tests."""
@@ -105,4 +110,6 @@ def any_rules(draw, decks=(1, 2, 6), without=(), **other_values):
         if field.name not in without
     }
     chosen["dealer_peeks"] &= chosen["blackjack_payout"] is not None
+    if chosen["dealer_peeks"]:
+        chosen["dealer_blackjack_is_21"] = False
     return Rules(**chosen)

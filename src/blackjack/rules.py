@@ -85,6 +85,8 @@ class Rules:
     """The house puts up the bet for a split, except of ten-point cards."""
     whole_chips: bool = False
     """Accounts are whole numbers. Payouts, a surrender's return and insurance are rounded down."""
+    dealer_blackjack_is_21: bool = False
+    """A dealer's blackjack ties a player's, and is otherwise just 21. It cannot go with a peek."""
 
     def __post_init__(self) -> None:
         for name, value in self.as_dict().items():
@@ -92,6 +94,10 @@ class Rules:
         if self.dealer_peeks and self.blackjack_payout is None:
             raise InvalidValueError(
                 "dealer_peeks needs a blackjack_payout: give one, or turn dealer_peeks off"
+            )
+        if self.dealer_peeks and self.dealer_blackjack_is_21:
+            raise InvalidValueError(
+                "dealer_blackjack_is_21 cannot go with a peek: turn dealer_peeks off"
             )
         if self.max_bet is not None and self.max_bet < self.min_bet:
             raise InvalidValueError(f"max_bet is {self.max_bet}, below the min_bet {self.min_bet}")
@@ -175,6 +181,14 @@ PRESETS: dict[str, dict[str, Any]] = {
         "dealer_22_pushes": True,
         "free_double": "9-11",
         "free_split": True,
+    },
+    "sutton-barto": {
+        **_CLASSROOM,
+        "decks": MAX_DECKS,
+        "penetration": 0,
+        "blackjack_payout": 1,
+        "auto_stand": False,
+        "dealer_blackjack_is_21": True,
     },
 }
 

@@ -10,9 +10,8 @@ import pytest
 from hypothesis import example, given, settings
 
 from blackjack import Rules, Table
-from blackjack.rules import LATER_RULES
 from tests.envs.playing import ACTIONS, STAND, make_vec, mask_at, observation_at
-from tests.helpers import any_rules
+from tests.helpers import OTHER_GAMES, any_rules
 
 BETS = (2, 3, 10)
 EAGERNESS = np.array([3, 2, 1, 30, 0.5, 1, 1, 1, 1, 1])
@@ -122,7 +121,7 @@ def check_shoe(rules, steps, cards):
 
 
 @settings(max_examples=12)
-@given(any_rules(without=LATER_RULES))
+@given(any_rules(without=OTHER_GAMES))
 @example(Rules())
 @example(Rules.preset("umd"))
 @example(Rules.preset("unc", auto_stand=False))

@@ -11,7 +11,6 @@ from hypothesis import example, given, settings
 from blackjack import Action, InvalidValueError, Rules, Table
 from blackjack.cards import DECK
 from blackjack.envs import evaluate, evaluation
-from blackjack.rules import LATER_RULES
 from tests.envs.playing import (
     ACTIONS,
     DECLINE,
@@ -27,7 +26,7 @@ from tests.envs.playing import (
     mask_at,
     observation_at,
 )
-from tests.helpers import any_rules
+from tests.helpers import OTHER_GAMES, any_rules
 
 SMALL_SHOE = Counter({1: 2, 4: 2, 8: 5, 10: 9})
 """Few enough kinds of card that every deal can be played."""
@@ -112,7 +111,7 @@ def sampled(policy, rules, count):
 
 
 @settings(max_examples=4)
-@given(any_rules(without=LATER_RULES))
+@given(any_rules(without=OTHER_GAMES))
 @example(Rules())
 def test_the_return_is_the_environments_mean_reward(rules):
     policy = arbitrary_policy(salt=1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from blackjack import Table
+from blackjack import InvalidValueError, Rules, Table
 from tests.helpers import play
 
 CHARLIE = {"charlie": 4}
@@ -169,3 +169,22 @@ def test_a_blackjack_is_paid_beside_a_dealers_22():
 def test_a_returned_split_is_still_tallied_as_a_loss():
     [seat] = play("9S TD 9H AC TS TH", "split", "stand", "stand", **FIRST_BET).view().seats
     assert (seat.net, seat.losses, seat.ties) == (-10, 2, 0)
+
+
+@pytest.mark.parametrize(
+    ("cards", "actions", "net", "reason"),
+    [
+        ("AS AD KH KC", [], 0, "both-blackjack"),
+        ("7S AD 7H KC 7D", ["hit", "stand"], 0, "equal-total"),
+        ("TS AD KH KC", ["stand"], -10, "lower-total"),
+        ("AS 7D KH 7C 7S", [], 10, "blackjack"),
+    ],
+)
+def test_in_the_textbooks_game_a_dealers_blackjack_is_just_21(cards, actions, net, reason):
+    settled = play(cards, *actions, rules=Rules.preset("sutton-barto", decks=1)).events[-2]
+    assert (settled.net, settled.reason) == (net, reason)
+
+
+def test_a_blackjack_that_is_just_21_cannot_go_with_a_peek():
+    with pytest.raises(InvalidValueError, match="dealer_blackjack_is_21 cannot go with a peek"):
+        Rules(dealer_blackjack_is_21=True)

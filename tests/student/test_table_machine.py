@@ -265,6 +265,7 @@ class TableMachine(RuleBasedStateMachine):
             usual = rules.blackjack_payout if hand.outcome == "blackjack" else 1
             return hand.stake + (hand.stake + hand.free_stake) * rules.bonuses.get(line, usual)
         meets_blackjack = rules.blackjack_payout and self.table._round.dealer.is_blackjack
+        meets_blackjack = meets_blackjack and not rules.dealer_blackjack_is_21
         if rules.original_bets_only and meets_blackjack and hand.outcome in ("lose", "bust"):
             return hand.stake - self.bets[seat] * (index == 0)
         return hand.stake * RETURNS[hand.outcome]

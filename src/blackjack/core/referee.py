@@ -249,8 +249,7 @@ def settle(rules: Rules, hand: Hand, dealer: Hand, first_bet: Chips) -> Settleme
     """What a finished hand wins or loses. `first_bet` is the part of its stake bet at the deal."""
     if hand.is_surrendered:
         return Settlement(Outcome.SURRENDER, surrender_net(hand.stake), Reason.SURRENDER)
-    wins_anyway = rules.player_21_wins and hand.total == 21
-    if is_paid_blackjack(rules, dealer) and not wins_anyway:
+    if is_paid_blackjack(rules, dealer) and not _escapes_blackjack(rules, hand):
         return _against_blackjack(rules, hand, first_bet)
     per_chip = _for_one_chip(rules, hand, dealer)
     if per_chip.net <= 0:
@@ -285,6 +284,13 @@ def _for_one_chip(rules: Rules, hand: Hand, dealer: Hand) -> Settlement:
 @lru_cache(typed=True)  # A few recur. Without this, solving new rules takes a tenth longer.
 def _times(stake: Chips, per_chip: Settlement) -> Settlement:
     return per_chip._replace(net=simplest(per_chip.net * stake))
+
+
+def _escapes_blackjack(rules: Rules, hand: Hand) -> bool:
+    """Whether a dealer's blackjack is no more to this hand than any other 21."""
+    if rules.player_21_wins and hand.total == 21:
+        return True
+    return rules.dealer_blackjack_is_21 and not hand.is_blackjack
 
 
 def _against_blackjack(rules: Rules, hand: Hand, first_bet: Chips) -> Settlement:

@@ -14,7 +14,7 @@ from blackjack.errors import BlackjackError, InvalidValueError
 from blackjack.rules import RULE_NAMES, Rules, later_rules_of
 
 # New rules go at the end of `Rules`. Count one in here when the analysis honours it.
-ANALYSED_RULES = set(RULE_NAMES[:32])
+ANALYSED_RULES = set(RULE_NAMES[:33])
 
 _OPPONENTS = [Hand(cards_worth(points), 1) for points in ((10, 7), (10, 10), (10, 1), (10, 6, 10))]
 
@@ -35,7 +35,7 @@ def refuse_unknown_rules(rules: Rules) -> None:
 def refuse_later_rules(rules: Rules, subject: str) -> None:
     """For what is built on the analysis but predates those rules. Side bets are just not placed."""
     for name in later_rules_of(rules):
-        if name != "side_bets":
+        if name not in ("side_bets", "dealer_blackjack_is_21"):
             raise InvalidValueError(f"{subject} cannot represent the rule {name}")
 
 

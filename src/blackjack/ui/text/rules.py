@@ -19,6 +19,7 @@ PRESET_TITLES = {
     "single-deck": "Single deck, 6:5",
     "spanish-21": "Spanish 21",
     "free-bet": "Free Bet",
+    "sutton-barto": "Sutton and Barto's textbook game",
 }
 
 _DEAL_ORDERS = {
@@ -78,7 +79,7 @@ def _dealer(rules: Rules) -> Iterator[str]:
 
 
 def _shoe(rules: Rules) -> str:
-    decks = "One deck" if rules.decks == 1 else f"{rules.decks} decks"
+    decks = "One deck" if rules.decks == 1 else f"{rules.decks:,} decks"
     if rules.penetration == 0:
         return f"{decks}, shuffled before every round."
     moments = []
@@ -90,7 +91,8 @@ def _shoe(rules: Rules) -> str:
 
 
 def _may_meet_blackjack(rules: Rules) -> bool:
-    return rules.blackjack_payout is not None and not rules.dealer_peeks
+    is_harmless = rules.dealer_peeks or rules.dealer_blackjack_is_21
+    return rules.blackjack_payout is not None and not is_harmless
 
 
 def _blackjack(rules: Rules) -> str:
@@ -101,6 +103,9 @@ def _blackjack(rules: Rules) -> str:
     pays = f"A blackjack pays {format_rule(rules.blackjack_payout)}."
     if rules.dealer_peeks:
         return f"{pays} The dealer peeks, and a dealer's blackjack ends the round at once."
+    if rules.dealer_blackjack_is_21:
+        ties = "" if rules.player_21_wins else " ties with yours, and otherwise"
+        return f"{pays} The dealer does not peek. A dealer's blackjack{ties} is just 21."
     takes = "only your first bet" if rules.original_bets_only else "doubles and splits too"
     return f"{pays} The dealer does not peek, and a dealer's blackjack takes {takes}."
 
