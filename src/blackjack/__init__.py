@@ -4,6 +4,7 @@ from blackjack import events
 from blackjack.cards import Card, CardSuit, CardValue, parse_cards
 from blackjack.core.action import Action
 from blackjack.core.chips import Chips, format_chips
+from blackjack.core.fair_random import FairRandom
 from blackjack.core.hand import Outcome
 from blackjack.core.java_random import JavaRandom
 from blackjack.core.referee import Reason
@@ -33,6 +34,7 @@ __all__ = [
     "CardSuit",
     "CardValue",
     "Chips",
+    "FairRandom",
     "FiveCardEngine",
     "GameStatus",
     "HandEvaluation",

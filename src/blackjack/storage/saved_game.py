@@ -10,6 +10,7 @@ from collections import Counter
 from typing import Any
 
 from blackjack.cards import format_cards, parse_cards
+from blackjack.core.fair_random import FairRandom
 from blackjack.core.hand import Hand, Outcome
 from blackjack.core.java_random import JavaRandom
 from blackjack.core.round import Round
@@ -23,7 +24,9 @@ from blackjack.storage.retracing import retraced
 from blackjack.storage.transcript import Transcript, checked_seats, restore_standing
 from blackjack.storage.values import rules_to_store, stored_chips, stored_rules
 
-_GENERATORS = {kind.__name__: kind for kind in (random.Random, JavaRandom, random.SystemRandom)}
+_GENERATORS: dict[str, type[random.Random]] = {
+    kind.__name__: kind for kind in (random.Random, JavaRandom, FairRandom, random.SystemRandom)
+}
 
 
 def describe(round: Round) -> dict[str, Any]:
@@ -149,11 +152,12 @@ def _check_shoe(saved: Round, played: Round) -> None:
 
 def _restore_generator(saved: dict[str, Any]) -> random.Random:
     require(saved["kind"] in _GENERATORS, f"no generator is called {quoted(saved['kind'])}")
-    rng = _GENERATORS[saved["kind"]]()
-    if type(rng) is random.Random:
+    kind = _GENERATORS[saved["kind"]]
+    rng = FairRandom("", "") if kind is FairRandom else kind()
+    if kind is random.Random:
         version, words, gauss_next = saved["state"]
         rng.setstate((version, tuple(words), gauss_next))
-    elif type(rng) is JavaRandom:
+    elif kind is not random.SystemRandom:
         rng.setstate(tuple(saved["state"]))
     return rng
 

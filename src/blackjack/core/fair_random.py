@@ -1,0 +1,101 @@
+"""A generator whose shuffles anyone can work out again from two seeds."""
+
+import hashlib
+import hmac
+import random
+import struct
+import warnings
+from collections.abc import Iterator, MutableSequence
+from itertools import count
+from typing import Any, Self
+
+from blackjack.errors import InvalidValueError, whole_number
+
+_LONGEST_SEED = 10_000
+_LONGEST_SAFE_KEY = hashlib.sha256().block_size
+
+
+class FairRandom(random.Random):
+    """Publish `commitment` before play, then take the player's seed, and show the server's last.
+
+    Whoever has the generator, a pickle of it or a save of its table has the server's seed too.
+    """
+
+    def __init__(self, server_seed: str, client_seed: str) -> None:
+        self.setstate((server_seed, client_seed, 0, 0, None))
+        if len(server_seed.encode()) > _LONGEST_SAFE_KEY:
+            # HMAC puts the SHA-256 of such a key in its place, and that is the commitment.
+            warnings.warn(
+                "anyone can foresee the cards from the commitment, since the server's seed is "
+                f"over {_LONGEST_SAFE_KEY} bytes: use one like secrets.token_hex(32)",
+                stacklevel=2,
+            )
+
+    @property
+    def commitment(self) -> str:
+        """The SHA-256 of the server's seed, in hex."""
+        return hashlib.sha256(self._server_seed.encode()).hexdigest()
+
+    def shuffle(self, x: MutableSequence[Any]) -> None:
+        words = self._words(self._shuffles)
+        for last in range(len(x) - 1, 0, -1):
+            # Words from the last, incomplete block of places would favour the first places.
+            fair_limit = 2**32 - 2**32 % (last + 1)
+            while (word := next(words)) >= fair_limit:
+                pass
+            other = word % (last + 1)
+            x[last], x[other] = x[other], x[last]
+        self._shuffles += 1
+
+    def getrandbits(self, k: int, /) -> int:
+        """Other draws have words of their own, so that they neither move nor reveal a shuffle."""
+        bits, words = 0, self._words(self._draws, suffix=":draw")
+        for start in range(0, whole_number("the number of bits", k, 0), 32):
+            bits |= next(words) << start
+        self._draws += 1
+        return bits & ((1 << k) - 1)
+
+    def random(self) -> float:
+        return self.getrandbits(53) / (1 << 53)
+
+    def seed(self, a: object = None, version: int = 2) -> None:
+        raise InvalidValueError("a FairRandom cannot be seeded again: make a new one")
+
+    def getstate(self) -> tuple[Any, ...]:
+        return self._server_seed, self._client_seed, self._shuffles, self._draws, self.gauss_next
+
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        server_seed, client_seed, shuffles, draws, gauss_next = state
+        seeds = _checked_seed("server", server_seed), _checked_seed("client", client_seed)
+        place = whole_number("the shuffles", shuffles, 0), whole_number("the draws", draws, 0)
+        self._server_seed, self._client_seed = seeds
+        self._shuffles, self._draws = place
+        self.gauss_next: float | None = gauss_next
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, str], tuple[Any, ...]]:
+        return type(self), ("", ""), self.getstate()
+
+    def __repr__(self) -> str:
+        return (
+            f"<FairRandom: commitment {self.commitment}, client seed {self._client_seed!r}, "
+            f"next shuffle {self._shuffles}>"
+        )
+
+    def _words(self, number: int, suffix: str = "") -> Iterator[int]:
+        key = self._server_seed.encode()
+        for block in count():
+            message = f"{self._client_seed}:{number}:{block}{suffix}"
+            yield from struct.unpack(">8I", hmac.digest(key, message.encode(), hashlib.sha256))
+
+
+def _checked_seed(whose: str, seed: object) -> str:
+    """No message quotes a seed, since one of them is a secret."""
+    if not isinstance(seed, str):
+        raise InvalidValueError(f"the {whose}'s seed must be text, not {type(seed).__name__}")
+    if len(seed) > _LONGEST_SEED:
+        raise InvalidValueError(f"the {whose}'s seed has more than {_LONGEST_SEED:,} characters")
+    try:
+        seed.encode()
+    except UnicodeEncodeError:
+        raise InvalidValueError(f"the {whose}'s seed cannot be written as UTF-8") from None
+    return seed
