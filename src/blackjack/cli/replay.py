@@ -6,9 +6,14 @@ from typing import Annotated
 
 import typer
 
-from blackjack.errors import InvalidValueError, whole_number
+from blackjack.core.fair_random import FairRandom
+from blackjack.errors import InvalidValueError, errors_at, quoted, whole_number
 from blackjack.storage.round_log import LogReader
+from blackjack.storage.verifying import Verifier
 from blackjack.ui.terminal import replay as terminal
+from blackjack.ui.text.words import counted
+
+_VERIFYING = "Verifying a FairRandom's shuffles"
 
 
 def replay(
@@ -18,11 +23,32 @@ def replay(
         typer.Option("--step/--print", help="Step through the moves, or print hand histories."),
     ] = None,
     first: Annotated[int, typer.Option("--from", metavar="N", help="Begin at this round.")] = 1,
+    server_seed: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="The seed shown after play.", rich_help_panel=_VERIFYING),
+    ] = None,
+    client_seed: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="The player's seed.", rich_help_panel=_VERIFYING),
+    ] = None,
+    commitment: Annotated[
+        str | None,
+        typer.Option(metavar="HEX", help="What was shown before play.", rich_help_panel=_VERIFYING),
+    ] = None,
 ) -> None:
     """Go through logged rounds: step by step in a terminal, and otherwise as hand histories.
 
     A damaged line is named and skipped, and makes the exit status 1.
+
+    With the two seeds, it only says whether every card came from their shuffles.
     """
+    if (server_seed, client_seed, commitment) != (None, None, None):
+        if server_seed is None or client_seed is None:
+            raise InvalidValueError("to verify a log, give both --server-seed and --client-seed")
+        if step is not None or first != 1:
+            raise InvalidValueError("a log is verified whole: leave out --from, --step and --print")
+        _verify(log, FairRandom(server_seed, client_seed), commitment)
+        return
     if step is None:
         step = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     view = terminal.Stepper() if step else terminal.Printer()
@@ -34,3 +60,23 @@ def replay(
         raise InvalidValueError(f"{log} has no round {first:,}: it holds {reader.rounds:,}")
     if not reader.rounds:
         print(f"{log} holds no rounds yet.")
+
+
+def _verify(log: Path, rng: FairRandom, commitment: str | None) -> None:
+    def refuse(damage: str) -> None:
+        raise InvalidValueError(f"not verified: {damage.partition(': ')[2]}")
+
+    if commitment is not None and commitment.strip().lower() != rng.commitment:
+        raise InvalidValueError(
+            f"not verified: the server's seed has the commitment {rng.commitment}, "
+            f"not {quoted(commitment)}"
+        )
+    verifier, reader = Verifier(rng), LogReader(log, refuse)
+    for number, record in reader:
+        with errors_at(f"not verified: {log}, round {number:,}"):
+            verifier.check(record)
+    if not reader.rounds:
+        raise InvalidValueError(f"not verified: {log} holds no rounds")
+    print(f"Verified: every card of {counted(reader.rounds, 'round')} follows from the two seeds.")
+    if commitment is None:
+        print(f"The commitment that was shown before play must be {rng.commitment}.")

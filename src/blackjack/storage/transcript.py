@@ -76,8 +76,9 @@ class Transcript:
             side_bets=tuple(side_bets),
         )
 
-    def deal(self, rules: Rules) -> Round:
-        round = Round(rules, _ReplayedShoe(rules, self), checked_seats(rules, self.seating))
+    def deal(self, rules: Rules, shoe: Shoe | None = None) -> Round:
+        """From its own cards, unless a shoe is given."""
+        round = Round(rules, shoe or _ReplayedShoe(rules, self), checked_seats(rules, self.seating))
         bets = checked_bets(rules, round.seats, self.bets)
         side_bets: SideBets = {}
         for seat, name, amount in self.side_bets:
@@ -86,8 +87,8 @@ class Transcript:
         round.deal(bets, checked_side_bets(rules, round.seats, bets, side_bets))
         return round
 
-    def play(self, rules: Rules) -> Round:
-        round = self.deal(rules)
+    def play(self, rules: Rules, shoe: Shoe | None = None) -> Round:
+        round = self.deal(rules, shoe)
         for move in self.moves:
             apply_change(move, round)
         require(len(round.shoe.in_play()) == len(self.cards), "it has more cards than were drawn")
