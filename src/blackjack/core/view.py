@@ -10,6 +10,7 @@ from blackjack.core.hand import Hand, Outcome
 from blackjack.core.round import Round
 from blackjack.core.seat import Seat
 from blackjack.core.side_bets import PlacedBet
+from blackjack.core.view_text import text_of
 from blackjack.events import plain
 from blackjack.rules import Rules, plain_rules
 
@@ -93,6 +94,10 @@ class TableView(NamedTuple):
             "rules": plain_rules(self.rules),
             "unseen": {value.symbol: count for value, count in self.unseen.items()},
         }
+
+    def as_text(self, names: Mapping[int, object] | None = None) -> str:
+        """A few plain lines, for a chat or a log. `names` go by seat, as in `{0: "north"}`."""
+        return text_of(self, {} if names is None else names)
 
 
 class CardCounts(Mapping[CardValue, int]):

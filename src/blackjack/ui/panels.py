@@ -10,6 +10,7 @@ from blackjack.core.chips import format_chips
 from blackjack.core.shoe import shoe_size
 from blackjack.core.side_bets import SideBet, plain_paytable
 from blackjack.core.view import HandView, SeatView, TableView
+from blackjack.core.view_text import signed_chips
 from blackjack.events import Acted, BetPlaced, CardDealt, Event, HoleCardShown, Shuffled
 from blackjack.storage.round_record import RoundRecord
 from blackjack.ui.betting import has_betting
@@ -60,7 +61,7 @@ class Layout:
                 in_turn=view.turn == (number, index),
                 is_doubled=Acted(seat=number, hand=index, action=Action.DOUBLE) in self._events,
                 free_stake=str(hand.free_stake or ""),
-                net=words.signed_chips(settled[index].net) if index in settled else "",
+                net=signed_chips(settled[index].net) if index in settled else "",
             )
             for index, hand in enumerate(seat.hands)
         )

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from blackjack.cards import Card
 from blackjack.core.action import Action
+from blackjack.core.view_text import short_name
 from blackjack.errors import BlackjackError, InvalidValueError
 from blackjack.ui.coach.chart_panel import chart_panel, mastered
 from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
@@ -122,7 +123,7 @@ def drill_counts(
                     break
                 _flash(drill.cards, pace, terminal)
             else:
-                listed = " ".join(map(words.short_name, drill.cards))
+                listed = " ".join(map(short_name, drill.cards))
                 console.print(table.spelt_for(listed, terminal.ascii_only))
             if (typed := _ask_for_count(drill.question, terminal, lines)) is None:
                 break

@@ -14,7 +14,8 @@ from blackjack.analysis.chart.cells import (
     total_row,
 )
 from blackjack.core.hand import Hand
-from blackjack.ui.text.words import a_card, with_digits
+from blackjack.core.view_text import with_digits
+from blackjack.ui.text.words import a_card
 
 
 def hand_total(hand: Hand) -> str:

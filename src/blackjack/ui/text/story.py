@@ -7,6 +7,7 @@ from blackjack.core import referee
 from blackjack.core.action import Action
 from blackjack.core.chips import format_chips
 from blackjack.core.hand import Hand
+from blackjack.core.view_text import short_name
 from blackjack.events import (
     Acted,
     BetPlaced,
@@ -56,7 +57,7 @@ class _Teller:
                 yield from self._player_gets(seat, hand, card)
             case HoleCardShown(card=card):
                 self._dealer = [each or card for each in self._dealer]
-                yield f"The dealer turns {words.short_name(card)}{_count(self._dealer)}."
+                yield f"The dealer turns {short_name(card)}{_count(self._dealer)}."
             case Acted(seat=seat, hand=hand, action=action):
                 what = " insurance" if action is Action.DECLINE else ""
                 if referee.is_free(self._rules, Hand(self._hands[seat][hand]), action):
@@ -68,10 +69,10 @@ class _Teller:
     def _dealer_gets(self, card: Card | None) -> Iterator[str]:
         self._dealer.append(card)
         if len(self._dealer) == 2:
-            showing = " ".join(map(words.short_name, filter(None, self._dealer)))
+            showing = " ".join(map(short_name, filter(None, self._dealer)))
             yield f"The dealer shows {showing or 'no card'}."
         elif len(self._dealer) > 2:
-            drawn = words.short_name(card) if card else "a face-down card"
+            drawn = short_name(card) if card else "a face-down card"
             yield f"The dealer draws {drawn}{_count(self._dealer)}."
 
     def _player_gets(self, seat: int, hand: int, card: Card) -> Iterator[str]:
@@ -79,7 +80,7 @@ class _Teller:
         cards.append(card)
         if len(cards) > 1:
             is_deal = len(cards) == 2 and len(self._hands[seat]) == 1
-            got = " ".join(map(words.short_name, cards if is_deal else [card]))
+            got = " ".join(map(short_name, cards if is_deal else [card]))
             yield self._says(seat, hand, "get", f" {got}{_count(cards)}")
 
     def _says(self, seat: int, hand: int, verb: str, rest: str) -> str:

@@ -2,8 +2,8 @@
 
 from blackjack.cards import Card
 from blackjack.core.action import Action
-from blackjack.core.chips import Chips, format_chips
 from blackjack.core.view import HandView
+from blackjack.core.view_text import with_digits
 from blackjack.rules import Rules
 from blackjack.ui.betting import has_betting
 
@@ -59,18 +59,6 @@ def shown_total(hand: HandView, is_final: bool) -> str:
 
 def rank(card: Card) -> str:
     return with_digits(card.value.symbol)
-
-
-def with_digits(letter: str) -> str:
-    return "10" if letter == "T" else letter
-
-
-def short_name(card: Card) -> str:
-    return rank(card) + card.suit.value
-
-
-def signed_chips(amount: Chips) -> str:
-    return f"+{format_chips(amount)}" if amount > 0 else format_chips(amount)
 
 
 def sentence(text: str) -> str:
