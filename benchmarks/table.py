@@ -10,7 +10,7 @@ import blackjack21
 import gymnasium
 import pyspiel
 
-from blackjack import Action, Blackjack, Rules, Table
+from blackjack import Action, Blackjack, Rules, Table, TableView, play_rounds
 
 ROUNDS = 5_000
 REPEATS = 41
@@ -37,6 +37,21 @@ def our_table_with_half_chips(rounds: int) -> None:
 
 def our_table_with_a_listener(rounds: int) -> None:
     our_table(rounds, is_heard=True)
+
+
+def like_the_dealer(view: TableView) -> Action:
+    if Action.DECLINE in view.legal_actions:
+        return Action.DECLINE
+    return Action.HIT if view.seats[0].hands[0].total < 17 else Action.STAND
+
+
+def our_rows(rounds: int, bet: int = 10) -> None:
+    for _ in play_rounds(Rules(), rounds, strategy=like_the_dealer, bet=bet, seed=1):
+        pass
+
+
+def our_rows_with_half_chips(rounds: int) -> None:
+    our_rows(rounds, bet=5)
 
 
 def our_engine(rounds: int) -> None:
@@ -113,6 +128,8 @@ if __name__ == "__main__":
     print(compare(our_table_with_half_chips, blackjack21_table))
     print(compare(our_table_with_a_listener, blackjack21_table))
     print(compare(our_table, open_spiel))
+    print(compare(our_rows, our_table))
+    print(compare(our_rows_with_half_chips, our_table_with_half_chips))
     print(compare(our_engine, gymnasium_env))
     for rounds in (10_000, 1_000_000):
         print(f"peak memory over {rounds:,} rounds: {peak_memory(rounds):,} bytes")

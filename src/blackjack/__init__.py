@@ -17,6 +17,7 @@ from blackjack.errors import (
     InsufficientChipsError,
     InvalidValueError,
 )
+from blackjack.experiments import play_rounds
 from blackjack.game import BlackjackGame, FiveCardEngine, Winner
 from blackjack.rules import Rules
 from blackjack.storage.round_record import RoundRecord
@@ -55,4 +56,5 @@ __all__ = [
     "events",
     "format_chips",
     "parse_cards",
+    "play_rounds",
 ]
