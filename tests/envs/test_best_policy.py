@@ -120,6 +120,7 @@ def test_the_best_policy_makes_no_mistake_and_its_chart_is_basic_strategy():
     assert found.chart["hard 16 with 3 cards", "T"] == "S"
 
 
+@pytest.mark.filterwarnings("ignore:The policy chose illegal")
 def test_a_chart_plays_unsplit_hands_just_as_its_policy_does():
     rules = Rules(max_hands=1, max_cards=5, insurance=False, surrender=True, double_any_cards=True)
     found = compare(arbitrary_policy(salt=2), rules)

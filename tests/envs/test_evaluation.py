@@ -28,6 +28,8 @@ from tests.envs.playing import (
 )
 from tests.helpers import OTHER_GAMES, any_rules
 
+pytestmark = pytest.mark.filterwarnings("ignore:The policy chose illegal")
+
 SMALL_SHOE = Counter({1: 2, 4: 2, 8: 5, 10: 9})
 """Few enough kinds of card that every deal can be played."""
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from blackjack.analysis.card_points import POINTS
+from blackjack.analysis.card_points import POINTS, symbol
 from blackjack.analysis.chart.cells import (
     PLAYS,
     ROWS,
@@ -34,7 +34,7 @@ def chart_of(questions: Questions, answers: Bytes) -> Chart:
         if seen.pair and not seen.is_split:
             pairs[seen.pair, seen.up] = seen, action
         if SPLIT not in legal:
-            by_total[Cell(total_row_of(seen), seen.up)].append((seen, action))
+            by_total[Cell(_total_row_of(seen), seen.up)].append((seen, action))
     for plays in by_total.values():
         plays.sort(key=lambda play: (play[0].pair > 0, play[0].is_split, play[0].cards))
 
@@ -42,12 +42,19 @@ def chart_of(questions: Questions, answers: Bytes) -> Chart:
     # Where aces always split or stand by themselves, the policy is never asked about soft 12.
     cells |= {Cell("soft 12", up): "H" for up in UP_CARDS if not by_total[Cell("soft 12", up)]}
     for (points, up), (seen, action) in pairs.items():
-        plays = [(seen, action), *by_total[Cell(total_row_of(seen), up)]]
+        plays = [(seen, action), *by_total[Cell(_total_row_of(seen), up)]]
         cells[Cell(row_of_pair(points), up)] = _code(plays)
     return Chart(cells | _sized_cells(questions, by_total, cells))
 
 
-def total_row_of(seen: Observation) -> str:
+def hand_in_words(seen: Observation) -> str:
+    hand = row_of_pair(seen.pair) if seen.pair else _total_row_of(seen)
+    if seen.cards > 2:
+        hand = row_with_size(hand, seen.cards)
+    return f"{hand}{' after a split' if seen.is_split else ''} against {symbol(seen.up)}"
+
+
+def _total_row_of(seen: Observation) -> str:
     return row_of_total(seen.total, bool(seen.is_soft))
 
 

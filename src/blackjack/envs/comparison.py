@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from blackjack.analysis.card_points import POINTS, symbol
-from blackjack.analysis.chart.cells import ROWS, UP_CARDS, row_of_pair, row_with_size
+from blackjack.analysis.chart.cells import ROWS, UP_CARDS
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.kernels.compiling import Bytes
 from blackjack.analysis.kernels.hand_graph import ACTIONS
 from blackjack.core.action import Action
+from blackjack.envs.asking import answers_of
 from blackjack.envs.best import ROUNDING, best_answers
-from blackjack.envs.charts import chart_of, total_row_of
+from blackjack.envs.charts import chart_of, hand_in_words
 from blackjack.envs.evaluation import return_of, share_of_return
 from blackjack.envs.layout import rules_from
 from blackjack.envs.observations import Observation
@@ -34,13 +35,8 @@ class Mistake:
     """What the best policy would lose by this one change, in bets a round."""
 
     def __str__(self) -> str:
-        seen = self.observation
-        hand = row_of_pair(seen.pair) if seen.pair else total_row_of(seen)
-        if seen.cards > 2:
-            hand = row_with_size(hand, seen.cards)
-        if seen.is_split:
-            hand += " after a split"
-        return f"{self.cost:.4%}  {hand} against {symbol(seen.up)}: {self.played}, not {self.best}"
+        hand = hand_in_words(self.observation)
+        return f"{self.cost:.4%}  {hand}: {self.played}, not {self.best}"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -84,7 +80,7 @@ def compare(policy: Policy, rules: Rules | str) -> Comparison:
     """Set a policy, as `evaluate` takes one, beside `best_policy(rules)`."""
     rules = rules_from(rules)
     questions = questions_under(rules)
-    answers, best = questions.answers_of(policy), best_answers(rules)
+    answers, best = answers_of(policy, rules), best_answers(rules)
     return Comparison(
         expected_return=return_of(rules, answers),
         best_return=return_of(rules, best),

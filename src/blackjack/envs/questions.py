@@ -21,14 +21,11 @@ from blackjack.analysis.kernels.hand_graph import (
 from blackjack.analysis.kernels.strategy_table import StrategyTable
 from blackjack.envs.layout import graph_of
 from blackjack.envs.observations import Mask, Observation, action_number, observe
-from blackjack.errors import InvalidValueError, quoted
 from blackjack.rules import Rules
 
 Policy = Callable[[Ints, Mask], Any]
 
 NO_QUESTION = -1
-
-_ASKED_TWICE = 300
 
 
 class Question(NamedTuple):
@@ -36,14 +33,16 @@ class Question(NamedTuple):
     legal: tuple[int, ...]
 
     def put_to(self, policy: Policy) -> int:
-        """What the environment would play, given the policy's answer."""
         mask = np.zeros(len(ACTIONS), np.int8)
         mask[list(self.legal)] = 1
         try:
-            action = action_number(policy(np.array(self.observation, np.int64), mask))
+            return action_number(policy(np.array(self.observation, np.int64), mask))
         except Exception as error:
             error.add_note(f"The policy was asked about {self.observation}.")
             raise
+
+    def played_for(self, action: int) -> int:
+        """What the environment plays when it is given this action."""
         if action in self.legal:
             return action
         return DECLINE if self.observation.is_insurance else STAND
@@ -61,20 +60,6 @@ class Questions:
         for up in range(len(POINTS)):
             self._walk(up)
         self.asked = list(self._numbers)
-
-    def answers_of(self, policy: Policy) -> Bytes:
-        if not callable(policy):
-            raise InvalidValueError(
-                f"a policy is a function of an observation and a mask, not {quoted(policy)}"
-            )
-        answers = [question.put_to(policy) for question in self.asked]
-        for number in range(0, len(answers), max(1, len(answers) // _ASKED_TWICE)):
-            if self.asked[number].put_to(policy) != answers[number]:
-                raise InvalidValueError(
-                    f"the policy gave two answers to {self.asked[number].observation}: only a "
-                    "deterministic policy can be valued, so turn off its exploration or sampling"
-                )
-        return np.array(answers, np.uint8)
 
     def strategy(self, answers: Bytes) -> StrategyTable:
         answers = np.append(answers, np.uint8(STAND))  # The last one is for NO_QUESTION.
