@@ -39,26 +39,32 @@ class Stacked(random.Random):
         cards[: len(self.top)] = [DECK[points - 1] for points in self.top]
 
 
-def by_enumeration(policy, rules):
-    """Play each sequence of cards at a table, and lengthen those that the round outlasts."""
-    rng = Stacked()
-    table = Table(Rules(**rules.as_dict() | {"decks": 1, "penetration": 0}), rng, 10**9)
+def every_deal(policy, rules):
+    """Play each sequence of cards at a table, and lengthen those that the round outlasts.
 
-    def value(top):
-        rng.top = top
+    It gives a chance, a net, and each observation with what insurance had cost by then.
+    """
+    rng, waiting = Stacked(), [([], 1.0)]
+    table = Table(Rules(**rules.as_dict() | {"decks": 1, "penetration": 0}), rng, 10**9)
+    while waiting:
+        (rng.top, chance), steps = waiting.pop(), []
         table.deal(2)
         while table.legal_actions:
-            if 52 - table.cards_left > len(top):
+            if 52 - table.cards_left > len(rng.top):
                 table.act(table.default_action)
                 continue
+            steps.append((tuple(observation_at(table)), table.view().seats[0].insurance / 2))
             action = ACTIONS[policy(observation_at(table), mask_at(table))]
             table.act(action if action in table.legal_actions else table.default_action)
-        if 52 - table.cards_left <= len(top):
-            return table.view().seats[0].net / 2
-        left = SMALL_SHOE - Counter(top)
-        return sum(n * value([*top, card]) for card, n in left.items()) / left.total()
+        if 52 - table.cards_left <= len(rng.top):
+            yield chance, table.view().seats[0].net / 2, steps
+        else:
+            left = SMALL_SHOE - Counter(rng.top)
+            waiting += [([*rng.top, card], chance * n / left.total()) for card, n in left.items()]
 
-    return value([])
+
+def by_enumeration(policy, rules):
+    return sum(chance * net for chance, net, _ in every_deal(policy, rules))
 
 
 def quirky(resplits):

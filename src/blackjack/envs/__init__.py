@@ -12,8 +12,9 @@ import gymnasium
 from blackjack.envs.best import best_policy
 from blackjack.envs.comparison import Comparison, compare
 from blackjack.envs.evaluation import evaluate
+from blackjack.envs.states import state_values
 
-__all__ = ["Comparison", "best_policy", "compare", "evaluate"]
+__all__ = ["Comparison", "best_policy", "compare", "evaluate", "state_values"]
 
 for _name in ("Round", "Shoe"):
     gymnasium.register(

@@ -44,6 +44,10 @@ class Openings:
         self._strategy = strategy
 
     def share_of_return(self) -> float:
+        return float(self.chances @ self.round_values())
+
+    def round_values(self) -> Floats:
+        """Of each hand as it is dealt: before insurance and the peek."""
         solved, values = self.solved, self.values.max(axis=1)
         if solved.graph.net_by_suits and not self._strategy:
             values = np.array(list(map(self._best_by_suits, range(len(self.hands)))))
@@ -55,7 +59,7 @@ class Openings:
                 else insurance > 0
             )
             values = values + insurance * takes
-        return float(self.chances @ (values + solved.peek_values(self.hands)))
+        return np.asarray(values + solved.peek_values(self.hands))
 
     def _best_by_suits(self, at: int) -> float:
         """Two suited cards may be worth a hit for their bonus, where two mixed ones are not."""
