@@ -30,7 +30,7 @@ def without_reseeding(env, monkeypatch):
     draw, reset = single.seed_words, env.reset
 
     def reset_again(*, seed=None, options=None):
-        kept = env._episodes.states["generator"].copy()
+        kept = env.unwrapped._episodes.states["generator"].copy()
         monkeypatch.setattr(single, "seed_words", draw if seed else lambda generator: kept)
         return reset(seed=seed, options=options)
 
@@ -40,11 +40,12 @@ def without_reseeding(env, monkeypatch):
 
 @pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
 @pytest.mark.parametrize("name", NAMES)
-def test_an_autoreset_gives_just_what_gymnasiums_vector_does(name, mode, monkeypatch):
-    seeds = [5, 6, 7, 99]
-    singles = [lambda: without_reseeding(make(name, rules=SHORT_SHOE), monkeypatch)] * len(seeds)
+@pytest.mark.parametrize("most_steps", [None, -1, 1, 3])
+def test_an_autoreset_gives_just_what_gymnasiums_vector_does(name, mode, most_steps, monkeypatch):
+    seeds, options = [5, 6, 7, 99], {"rules": SHORT_SHOE, "max_episode_steps": most_steps}
+    singles = [lambda: without_reseeding(make(name, **options), monkeypatch)] * len(seeds)
     theirs = SyncVectorEnv(singles, autoreset_mode=mode)
-    ours = make_vec(name, len(seeds), rules=SHORT_SHOE, autoreset_mode=mode)
+    ours = make_vec(name, len(seeds), autoreset_mode=mode, **options)
     assert not isinstance(ours, SyncVectorEnv)
     assert ours.metadata["autoreset_mode"] is mode
     assert (ours.observation_space, ours.action_space) == (
@@ -160,3 +161,21 @@ def test_the_first_call_must_be_a_whole_reset():
         envs.step([1, 1])
     with pytest.raises(ResetNeeded):
         envs.reset(options={"reset_mask": np.array([True, False])})
+
+
+def test_a_truncated_episode_keeps_its_mask_until_a_reset_and_leaves_no_chosen_card():
+    envs = make_vec("Shoe", 64, max_episode_steps=1, autoreset_mode="Disabled")
+    envs.reset(seed=0, options={"hand": "2 2 2", "up": "6"})
+    _, _, terminated, truncated, info = envs.step(np.full(64, 7))
+    assert (terminated.any(), truncated.all()) == (False, True)
+    assert (envs.action_masks() == info["action_mask"]).all()
+    with pytest.raises(ResetNeeded, match="truncated"):
+        envs.step(np.full(64, STAND))
+    envs.reset(options={"reset_mask": truncated})
+    assert envs.step(np.full(64, 7))[3].all()
+
+    envs = make_vec("Round", 64, max_episode_steps=1)
+    envs.reset(seed=0, options={"hand": "2 2 2", "up": "6"})
+    envs.step(np.zeros(64, int))
+    seen, *_ = envs.step(np.zeros(64, int))
+    assert (len(set(seen[:, 2])), set(seen[:, 4])) == (10, {2})

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from blackjack.analysis.kernels.compiling import Ints
+from blackjack.analysis.kernels.compiling import Flags, Ints
 from blackjack.analysis.kernels.hand_graph import CARDS
 from blackjack.analysis.kernels.round import WAIT
 from blackjack.envs.kernel import step_all
@@ -72,6 +72,11 @@ class Episodes:
         )
         step_all(*self._plain_tables, self.states, self._chosen, actions, tuple(results))
         return results
+
+    def cut_short(self, which: Flags) -> None:
+        """End these episodes where they are, so that their next step starts another."""
+        self.states["phase"][which] = OVER
+        self.states["chosen"][which] = self.states["chosen_hits"][which] = 0
 
     def look(self) -> Results:
         return self.step(np.full(len(self.states), WAIT, np.int64))

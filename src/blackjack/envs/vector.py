@@ -47,6 +47,7 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
         bets: tuple[int, ...],
         autoreset_mode: AutoresetMode | str,
         render_mode: str | None,
+        max_episode_steps: int | None,
     ) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1, _MOST_ENVS)
         self.render_mode = checked_render_mode(render_mode, self.metadata["render_modes"])
@@ -57,6 +58,10 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
         self.single_action_space = gymnasium.spaces.Discrete(self._episodes.action_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._most_steps = None
+        if max_episode_steps not in (None, -1):  # To `gymnasium.make`, -1 also means no limit.
+            self._most_steps = whole_number("max_episode_steps", max_episode_steps, 1)
+        self._steps = np.zeros(self.num_envs, np.int64)
 
     @property
     def rules(self) -> Rules:
@@ -70,6 +75,7 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
         if len(starts) > 1:
             starts = [starts[number] for number in which.tolist()]
         results = self._episodes.reset(which, self._seed(seed, which), starts)
+        self._steps[which] = 0
         return results.observations, self._info(results.masks)
 
     def step(self, actions: Any) -> tuple[Ints, Floats, Flags, Flags, Info]:
@@ -77,12 +83,13 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
         actions = self._checked_actions(actions)
         if self.autoreset_mode is AutoresetMode.DISABLED:
             self._check_none_is_over()
-        shown = results = self._episodes.step(actions)
-        final = {}
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and results.terminated.any():
-            final = _final_info(results)
-            shown = self._episodes.step(np.where(results.terminated, 0, WAIT))
-        truncated, info = np.zeros(self.num_envs, np.bool_), self._info(shown.masks) | final
+        results, truncated = self._step_within_the_limit(actions)
+        shown, final = results, {}
+        is_same_step = self.autoreset_mode is AutoresetMode.SAME_STEP
+        if is_same_step and (ended := results.terminated | truncated).any():
+            final = _final_info(results, ended)
+            shown, _ = self._step_within_the_limit(np.where(ended, 0, WAIT))
+        info = self._info(shown.masks) | final
         return shown.observations, results.rewards, results.terminated, truncated, info
 
     def action_masks(self) -> Mask:
@@ -94,6 +101,19 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
             gymnasium.logger.warn("nothing is rendered unless you pass render_mode='ansi'")
             return None
         return tuple(as_text(self._episodes, number) for number in range(self.num_envs))
+
+    def _step_within_the_limit(self, actions: Ints) -> tuple[Results, Flags]:
+        """Also which episodes are now truncated. A step that starts an episode does not count."""
+        if self._most_steps is None:
+            return self._episodes.step(actions), np.zeros(self.num_envs, np.bool_)
+        self._episodes.cut_short(starting := self._have_ended())
+        results = self._episodes.step(actions)
+        self._steps = np.where(starting, 0, self._steps + (actions != WAIT))
+        return results, self._steps >= self._most_steps
+
+    def _have_ended(self) -> Flags:
+        is_over: Flags = self._episodes.states["phase"] == OVER
+        return is_over if self._most_steps is None else is_over | (self._steps >= self._most_steps)
 
     def _info(self, masks: Mask) -> Info:
         return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, np.bool_)}
@@ -142,10 +162,10 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
 
     def _check_none_is_over(self) -> None:
         self._episodes.check_started()
-        if (is_over := self._episodes.states["phase"] == OVER).any():
+        if (is_over := self._have_ended()).any():
             raise ResetNeeded(
-                f"environment {is_over.argmax()} has terminated, and autoreset is disabled: "
-                "call reset(options={'reset_mask': terminated})"
+                f"environment {is_over.argmax()} has terminated or been truncated, and autoreset is disabled: "
+                "call reset(options={'reset_mask': terminated | truncated})"
             )
 
 
@@ -158,8 +178,9 @@ class RoundVectorEnv(_VectorEnv):
         rules: Rules | str = "casino",
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
-        super().__init__(num_envs, rules, (), autoreset_mode, render_mode)
+        super().__init__(num_envs, rules, (), autoreset_mode, render_mode, max_episode_steps)
 
 
 class ShoeVectorEnv(_VectorEnv):
@@ -172,8 +193,11 @@ class ShoeVectorEnv(_VectorEnv):
         bets: Sequence[int] = DEFAULT_BETS,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
-        super().__init__(num_envs, rules, checked_bets(bets), autoreset_mode, render_mode)
+        super().__init__(
+            num_envs, rules, checked_bets(bets), autoreset_mode, render_mode, max_episode_steps
+        )
 
 
 def _checked_mode(mode: AutoresetMode | str) -> AutoresetMode:
@@ -183,9 +207,8 @@ def _checked_mode(mode: AutoresetMode | str) -> AutoresetMode:
         raise unknown("autoreset_mode", mode, [each.value for each in AutoresetMode]) from None
 
 
-def _final_info(results: Results) -> Info:
+def _final_info(results: Results, ended: Flags) -> Info:
     """The last step of the episodes that have ended, laid out as Gymnasium's own vectors do."""
-    ended = results.terminated
     observations = np.full(len(ended), None)
     observations[ended] = np.fromiter(results.observations[ended], object)
     return {
