@@ -215,7 +215,8 @@ def test_what_is_no_action_is_refused(action):
     ("arguments", "words"),
     [
         ({"rules": "europan"}, "did you mean european"),
-        ({"rules": {"decks": 2}}, "must be a Rules"),
+        ({"rules": 6}, "must be a Rules"),
+        ({"rules": {"dekcs": 6}}, "did you mean decks"),
         ({"bets": []}, "rising list"),
         ({"bets": 5}, "rising list"),
         ({"bets": [4, 1]}, "rising list"),

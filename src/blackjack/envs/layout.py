@@ -1,7 +1,7 @@
 """The records and tables that the kernel works on. A card in them is its points less one."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -86,7 +86,10 @@ Chosen = Bytes
 _MOST_CARDS_UNBUST = 21
 
 
-def rules_from(rules: Rules | str) -> Rules:
+def rules_from(rules: Rules | str | dict[str, Any]) -> Rules:
+    """A dict is how the rules come back from a spec's JSON."""
+    if isinstance(rules, dict):
+        rules = Rules.preset("casino", **rules)
     chosen = Rules.preset(rules) if isinstance(rules, str) else checked_rules(rules)
     refuse_later_rules(chosen, "the environments")
     return chosen

@@ -17,6 +17,7 @@ from blackjack.envs.episodes import (
 )
 from blackjack.envs.layout import rules_from
 from blackjack.envs.observations import Mask, action_number
+from blackjack.envs.registration import WithJsonSpec
 from blackjack.envs.starts import Start, checked_options, read_starts
 from blackjack.envs.text import as_text
 from blackjack.errors import whole_number
@@ -25,7 +26,7 @@ from blackjack.rules import Rules
 Info = dict[str, Any]
 
 
-class _SingleEnv(gymnasium.Env[Ints, Any]):
+class _SingleEnv(WithJsonSpec, gymnasium.Env[Ints, Any]):
     metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
 
     def __init__(self, rules: Rules | str, bets: tuple[int, ...], render_mode: str | None) -> None:

@@ -22,6 +22,7 @@ from blackjack.envs.episodes import (
 )
 from blackjack.envs.layout import OVER, Results, rules_from
 from blackjack.envs.observations import Mask
+from blackjack.envs.registration import WithJsonSpec
 from blackjack.envs.starts import checked_options, read_starts
 from blackjack.envs.text import as_text
 from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
@@ -33,7 +34,7 @@ Seed = int | Sequence[int | None] | None
 _MOST_ENVS = 2**20
 
 
-class _VectorEnv(VectorEnv[Ints, Any, Any]):
+class _VectorEnv(WithJsonSpec, VectorEnv[Ints, Any, Any]):
     metadata = {  # noqa: RUF012
         "render_modes": ["ansi"],
         "render_fps": 1,
@@ -164,8 +165,8 @@ class _VectorEnv(VectorEnv[Ints, Any, Any]):
         self._episodes.check_started()
         if (is_over := self._have_ended()).any():
             raise ResetNeeded(
-                f"environment {is_over.argmax()} has terminated or been truncated, and autoreset is disabled: "
-                "call reset(options={'reset_mask': terminated | truncated})"
+                f"environment {is_over.argmax()} has terminated or been truncated, and autoreset "
+                "is disabled: call reset(options={'reset_mask': terminated | truncated})"
             )
 
 
