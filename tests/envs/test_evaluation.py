@@ -171,3 +171,8 @@ def test_a_policys_own_error_says_what_it_was_asked():
     with pytest.raises(KeyError) as caught:
         evaluate(lambda seen, mask: {}[tuple(seen)], "casino")
     assert "Observation(total=" in caught.value.__notes__[0]
+
+
+def test_a_round_under_whole_chips_is_priced_for_a_bet_that_needs_no_rounding():
+    policy = quirky(resplits=True)
+    assert evaluate(policy, Rules(whole_chips=True)) == evaluate(policy, Rules())

@@ -216,6 +216,7 @@ def test_what_is_no_action_is_refused(action):
     [
         ({"rules": "europan"}, "did you mean european"),
         ({"rules": 6}, "must be a Rules"),
+        ({"rules": {"whole_chips": True}}, "Shoe-v0 cannot represent the rule whole_chips"),
         ({"rules": {"dekcs": 6}}, "did you mean decks"),
         ({"bets": []}, "rising list"),
         ({"bets": 5}, "rising list"),

@@ -28,6 +28,8 @@ class Episodes:
     """With `bets` an episode is a shoe, and without them it is a round."""
 
     def __init__(self, rules: Rules, count: int, bets: tuple[int, ...]) -> None:
+        if bets and rules.whole_chips:
+            raise InvalidValueError("Shoe-v0 cannot represent the rule whole_chips")
         self.rules, self.bets = rules, bets
         self.tables = tables_of(rules, bets)
         self._plain_tables = tuple(self.tables.rules), self.tables[1:]

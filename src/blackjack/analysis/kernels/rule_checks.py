@@ -35,7 +35,7 @@ def refuse_unknown_rules(rules: Rules) -> None:
 def refuse_later_rules(rules: Rules, subject: str) -> None:
     """For what is built on the analysis but predates those rules. Side bets are just not placed."""
     for name in later_rules_of(rules):
-        if name not in ("side_bets", "dealer_blackjack_is_21"):
+        if name not in ("side_bets", "whole_chips", "dealer_blackjack_is_21"):
             raise InvalidValueError(f"{subject} cannot represent the rule {name}")
 
 

@@ -18,6 +18,7 @@ from blackjack.ui.text.counting import (
     steps,
     stretch_in_words,
 )
+from blackjack.ui.text.rules import rounding_note
 from blackjack.ui.text.words import signed_count
 
 
@@ -40,7 +41,7 @@ def for_terminal(plan: Plan) -> RenderableType:
 
 
 def facts(plan: Plan) -> Iterator[tuple[str, str]]:
-    yield "Rules", str(plan.rules)
+    yield "Rules", ". ".join(filter(None, [str(plan.rules), rounding_note(plan.rules)]))
     yield "Count", count_in_words(plan.counting, plan.rules)
     betting, insurance = plan.betting_correlation, plan.insurance_correlation
     yield "Correlations", f"{betting:.3f} for betting, {insurance:.3f} for insurance."
