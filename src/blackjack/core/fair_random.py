@@ -6,7 +6,6 @@ import random
 import struct
 import warnings
 from collections.abc import Iterator, MutableSequence
-from itertools import count
 from typing import Any, Self
 
 from blackjack.errors import InvalidValueError, whole_number
@@ -83,9 +82,11 @@ class FairRandom(random.Random):
 
     def _words(self, number: int, suffix: str = "") -> Iterator[int]:
         key = self._server_seed.encode()
-        for block in count():
+        block = 0
+        while True:
             message = f"{self._client_seed}:{number}:{block}{suffix}"
             yield from struct.unpack(">8I", hmac.digest(key, message.encode(), hashlib.sha256))
+            block += 1
 
 
 def _checked_seed(whose: str, seed: object) -> str:
