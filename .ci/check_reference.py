@@ -100,14 +100,14 @@ def hands(data):
 
 def charts(data):
     best = solve(Rules(surrender=True)).chart
-    for path in sorted([*data.glob("charts/*"), *data.glob("files/charts/*")]):
+    for path in sorted([*data.glob("charts/*"), *data.glob("*files/charts/*")]):
         yield path.name, Chart.read(path) == best
 
 
 def index_lists(data):
     plays = "insure, stand 16 v T, stand 12 v 3, stand 13 v 2, double 11 v A, split TT v 6"
     expected = {play: ILLUSTRIOUS_18[play] for play in plays.split(", ")}
-    for path in sorted(data.glob("files/indexes/*")):
+    for path in sorted(data.glob("*files/indexes/*")):
         yield path.name, read_indexes(path) == expected
 
 

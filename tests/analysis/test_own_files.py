@@ -51,6 +51,21 @@ def side_by_side():
     return "\n".join(f"{one},,{other}" for one, other in zip(left, right, strict=True))
 
 
+def across(text):
+    return "\n".join(
+        map(",".join, zip(*(line.split(",") for line in text.splitlines()), strict=True))
+    )
+
+
+def of_kind(kind):
+    return f"{kind},{UPS}\n" + "".join(re.findall(rf"(?m)^{kind} (.*\n)", CSV))
+
+
+def ones_and_zeros(kind, label, up, code):
+    total = 12 if label == "A" else int(POINTS.get(label, label)) * (1 + (kind == "pair"))
+    return f"{total},{kind == 'soft' or label == 'A':d},{kind == 'pair':d},{up},{code}"
+
+
 def on_terminal(chart, width):
     console = Console(file=io.StringIO(), width=width)
     console.print("Rules: casino\nHouse edge: 0.3303% with best play.\n", for_terminal(chart))
@@ -88,6 +103,19 @@ LAYOUTS = {
     "a small table of surrenders": PLAIN + "Late surrender,9,10,A\n16,yes,yes,yes\n15,-,yes,no",
     "one cell a line": one_a_line("Hand,Dealer,Action", lambda k, n, up, c: f"{k} {n},{up},{c}"),
     "with flags": one_a_line("dealer_card,player_total,is_soft,is_pair,best_action", flags),
+    "flags of 0 and 1": one_a_line("playerTotal,usableAce,isPair,Dealer (up),move", ones_and_zeros),
+    "a column of kinds": one_a_line("zone,value,dealer,action", lambda *cell: ",".join(cell)),
+    "any mark in a label": re.sub(r"pair (.)", r"\1:\1", CSV).replace(" ", "-"),
+    "pairs of ones": CSV.replace("pair A", "1-1").replace("pair T", "1010"),
+    "pairs of elevens": CSV.replace("pair A", "11 11").replace("Rh", "U"),
+    "labels said twice": CSV.replace("soft 18", "A,7 (18)")
+    .replace("pair 8", "16 (8-8)")
+    .replace("soft 17", "soft 17 (A6)"),
+    "a range after an ace": without("soft 20", "soft 21").replace("soft 19", "A/8 to 10"),
+    "hands across": across(CSV),
+    "hands across, in three tables": "\n\n".join(
+        across(of_kind(k)) for k in ("pair", "hard", "soft")
+    ),
     "side by side": side_by_side(),
     "markdown": "# Mine\n" + re.sub(r"(?m)^([^|]+)", r"|**\1**", CSV.replace(",", "|").strip()),
     "a heading of two lines": CSV.replace("hand", '"Your\nhand"'),
@@ -165,8 +193,21 @@ def test_what_is_no_workbook_is_refused(saved, tmp_path):
         (LAYOUTS["one cell a line"] + "\n16,Z,S", "'Z' is no up card"),
         ("hand,dealer,index,play\n16,T,0,stand", "list of index plays"),
         ('{"chart": [1]}', "holds no chart"),
+        (CSV.replace("soft 18", "A7 (17)"), "'A7 (17)' is no hand"),
+        (
+            across(CSV.replace("hard 9,H", "hard 9,?")),
+            "column 7 under line 1: row hard 9, column 2",
+        ),
+        (across(CSV).replace("\n5,", "\n4,"), "no column 5"),
+        (
+            one_a_line("zone,value,dealer,action", lambda k, *rest: ",".join([k[:2], *rest])),
+            "unless 'zone' tells them apart",
+        ),
+        (f"hand,{UPS}" + ",x" * 30_000 + "\n16,H" * 30_000, "more than 20,000 lines"),
+        (f"hand,{UPS}" + ",x" * 190, "line 1 heads more than 200 columns"),
+        (f"hand,{UPS}" + ",x" * 180 + "\n16,H" * 2000, "more than 300,000 cells"),
     ],
-    ids=range(22),
+    ids=range(29),
 )
 def test_a_line_that_names_a_hand_is_read_or_refused(saved, text, cause):
     with pytest.raises(InvalidValueError, match=re.escape(cause)):
@@ -181,6 +222,8 @@ def test_a_line_that_names_a_hand_is_read_or_refused(saved, text, cause):
         "Mine\n\n| # | Hand | Index | Basic strategy | Deviation |\n|--|--|--|--|--|\n"
         "| 1 | Insurance | +3 | | |\n| 2 | 12 vs. 2 | 3 | Hit | Stand |\n"
         "| 3 | 13v3 | -2 | Stand | Hit |\n| 4 | T,T v 5 | +5 | Stand | Split |\n\nFrom a book.",
+        "Hand vs. dealer\tTrue count threshold (TC)\tPlay\n"
+        "Insurance\t3\tinsure\n12 v 2\t3\tS\n13 v 3\t-2\tS\nT:T v 5\t5\tP",
         'insure = 3\n"stand 12 v 2" = 3\n"stand 13 v 3" = -2\n"split TT v 5" = 5',
     ],
 )

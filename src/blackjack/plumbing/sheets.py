@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
@@ -14,7 +15,7 @@ from blackjack.plumbing.extras import require_extra
 
 _SEPARATORS = ",;\t| "
 _MAX_UNPACKED_BYTES = 5_000_000
-_MAX_COLUMNS = 200
+_MAX_COLUMNS, _MAX_LINES, _MAX_CELLS = 200, 20_000, 300_000
 
 
 class Line(NamedTuple):
@@ -41,11 +42,23 @@ def text_lines(
 
     A quoted cell may have several lines. `holds_rows` says if those are rows of the table.
     """
+    if len(re.findall(r"\w[^\r\n]*", text)) > _MAX_LINES:
+        raise InvalidValueError(f"it has more than {_MAX_LINES:,} lines")
     for separator in _SEPARATORS:
         lines = list(_cut(text, separator, holds_rows))
-        if any(is_header(line.cells) for line in lines):
+        if headers := [line for line in lines if is_header(line.cells[:_MAX_COLUMNS])]:
+            for header in headers:
+                _check_size(header, len(lines))
+                del header.cells[_MAX_COLUMNS:]
             return lines
     return []
+
+
+def _check_size(header: Line, lines: int) -> None:
+    if any(header.cells[_MAX_COLUMNS:]):
+        raise InvalidValueError(f"{header.place} heads more than {_MAX_COLUMNS} columns")
+    if lines * sum(map(bool, header.cells)) > _MAX_CELLS:
+        raise InvalidValueError(f"{header.place} heads more than {_MAX_CELLS:,} cells")
 
 
 def _cut(text: str, separator: str, holds_rows: Callable[[str], object]) -> Iterator[Line]:

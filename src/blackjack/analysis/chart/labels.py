@@ -23,28 +23,35 @@ NEVER_HELD = ("hard 1", "hard 2", "hard 3", "soft 11")
 
 _LONGEST_LABEL = 40
 _PAIR_BY_TOTAL = {str(2 * points): symbol(points) for points in UP_CARDS} | {"22": "A"}
+_OF_A_HAND = "hand total sum value type kind category group class card cards rank"
+_AGAINST = "v vs versus against"
 _ROLES = {
-    "up": r"(dealers?( s)?|vs?|versus|against) ?(up ?card|up|card|shows|showing|value|total|hand)?"
-    r"|up( ?card)?",
-    "usual": r"(usual|basic|normal|default|otherwise|else)( strategy)?( play| action)?",
-    "play": r"((best|correct|optimal|recommended|index) )?"
-    r"(action|play|move|decision|deviation|code|strategy)",
-    "count": r"((hi lo|true|running) )?(count|index)( number)?|tc|rc|at",
-    "hand": r"((is|players?( s)?|your|my|hand|hard|soft|pair|usable) ?)*"
-    r"(hand|player|total|sum|value|type|kind|category|soft|hard|pair|ace|cards?|rank|situation)",
+    "up": (f"dealer dealers up upcard {_AGAINST}", "s card shows showing visible value total hand"),
+    "usual": ("usual basic normal default otherwise else", "strategy play action move"),
+    "play": (
+        "action play move decision deviation code strategy",
+        "best correct optimal recommended index player s your",
+    ),
+    "count": ("count index threshold tc rc at", "hi lo hilo true running number value"),
+    "hand": (
+        f"{_OF_A_HAND} player players hard soft pair ace situation",
+        "is has s your my usable",
+    ),
 }
+"""A column's heading has one of its role's first words, and none but those and the second."""
 
 _CARDS = {text.lower(): value.points for text, value in VALUE_BY_SYMBOL.items()}
 _CARDS |= {value.name.lower(): value.points for value in CardValue}
 _UP_CARDS = _CARDS | {"1": 1, "11": 1, "x": 10}
 _ONE_CARD = r"(10|[2-9atjqk])"
+_BETWEEN_CARDS = r" ?[-,/+&:;_|]? ?"
 
 _KINDS = {"hard": "hard", "h": "hard", "soft": "soft", "s": "soft", "pair": "pair", "p": "pair"}
 _KINDS |= dict.fromkeys(("pairs", "split", "splits", "splitting"), "pair")
 
 _LETTERS = {"hit": "h", "stand": "s", "stay": "s", "st": "s", "yes": "y", "no": "n"}
 _LETTERS |= dict.fromkeys(("double", "dd", "db", "dbl"), "d") | dict.fromkeys(("split", "sp"), "p")
-_LETTERS |= dict.fromkeys(("surrender", "su", "sur", "sr"), "r")
+_LETTERS |= dict.fromkeys(("surrender", "su", "sur", "sr", "u"), "r")
 _CODES = {code.lower(): code for code in ("H", "S", "D", "Ds", "P", "Ph", "Ps", "Pd", "Rs", "Rp")}
 _CODES |= {
     "dh": "D",
@@ -66,6 +73,11 @@ class Section(NamedTuple):
     """The word "free" or "doubled", which then belongs before each label."""
 
 
+class RowTotal(NamedTuple):
+    total: int
+    is_soft: bool
+
+
 def as_label(value: object) -> str:
     """A hand or a card may be given as a number. Anything else is no label."""
     is_number = isinstance(value, Real) and not isinstance(value, bool) and value in range(100)
@@ -78,18 +90,36 @@ def read_up_card(card: object) -> int | None:
 
 
 def read_code(text: str) -> str | None:
+    return _CODES.get(_letters(text))
+
+
+def _letters(text: str) -> str:
     words = re.findall(r"[^\s/,]+", re.sub(r"double[ _-]?down", "double", text.lower()))
     if words[:1] == ["split"] and words[-1] in ("hit", "stand"):
-        return "P"  # In words this is a plain fallback, unlike the printed charts' "Ph".
-    return _CODES.get(
-        "".join(_LETTERS.get(w, w) for w in words if w not in ("or", "else", "otherwise"))
-    )
+        return "p"  # In words this is a plain fallback, unlike the printed charts' "Ph".
+    return "".join(_LETTERS.get(w, w) for w in words if w not in ("or", "else", "otherwise"))
+
+
+def leaves_out_the_fallback(text: str) -> bool:
+    """Whether it says to double or surrender, and not what to do where that is not allowed."""
+    return _letters(text) in ("d", "r")
 
 
 def read_role(heading: str) -> str | None:
     """What a column with this heading holds, in a list with a line for each play."""
-    words = re.sub(r"[\W_]+", " ", heading[:_LONGEST_LABEL].lower()).strip()
-    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, words)), None)
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:_LONGEST_LABEL]).lower()
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=.)\(.*", "", text))
+    for at, word in enumerate(words):
+        if word in _AGAINST.split() and _role_of(words[:at]) == "hand":
+            return "hand"  # Its cells are like "16 v 10".
+    return _role_of(words)
+
+
+def _role_of(words: list[str]) -> str | None:
+    for role, (telling, others) in _ROLES.items():
+        if set(words) & set(telling.split()) and set(words) <= {*telling.split(), *others.split()}:
+            return role
+    return None
 
 
 def is_listed(cells: list[str]) -> bool:
@@ -164,7 +194,7 @@ def gives_a_play(text: str) -> bool:
 
 def _kind_and_rest(label: str, section: str) -> tuple[str, str]:
     text = re.sub(r"[\u2010-\u2015]| to |\.\.", "-", " ".join(label.lower().split()))
-    named = re.fullmatch(r"(hard|soft|pairs?|split|[hsp])(?: of)?[ _:]*(\d.*|[atjqk].*)", text)
+    named = re.fullmatch(r"(hard|soft|pairs?|split|[hsp])(?: of)?[ _:-]*(\d.*|[atjqk].*)", text)
     return (_KINDS[named[1]], named[2]) if named else (section, text)
 
 
@@ -174,6 +204,8 @@ def read_rows(label: str, section: str = "hard") -> list[str]:
         return []
     if prefixed := re.fullmatch(r"\s*(free|doubled)[ _:]+(.+)", label.lower()):
         return _prefixed_rows(prefixed[1], read_rows(prefixed[2], section))
+    if said_twice := re.fullmatch(r"([^(]+)\(([^(]+)(?<!cards)\)\s*", label.lower()):
+        return _rows_said_twice(said_twice[1], said_twice[2], section)
     section, text = _kind_and_rest(label, section)
     if sized := re.fullmatch(r"(.+?),? (?:with |\()?(\d\d?) cards\)?", text):
         rows = [f"{row} with {sized[2]} cards" for row in read_rows(sized[1], section)]
@@ -192,13 +224,35 @@ def read_rows(label: str, section: str = "hard") -> list[str]:
         last = _one_row(downwards[1] or downwards[2], section)
         first = last and _same_kind(last)[0]
     elif span := re.fullmatch(r"([^-]+)-([^-]+)", text):
-        first, last = _one_row(span[1].strip(), section), _one_row(span[2].strip(), section)
+        start, end = span[1].strip(), span[2].strip()
+        if ace := re.match(rf"a{_BETWEEN_CARDS}", start):  # The end may leave it out: "A,8-10".
+            end = ace[0] + end if end in _CARDS else end
+        first, last = _one_row(start, section), _one_row(end, section)
     if first in NEVER_HELD:
         first = _same_kind(first)[0]
     if not first or not last or last not in _same_kind(first):
         return []
-    start, end = sorted((ROWS.index(first), ROWS.index(last)))
-    return list(ROWS[start : end + 1])
+    lowest, highest = sorted((ROWS.index(first), ROWS.index(last)))
+    return list(ROWS[lowest : highest + 1])
+
+
+def _rows_said_twice(one: str, other: str, section: str) -> list[str]:
+    """As in "A,7 (18)" or "16 (8,8)". The two must agree."""
+    if one.strip().isdigit():
+        one, other = other, one
+    rows = read_rows(one, section)
+    if other.strip().isdigit() and len(rows) == 1 and rows[0] in ROWS:
+        return rows if total_of_row(rows[0]).total == int(other) else []
+    return rows if rows == read_rows(other, section) else []
+
+
+def total_of_row(row: str) -> RowTotal:
+    """The total that a hard, soft or pair row stands for."""
+    kind, name = row.split()
+    if kind != "pair":
+        return RowTotal(int(name), kind == "soft")
+    pair = example(*[_UP_CARDS[name.lower()]] * 2)
+    return RowTotal(pair.total, pair.is_soft)
 
 
 def _prefixed_rows(prefix: str, plain: list[str]) -> list[str]:
@@ -217,7 +271,9 @@ def _one_row(text: str, section: str) -> str | None:
         return "soft 21"
     if f"{section} {text}" in ROWS or f"{section} {text}" in NEVER_HELD:
         return f"{section} {text}"
-    if two := re.fullmatch(rf"{_ONE_CARD} ?[-,/+&]? ?{_ONE_CARD}", text):
+    if re.fullmatch(rf"(11?){_BETWEEN_CARDS}\1", text):  # Beside another card, these are totals.
+        text = "aa"
+    if two := re.fullmatch(rf"{_ONE_CARD}{_BETWEEN_CARDS}{_ONE_CARD}", text):
         hand = example(_CARDS[two[1]], _CARDS[two[2]])
         if section == "soft" and hand.is_soft:
             return total_row(hand)

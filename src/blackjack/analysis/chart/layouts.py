@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from blackjack.analysis.card_points import symbol
@@ -19,7 +19,9 @@ A_LAYOUT = (
 )
 
 _MOST_OF_A_LINE = 7
+_FEWEST_HANDS_ACROSS, _MOST_HANDS = 5, 60
 _MOST_WORDS_IN_A_LABEL = 7
+_YES = ("true", "yes", "y", "1")
 _NOTHING = ("", "na", "n/a", "nan", "none", "null", "-", "0", "false", "no", "n")
 
 
@@ -29,19 +31,23 @@ class Entry(NamedTuple):
     hand: str
     up: str
     code: str
+    unread: tuple[str, ...] = ()
+    """The headings of a list's other columns, which might have told two entries apart."""
 
 
 def text_entries(text: str) -> list[Entry]:
     if re.match(r'\s*\{\s*"', text):
         return _json_entries(text)
-    return entries(
-        text_lines(
-            _stacked(text), lambda cells: _up_cards(cells) or _list_roles(cells), labels.holds_rows
-        )
-    )
+    return entries(text_lines(_stacked(text), _is_header, labels.holds_rows))
+
+
+def _is_header(cells: list[str]) -> bool:
+    return bool(_up_cards(cells) or _list_roles(cells)) or _lists_hands(cells)
 
 
 def entries(lines: list[Line]) -> list[Entry]:
+    if any(_lists_hands(line.cells) for line in lines):
+        lines = list(_turned(lines))
     if any(_up_cards(line.cells) for line in lines):
         return [entry for table in _side_by_side(lines) for entry in _grid_entries(table)]
     if any(_list_roles(line.cells) for line in lines):
@@ -73,6 +79,38 @@ def _up_cards(cells: list[str], least: int = _MOST_OF_A_LINE) -> dict[int, int]:
     if len(set(columns.values())) < least:
         return {}
     return {at: up for at, up in columns.items() if cells[at + 1 : at + 2] != ["cards"]}
+
+
+def _lists_hands(cells: list[str]) -> bool:
+    """Whether it heads a table whose hands run across, by more than what could be up cards."""
+    hands = (
+        cell
+        for cell in cells[:_MOST_HANDS]
+        if not labels.read_up_card(cell) and labels.read_rows(cell)
+    )
+    has_enough = len(cells) >= _MOST_OF_A_LINE and len(set(hands)) >= _FEWEST_HANDS_ACROSS
+    return has_enough and not any(map(labels.read_code, cells))
+
+
+def _turned(lines: list[Line]) -> Iterator[Line]:
+    """Tables that have a line for each up card, with their lines and columns changed over."""
+    blocks: list[list[Line]] = []
+    for line in lines:
+        is_header = _lists_hands(line.cells) or _up_cards(line.cells)
+        if blocks and not is_header and labels.read_up_card(next(filter(None, line.cells), "")):
+            blocks[-1].append(line)
+        else:
+            blocks.append([line])
+    for first, *rest in blocks:
+        if not rest:
+            yield first
+            continue
+        if len(rest) > _MOST_HANDS:
+            raise InvalidValueError(f"{first.place}: there are more lines under it than up cards")
+        corner = [""] * (len(rest[0].cells) - len(first.cells) == 1)  # It may be left out.
+        columns = zip_longest(corner + first.cells, *(line.cells for line in rest), fillvalue="")
+        for number, cells in enumerate(columns, 1):
+            yield Line(f"column {number} under {first.place}", list(cells))
 
 
 def _stacked(text: str) -> str:
@@ -202,39 +240,63 @@ def _list_roles(cells: list[str]) -> dict[int, str]:
 
 
 def _list_entries(lines: list[Line]) -> Iterator[Entry]:
-    header: list[str] = []
+    for header, rows in _lists(lines):
+        roles = _list_roles(header)
+        up, play = (next(at for at in roles if roles[at] == role) for role in ("up", "play"))
+        texts = {at: {row.cells[at].lower() for row, _ in rows} for at in range(len(header))}
+        # Whatever its heading, a column of "hard", "soft" and "pair" is about the hand.
+        kinds = [at for at in texts if at not in roles and all(map(labels.read_section, texts[at]))]
+        of_hand = sorted([*kinds, *(at for at in roles if roles[at] == "hand")])
+        flags = {at for at in of_hand if texts[at] <= {*_YES, *_NOTHING}}
+        unread = tuple(
+            name for at, name in enumerate(header) if at not in (*roles, *kinds) and name
+        )
+        for (place, cells, _), section in rows:
+            hand = _hand([(header[at], cells[at], at in flags) for at in of_hand])
+            yield Entry(place, section, hand, cells[up], cells[play], unread)
+
+
+def _lists(lines: list[Line]) -> list[tuple[list[str], list[tuple[Line, Section]]]]:
+    """Each header, and the lines under it with a cell for each heading."""
+    lists: list[tuple[list[str], list[tuple[Line, Section]]]] = []
     roles: dict[int, str] = {}
     section = Section()
     for line in lines:
         with errors_at(line.place):
             if found := _list_roles(line.cells):
-                header, roles = line.cells, found
                 if "count" in found.values():
                     raise InvalidValueError("this is a list of index plays, and not a chart")
+                roles = found
+                lists.append((line.cells, []))
             elif named := labels.read_section(line.text):
                 section = named
-            elif not roles or not labels.is_listed(line.cells):
+            elif not lists or not labels.is_listed(line.cells):
                 _check_note(line.cells)
             else:
+                header, rows = lists[-1]
                 cells = labels.aligned(line.cells, roles, len(header))
-                by_role = {role: cells[at] for at, role in roles.items()}
-                hand = _hand({header[at]: cells[at] for at in roles if roles[at] == "hand"})
-                yield Entry(line.place, section, hand, by_role["up"], by_role["play"])
+                rows.append((Line(line.place, cells), section))
+    return lists
 
 
-def _hand(fields: dict[str, str]) -> str:
-    """One label from columns such as a kind, a total, "is it soft" and a pair's card."""
+def _hand(fields: list[tuple[str, str, bool]]) -> str:
+    """One label from columns such as a kind, a total, "is it soft" and a pair's card.
+
+    Each field is a heading, a cell, and whether its whole column says only yes or no.
+    """
     kinds, values = [], []
-    for name, value in fields.items():
+    for name, value, is_flag in fields:
         kind = re.search("soft|pair|hard", name.lower().replace("ace", "soft"))
         if value.lower() in _NOTHING:
             continue
         if labels.read_section(value):
             kinds.append(value)
-        elif kind and value.lower() in ("true", "yes", "y", "1" if kind[0] != "pair" else "y"):
+        elif kind and is_flag:
             kinds.append(kind[0])
         elif kind and kind[0] == "pair":
             return f"pair {value}"
         else:
             values.append(value)
+    if {"pair", "soft"} <= set(kinds) and values == ["12"]:
+        return "pair A"
     return " ".join(["pair"] if "pair" in kinds else kinds[:1]) + " " + " ".join(values)

@@ -80,8 +80,10 @@ def _enter(written: Cells, entry: Entry, rows: list[str], is_surrender: bool) ->
     for row in rows:
         code = _surrender_code(entry.code, where) if is_surrender else _code(entry.code, row, where)
         if written.setdefault(Cell(row, up), code) != code:
+            unread = ", ".join(map(quoted, entry.unread[:3]))
             raise InvalidValueError(
                 f"{where} says {code}, which contradicts the {written[Cell(row, up)]} for {row}"
+                + (f", unless {unread} tells them apart. {A_LAYOUT}" if unread else "")
             )
 
 
