@@ -3,6 +3,7 @@
 import csv
 import sys
 import tomllib
+import warnings
 from pathlib import Path
 
 from blackjack import InvalidValueError, JavaRandom, Rules, Table, parse_cards
@@ -111,6 +112,13 @@ def index_lists(data):
         yield path.name, read_indexes(path) == expected
 
 
+def warned_charts(data):
+    for path in sorted(data.glob("*files/warned/*")):
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            Chart.read(path)
+        yield path.name, len(caught) == 1
+
+
 def refusals(data):
     for path in sorted(data.glob("files/refused/*")):
         try:
@@ -134,6 +142,7 @@ if __name__ == "__main__":
         hands,
         charts,
         index_lists,
+        warned_charts,
         refusals,
     ):
         results = list(check(Path(sys.argv[1])))

@@ -11,10 +11,12 @@ from rich.console import Console
 
 from blackjack import InvalidValueError, Rules
 from blackjack.analysis import Chart, solve
-from blackjack.analysis.chart.cells import UP_CARDS
+from blackjack.analysis.chart.cells import UP_CARDS, Cell
+from blackjack.analysis.chart.fallbacks import standing_beats_hitting
 from blackjack.analysis.chart.strategy import as_rows
 from blackjack.analysis.counting.index_lists import read_indexes
 from blackjack.ui.reports.chart import for_terminal
+from tests.helpers import run
 
 BEST = solve(Rules(surrender=True)).chart
 ROWS = as_rows(BEST)
@@ -126,6 +128,7 @@ LAYOUTS = {
 }
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_is_the_same_chart(saved, layout):
     assert Chart.read(saved(LAYOUTS[layout])) == BEST
@@ -268,3 +271,30 @@ def test_a_list_may_name_the_play_on_either_side(saved, line, expected):
 def test_an_unclear_index_play_is_refused(saved, line, cause):
     with pytest.raises(InvalidValueError, match=cause):
         read_indexes(saved(f"hand,dealer,index,usual,play\n{line}"))
+
+
+@pytest.mark.parametrize("bare", ["D", "double down"])
+def test_a_fallback_that_was_assumed_and_loses_is_warned_of(saved, bare):
+    text = CSV.replace("Ds", bare).replace("hard 16,S,S", "hard 16,S,R")
+    with pytest.warns(UserWarning, match="for hard 16 against 3; soft 18 against 3, 4, 5, 6, the"):
+        assert Chart.read(saved(text))["A7", 3] == "D"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("text", [CSV.replace("Ds", "Dh"), CSV.replace("Ds", "D", 1)])
+def test_but_not_one_that_was_meant(saved, text):
+    assert Chart.read(saved(text))["A7", 3] == "D"
+
+
+def test_where_standing_is_better_is_as_the_solver_has_it():
+    chart = solve(Rules(double="never", max_hands=1)).chart
+    for cell in (Cell(row, up) for row in ROWS for up in UP_CARDS):
+        assert standing_beats_hitting(cell) == (chart[cell] == "S"), cell
+
+
+def test_the_commands_give_each_warning_as_one_line(saved):
+    chart, plays = saved(CSV.replace("Ds", "double")), saved("# None yet.", "plays.toml")
+    result = run("simulate", "--rounds=1000", "--chart", chart, "--indexes", plays)
+    no_plays, fallback = result.stderr.splitlines()
+    assert no_plays == f"warning: {plays} holds no index plays, so none is taken from it"
+    assert fallback.startswith(f"warning: {chart}: for soft 18 against 3, 4, 5, 6, the chart")

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 from collections import Counter
 from collections.abc import Callable
 from itertools import chain
@@ -116,6 +117,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A console may lack the letters of a user's name.
             stream.reconfigure(errors="backslashreplace")
+    warnings.showwarning = lambda message, *where, **more: warn(str(message))
     try:
         try:
             app(prog_name="blackjack")

@@ -1,5 +1,6 @@
 """Check what a chart's file says, and fill in the obvious. What is unclear is refused."""
 
+import warnings
 from pathlib import Path
 
 from blackjack.analysis.card_points import example, symbol
@@ -15,6 +16,7 @@ from blackjack.analysis.chart.cells import (
     Cells,
     total_row,
 )
+from blackjack.analysis.chart.fallbacks import fallback_warning
 from blackjack.analysis.chart.layouts import A_LAYOUT, Entry
 from blackjack.core.action import Action
 from blackjack.errors import InvalidValueError, errors_at, quoted
@@ -45,16 +47,23 @@ def read_cell_name(hand: object, up: object) -> Cell:
 def read_file(path: Path) -> Cells:
     text = None if sheets.is_workbook(path) else read_text(path)
     with errors_at(path):
-        if text is None:
-            return _cells(layouts.entries(sheets.workbook_lines(path)))
-        return read_cells(text)
+        entries = (
+            layouts.entries(sheets.workbook_lines(path))
+            if text is None
+            else layouts.text_entries(text)
+        )
+        cells, bare = _cells(entries)
+    if warning := fallback_warning(cells, bare):
+        warnings.warn(f"{path}: {warning}", stacklevel=3)
+    return cells
 
 
 def read_cells(text: str) -> Cells:
-    return _cells(layouts.text_entries(text))
+    return _cells(layouts.text_entries(text))[0]
 
 
-def _cells(entries: list[Entry]) -> Cells:
+def _cells(entries: list[Entry]) -> tuple[Cells, set[Cell]]:
+    """Also those that say to double or surrender, and not what else."""
     if {"s", "st"} <= {entry.code.lower() for entry in entries}:
         raise InvalidValueError("S and ST are both used: write S to stand, P to split")
     hands = {(entry.hand, entry.section) for entry in entries}
@@ -62,11 +71,14 @@ def _cells(entries: list[Entry]) -> Cells:
     meanings = {hand: labels.read_hand(*hand, pairs_by_total) for hand in hands}
     plays: Cells = {}
     surrenders: Cells = {}
+    bare: set[Cell] = set()
     for entry in sorted(entries, key=lambda entry: not entry.code):  # A wrong code says more.
         rows, is_surrender = meanings[entry.hand, entry.section]
         with errors_at(entry.place):
             _enter(surrenders if is_surrender else plays, entry, rows, is_surrender)
-    return _completed(plays, surrenders)
+        if labels.leaves_out_the_fallback(entry.code) and not is_surrender:
+            bare |= {Cell(row, labels.read_up_card(entry.up) or 0) for row in rows}
+    return _completed(plays, surrenders), bare
 
 
 def _enter(written: Cells, entry: Entry, rows: list[str], is_surrender: bool) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -47,6 +48,8 @@ def read_indexes(path: str | os.PathLike[str]) -> dict[str, int]:
                 else sheets.text_lines(text, _roles, labels.holds_rows)
             )
             indexes = _listed(lines)
+    if not indexes:
+        warnings.warn(f"{path} holds no index plays, so none is taken from it", stacklevel=2)
     with errors_at(path):
         return dict(Counting(indexes=indexes).indexes)
 
