@@ -59,12 +59,15 @@ def test_a_plan_brings_its_rules_and_judges_the_bets():
 
 
 def test_a_drill_goes_from_hand_to_hand_and_is_remembered(tmp_path):
-    result = run("train", "pairs", "--seed=1", "--progress=mine.json", keys="s\nfly\nr\nh\nv\np\n")
+    result = run(
+        "train", "pairs", "--seed=1", "--progress=mine.json", keys="s\nfly\nr\nd\nh\nv\np\n"
+    )
     assert (result.returncode, result.stderr) == (0, "")
     for words in (
         "A pair of",
         "'fly' is not an action",
         "Cannot surrender",
+        "A drill deals by itself",
         "! missed",
         " of 3 right",
     ):

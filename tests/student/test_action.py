@@ -32,3 +32,8 @@ def test_text_that_is_no_action_is_refused_with_the_choices(text):
 def test_text_that_names_two_is_refused(text):
     with pytest.raises(InvalidValueError, match=r"more than one action: .* decline \(n\)"):
         Action.parse(text)
+
+
+def test_the_word_i_is_not_counted_as_insurance():
+    with pytest.raises(InvalidValueError, match="'I stand' is not an action"):
+        Action.parse("I stand")

@@ -27,7 +27,7 @@ class Action(StrEnum):
         words = _words_of(text) if isinstance(text, str) else []
         if action := _BY_PHRASE.get(" ".join(words)):
             return action
-        named = {_BY_PHRASE[word] for word in words if word in _BY_PHRASE}
+        named = {_BY_PHRASE[word] for word in words if word in _BY_PHRASE and word != "i"}
         fault = "names more than one action" if len(named) > 1 else "is not an action"
         choices = ", ".join(f"{action} ({key})" for action, key in ACTION_KEYS.items())
         raise InvalidValueError(f"{quoted(text)} {fault}: choose from {choices}")

@@ -66,6 +66,9 @@ def drill_hands(drill: Drill, store: ProgressStore) -> None:
             if command == "chart":
                 show(with_chart=True)
                 continue
+            if command == "deal":  # The table's key, pressed by habit, must not count as a double.
+                show("A drill deals by itself.")
+                continue
             try:
                 action = Action.parse(typed)
                 with store.editing() as progress:
