@@ -21,6 +21,7 @@ from blackjack.ui.controller import COMMANDS, Controller
 from blackjack.ui.hints import solver_hint
 from blackjack.ui.screen import Hint
 from blackjack.ui.text import results
+from blackjack.ui.text.results import result
 from blackjack.ui.text.rules import explain
 from tests.helpers import play
 from tests.student.tables import as_version_1, called_off
@@ -369,3 +370,11 @@ def test_a_lone_player_may_bet_one_chip_and_has_no_seat_to_choose():
     controller.send("deal")
     controller.break_down("it broke")
     assert (controller.view.turn, controller.view.legal_actions) == (None, ())
+
+
+@pytest.mark.parametrize(
+    ("bet", "words"), [(5, "7: blackjack pays 3:2, rounded down."), (4, "6: blackjack pays 3:2.")]
+)
+def test_a_payout_that_was_rounded_says_so(bet, words):
+    table = play("AS 9D KH 9C", bets=[bet], whole_chips=True)
+    assert result(table.view(), table.events, has_betting=True) == f"You win {words}"

@@ -4,10 +4,13 @@ import threading
 from contextlib import suppress
 
 from blackjack import analysis
+from blackjack.analysis.decision import Decision
+from blackjack.core.action import Action
 from blackjack.core.view import TableView
 from blackjack.errors import BlackjackError
 from blackjack.plumbing.extras import MissingExtraError, require_extra
 from blackjack.rules import Rules
+from blackjack.ui.coach.mistakes import surrender_rounding
 from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.screen import Hint
 from blackjack.ui.text import words
@@ -43,10 +46,13 @@ def solver_hint(view: TableView) -> Hint:
         return Hint(f"No hint: {error}".replace("extra: ", "extra:\n"))
     except BlackjackError as error:
         return Hint(f"{sentence(str(error))}.")
+    if Action.SURRENDER in values:
+        values[Action.SURRENDER] *= surrender_rounding(view.rules, Decision.at(view).hand)
+        values = dict(sorted(values.items(), key=lambda item: -item[1]))
     best = next(iter(values))
     shown = tuple((words.play(action), f"{value:+.3f}") for action, value in values.items())
     meaning = meaning_of_values(view.rules)
-    meaning += ", for a bet that needs no rounding" if rounding_note(view.rules) else ""
+    meaning += ", if no payout needs rounding" if rounding_note(view.rules) else ""
     return Hint(f"Best play: {words.play(best)}. {meaning}:", best, shown)
 
 

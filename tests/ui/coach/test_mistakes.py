@@ -16,7 +16,7 @@ from blackjack.core.hand import Hand
 from blackjack.rules import PRESETS
 from blackjack.ui.coach.mistakes import judge
 from blackjack.ui.coach.value_files import packed, unpacked
-from blackjack.ui.hints import value_table_of
+from blackjack.ui.hints import solver_hint, value_table_of
 from blackjack.ui.text.coach import remark_on
 from tests.helpers import any_rules, play
 
@@ -241,3 +241,15 @@ def test_the_dealer_busts_as_often_as_standing_on_a_low_total_shows(preset):
     assert 2 * value_table.dealer_busts[6] - 1 == pytest.approx(
         value_table.values(decision)[Action.STAND], abs=0.03
     )
+
+
+@pytest.mark.parametrize(
+    ("bet", "value", "best"),
+    [(1, "-1.000", "hit"), (5, "-0.600", "hit"), (2, "-0.500", "surrender")],
+)
+def test_a_surrender_that_rounding_spoils_is_neither_hinted_nor_demanded(bet, value, best):
+    options = {"bets": [bet], "surrender": True, "whole_chips": True}
+    hint = solver_hint(play("TS TD 6H 9C", **options).view())
+    assert (hint.best, dict(hint.values)["surrender"]) == (best, value)
+    assert (verdict_on("TS TD 6H 9C", "hit", **options) is None) == (best == "hit")
+    assert verdict_on("TS TD TH 9C", "surrender", **options).is_mistake

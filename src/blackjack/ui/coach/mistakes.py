@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from blackjack.analysis.chart.cells import Cell
 from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.decision import Decision
+from blackjack.core import referee
 from blackjack.core.action import Action
+from blackjack.core.hand import Hand
+from blackjack.rules import Rules
 from blackjack.ui.coach.value_table import ValueTable
 
 _ROUNDING = 1e-12
@@ -34,10 +37,15 @@ class JudgedPlay:
 
 
 def judge(value_table: ValueTable, decision: Decision, played: Action) -> JudgedPlay | None:
-    """There is no verdict on a hand that the rules cannot deal."""
+    """There is no verdict on a hand that the rules cannot deal.
+
+    Nor is there where the chart surrenders but this stake would lose more than half by it.
+    """
     if (values := value_table.values(decision)) is None:
         return None
     best = choose(value_table.chart, value_table.rules, decision)
+    if best is Action.SURRENDER and surrender_rounding(value_table.rules, decision.hand) > 1:
+        return None
     return JudgedPlay(
         decision=decision,
         cell=cell_of(value_table.chart, decision),
@@ -45,3 +53,9 @@ def judge(value_table: ValueTable, decision: Decision, played: Action) -> Judged
         best=best,
         values=values,
     )
+
+
+def surrender_rounding(rules: Rules, hand: Hand) -> float:
+    """What a surrender loses at the table, over the half that the solver takes it to lose."""
+    half = referee.surrender_net(hand.stake)
+    return float(referee.rounded(rules, half) / half) if half else 1.0

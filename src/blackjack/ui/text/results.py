@@ -22,7 +22,7 @@ _REASONS = {
     Reason.EQUAL_TOTAL: "{total} ties with {dealer}",
     Reason.BUST: "bust with {total}",
     Reason.DEALER_BUST: "the dealer busts with {dealer}",
-    Reason.BLACKJACK: "blackjack pays {payout}",
+    Reason.BLACKJACK: "blackjack pays {payout}{rounding}",
     Reason.DEALER_BLACKJACK: "the dealer has blackjack",
     Reason.BOTH_BLACKJACK: "you and the dealer both have blackjack",
     Reason.SURRENDER: "surrendered",
@@ -43,15 +43,23 @@ def settlements(events: Sequence[Event], seat: int) -> dict[int | None, Settled]
 def why(settled: Settled, view: TableView) -> str:
     """The reason that the game gave for a hand's result."""
     assert settled.hand is not None
+    rules, hand = view.rules, view.seats[settled.seat].hands[settled.hand]
     if settled.line is not None:
-        return f"the bonus for {_paying(settled.line, view.rules.bonuses)}"
+        rounding = _rounding(settled.net, hand.stake + hand.free_stake, rules.bonuses[settled.line])
+        return f"the bonus for {_paying(settled.line, rules.bonuses)}{rounding}"
     reason = _OVERRULED if isinstance(settled, Overruled) else _REASONS[settled.reason]
     return reason.format(
-        total=view.seats[settled.seat].hands[settled.hand].total,
+        total=hand.total,
         dealer=view.dealer.total,
-        payout=format_rule(view.rules.blackjack_payout),
-        charlie=view.rules.charlie,
+        payout=format_rule(rules.blackjack_payout),
+        rounding=_rounding(settled.net, hand.stake, rules.blackjack_payout or 1)
+        * rules.whole_chips,
+        charlie=rules.charlie,
     )
+
+
+def _rounding(net: Chips, stake: Chips, odds: Chips) -> str:
+    return ", rounded down" if net < stake * odds else ""
 
 
 def _paying(line: str, pays: Paytable) -> str:
@@ -63,7 +71,9 @@ def side_bet_result(placed: PlacedBet, rules: Rules) -> str:
     if placed.line is None:
         return "" if placed.net is None else _gain(placed.net) if placed.net else "is returned"
     [pays] = (bet.pays for bet in rules.side_bets if bet.name == placed.name)
-    return f"wins {_size(placed.net or 0)}: {_paying(placed.line, pays)}"
+    net = placed.net or 0
+    rounding = _rounding(net, placed.amount, pays[placed.line])
+    return f"wins {_size(net)}: {_paying(placed.line, pays)}{rounding}"
 
 
 def insurance_price(seat: SeatView, rules: Rules) -> Chips:
