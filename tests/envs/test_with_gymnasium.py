@@ -48,6 +48,12 @@ def test_a_spec_goes_through_json_and_makes_the_same_environment(options, is_vec
     assert twin.spec.to_json() == env.spec.to_json()
 
 
+def test_the_registrys_own_spec_makes_a_vector_after_json_too():
+    spec = EnvSpec.from_json(gymnasium.spec(make().spec.id).to_json())
+    assert gymnasium.make_vec(spec, 2).reset()[0].shape == (2, 7)
+    assert make_vec(vectorization_mode="sync", max_episode_steps=3).envs[0].rules == Rules()
+
+
 def test_a_spec_still_holds_the_arguments_as_they_were_given():
     assert make(rules=RULES).spec.kwargs == {"rules": RULES}
     assert EnvSpec.from_json((spec := make(rules="umd").spec).to_json()) == spec

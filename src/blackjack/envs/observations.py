@@ -59,5 +59,6 @@ def action_number(action: Any, count: int = len(ACTIONS)) -> int:
     except TypeError:
         pass
     raise InvalidValueError(
-        f"an action is an Action or a whole number from 0 to {count - 1}, not {quoted(action)}"
+        f"an action is an Action, its name or a whole number from 0 to {count - 1}, "
+        f"not {quoted(action)}"
     )

@@ -1,5 +1,6 @@
 """The environments' entries in Gymnasium's registry, and the specs that `make` gives them."""
 
+from collections.abc import Iterator
 from dataclasses import fields, replace
 from enum import Enum
 from typing import Any
@@ -33,10 +34,16 @@ def keep_methods(env: gymnasium.Env[Any, Any]) -> gymnasium.Env[Any, Any]:
 
 
 class _ForMakeAlone(tuple[WrapperSpec, ...]):
-    """`make_vec` refuses a spec that has wrappers, but it looks only at its own deep copy."""
+    """Empty to all but a slice, which is how `make` reads it.
 
-    def __deepcopy__(self, memo: object) -> tuple[()]:
-        return ()
+    Gymnasium has no other hook on the outermost wrapper, and `make_vec` refuses a spec with any.
+    """
+
+    def __len__(self) -> int:
+        return 0
+
+    def __iter__(self) -> Iterator[WrapperSpec]:
+        return iter(())
 
 
 class WithJsonSpec:
