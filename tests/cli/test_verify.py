@@ -20,6 +20,7 @@ def log(tmp_path):
 
 def test_an_honest_log_is_verified_and_an_unchecked_commitment_is_shown(log):
     verified = "Verified: every card of 3 rounds follows from the two seeds.\n"
+    verified += "The rules that were agreed before play must be: casino.\n"
     result = run("replay", log, *SEEDS, "--commitment", COMMITMENT.upper())
     assert (result.returncode, result.stdout, result.stderr) == (0, verified, "")
     assert COMMITMENT in run("replay", log, *SEEDS).stdout.removeprefix(verified)

@@ -78,5 +78,6 @@ def _verify(log: Path, rng: FairRandom, commitment: str | None) -> None:
     if not reader.rounds:
         raise InvalidValueError(f"not verified: {log} holds no rounds")
     print(f"Verified: every card of {counted(reader.rounds, 'round')} follows from the two seeds.")
+    print(f"The rules that were agreed before play must be: {record.rules}.")
     if commitment is None:
         print(f"The commitment that was shown before play must be {rng.commitment}.")
