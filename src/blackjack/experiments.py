@@ -61,6 +61,8 @@ def _rows(
     for number in range(1, rounds + 1):
         try:
             stake = bet(view, row) if callable(bet) else bet
+            if isinstance(stake, float) and stake.is_integer():  # As from `last["chips"] // 10`.
+                stake = int(stake)
             if stake is None or not _deal(table, stake):
                 return
             while table.legal_actions:

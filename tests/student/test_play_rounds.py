@@ -65,6 +65,12 @@ def test_a_bet_sees_the_table_and_the_last_row_and_may_stop():
     assert seen == [(100, None, None), *((row["chips"], None, row) for row in played)]
 
 
+def test_a_bet_may_be_worked_out_from_a_row_that_holds_half_a_chip():
+    played = rows(60, chips=1001, bet=lambda view, last: last["chips"] // 100 if last else 5)
+    assert any(row["chips"] % 1 for row in played[:-1])
+    assert {type(row["bet"]) for row in played} == {int}
+
+
 def test_play_ends_when_the_chips_cannot_cover_the_bet():
     *earlier, last = rows(10**6, bet=10, chips=35)
     assert last["chips"] < 10 <= min(row["chips"] for row in earlier)
