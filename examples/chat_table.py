@@ -23,6 +23,7 @@ RULES = Rules(whole_chips=True, min_bet=2, max_bet=500)
 WELCOME_CHIPS = 200
 HOUSE = "the house"  # No user's name has a space.
 HELP = "Say bet 10, deal or chips. On your turn, say hit, stand and so on."
+ANSWERS = {"yes": "insure", "no": "decline"}
 
 
 # The game.
@@ -42,8 +43,12 @@ def answer(room: "Room", user: str, text: str) -> str:
             return f"{user} bets {amount}."
         case ["deal"], None if user in room.bets:
             table.deal(*room.bets.values(), *[0] * len(table.vacant_seats))
+        case ["deal"], None:
+            return "Bet first."
+        case ["bet", *_], (_, _):
+            return "Bet when this round is over."
         case _, (seat, _) if room.players[seat] == user:
-            action = Action.parse(text)
+            action = Action.parse(ANSWERS.get(text.lower(), text))
             if table.cost(action) > room.balance(user):
                 return f"To {action} costs {table.cost(action)}, which is more than you have."
             table.act(action)
@@ -57,6 +62,8 @@ def answer(room: "Room", user: str, text: str) -> str:
 def after_a_move(room: "Room") -> str:
     shown = room.table.view().as_text(dict(enumerate(room.players)))
     room.moved_at = time.time()
+    if Action.INSURE in room.table.legal_actions:
+        shown += f" (insurance costs {room.table.cost(Action.INSURE)})"
     if not room.table.legal_actions:
         for seat in range(len(room.bets)):
             room.table.leave(seat)
@@ -148,9 +155,10 @@ def time_out(db: sqlite3.Connection) -> str:
     with db:
         db.execute("BEGIN IMMEDIATE")
         room = Room.load(db)
-        assert room.table.default_action
-        room.table.act(room.table.default_action)
-        reply = f"Time is up.\n{after_a_move(room)}"
+        turn, action = room.table.view().turn, room.table.default_action
+        assert turn and action
+        room.table.act(action)
+        reply = f"Time is up, so {room.players[turn[0]]} {action}s.\n{after_a_move(room)}"
         room.store()
         return reply
 
@@ -181,7 +189,7 @@ async def serve(db: sqlite3.Connection, seconds: float) -> None:
         words = line.split()
         message_id = words.pop(0) if words and words[0].startswith("#") else None
         if words:
-            print(handle(db, message_id, words[0], " ".join(words[1:])), flush=True)
+            print(handle(db, message_id, words[0].lower(), " ".join(words[1:])), flush=True)
 
 
 def main() -> None:

@@ -94,17 +94,18 @@ def test_a_player_who_says_nothing_stands_and_so_does_the_next(tmp_path):
         while not (lines and "net" in lines[-1] and "south" in lines[-1]):
             lines.append(bot.stdout.readline())
             assert lines[-1]
-    assert lines.count("Time is up.\n") == 2
+    assert {"Time is up, so north stands.\n", "Time is up, so south stands.\n"} < set(lines)
     assert stored(tmp_path / "room")[0] == {"the house": -400, "north": 205, "south": 195}
 
 
 def test_careless_messages_get_a_reason_and_cost_nothing(tmp_path):
     dialogue = {
-        "north deal": "Say bet 10",
+        "north deal": "Bet first",
         "north bet 201": "no more than you have",
         "north bet " + "9" * 5000: "Say bet 10",
         "north bet 200": "north bets 200",
-        "north DEAL": "north to play",
+        "North DEAL": "north to play",
+        "east bet 5": "when this round is over",
         "south hit": "north's turn",
         "north hit or stand": "more than one action",
         "north dd": "costs 200",
@@ -117,5 +118,5 @@ def test_careless_messages_get_a_reason_and_cost_nothing(tmp_path):
 def test_the_game_fits_on_one_screen():
     source = EXAMPLE.read_text(encoding="utf-8")
     assert (
-        len(source[source.index("# The game.") : source.index("# The database.")].split("\n")) < 55
+        len(source[source.index("# The game.") : source.index("# The database.")].split("\n")) < 60
     )

@@ -50,6 +50,7 @@ def test_a_name_stays_on_its_line():
     assert Table().view().as_text({0: "x\nDealer"}) == "x Dealer: chips 200"
 
 
-def test_names_that_do_not_go_by_seat_are_refused():
+@pytest.mark.parametrize("names", [["north"], {"0": "north"}])
+def test_names_that_do_not_go_by_seat_are_refused(names):
     with pytest.raises(InvalidValueError, match="names go by seat"):
-        Table().view().as_text(["north"])
+        Table().view().as_text(names)

@@ -24,7 +24,7 @@ def signed_chips(amount: Chips) -> str:
 
 
 def text_of(view: "TableView", names: Mapping[int, object]) -> str:
-    if not isinstance(names, Mapping):
+    if not isinstance(names, Mapping) or any(isinstance(seat, str) for seat in names):
         raise InvalidValueError(f'names go by seat, as in {{0: "north"}}, not {quoted(names)}')
     # A line break in a name would let a player write lines of the table.
     who = [" ".join(str(names.get(n, f"Seat {n}")).split()) for n in range(len(view.seats))]
