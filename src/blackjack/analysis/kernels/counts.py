@@ -4,7 +4,7 @@ import numpy as np
 
 from blackjack.analysis.counting.system import COUNT_LIMIT
 from blackjack.analysis.counting.true_count import ShoeCount
-from blackjack.analysis.kernels.compiling import Floats, Ints, inlined
+from blackjack.analysis.kernels.compiling import Floats, Int, Ints, inlined
 from blackjack.core.shoe import shoe_size
 
 # It undoes the rounding of floats where the count is whole: no other count comes that close.
@@ -18,10 +18,15 @@ def count_table(count: ShoeCount) -> Floats:
 
 
 @inlined
-def count_column(table: Floats, running_halves: int, unseen: int) -> int:
-    """The count's place in `COUNTS`."""
-    column = running_halves * table[np.uint64(unseen)] + (COUNT_LIMIT + _NUDGE)
-    return max(0, min(int(column), 2 * COUNT_LIMIT))
+def rough_column(per_half_point: float, running_halves: int) -> int:
+    """The count's place in `COUNTS`, before it is held within them."""
+    return Int(running_halves * per_half_point + (COUNT_LIMIT + _NUDGE))
+
+
+@inlined
+def column_of(per_half_point: float, running_halves: int) -> int:
+    column = rough_column(per_half_point, running_halves)
+    return 0 if column < 0 else 2 * COUNT_LIMIT if column > 2 * COUNT_LIMIT else column
 
 
 def count_columns(table: Floats, running_halves: Ints, unseen: Ints) -> Ints:

@@ -9,11 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack.analysis.kernels.compiling import Floats, Int, Ints, inlined, kernel, merged
+from blackjack.analysis.kernels.compiling import (
+    Floats,
+    Int,
+    Ints,
+    Record,
+    Records,
+    inlined,
+    kernel,
+    merged,
+)
+from blackjack.analysis.kernels.counts import column_of, rough_column
 from blackjack.analysis.kernels.hand_graph import CARDS
 from blackjack.analysis.kernels.rule_tables import RuleTables
 from blackjack.analysis.simulator.lane_bits import lanes_below, take_lane
-from blackjack.analysis.simulator.lane_rounds import count_in_play, note_next_round, play_round
+from blackjack.analysis.simulator.lane_rounds import note_next_round, play_round
 from blackjack.analysis.simulator.layout import (
     CARD_BITS,
     HAND_OVER,
@@ -26,7 +36,6 @@ from blackjack.analysis.simulator.layout import (
     START,
     WAITING,
     SeatTables,
-    Shorts,
     StateTable,
     SuitTables,
     Tally,
@@ -86,17 +95,19 @@ def _play_shoes(
         if place == space.shoes.shuffled[0]:
             shuffle_until(space.shoes, max(place + 1, rules.cut), rules.size, strategy.is_counting)
         place = _step(table, space, place, rules.size)
-        lanes = lanes_below(space.states, 0)
+        lanes, ended = lanes_below(space.states, 0), lanes_below(space.states, RESULTS)
+        ended ^= lanes
+        if len(table.forks):
+            # Looking at the states again would have to wait for each fork's own store.
+            followed, now_ended = _follow_forks(rules, strategy, table.forks, space, place)
+            lanes, ended = lanes ^ followed, ended | followed & now_ended
         while lanes:
             lane, lanes = take_lane(lanes)
-            if _follow_forks(rules, strategy, table.forks, space, lane, place) == HAND_OVER:
-                goes_on = play_round(rules, strategy, suits, space, lane, moments)
-                space.states[lane] = (
-                    WAITING + space.lanes[START + lane] - place if goes_on else IDLE
-                )
-                rounds, playing = rounds + 1, playing - (not goes_on)
-        ended, closed = _end_rounds(rules, strategy, space, place, results)
-        rounds, playing = rounds + ended, playing - closed
+            goes_on = play_round(rules, strategy, suits, space, lane, moments)
+            space.states[lane] = WAITING + space.lanes[START + lane] - place if goes_on else IDLE
+            rounds, playing = rounds + 1, playing - (not goes_on)
+        tallied, closed = _end_rounds(rules, strategy, space, place, ended, results)
+        rounds, playing = rounds + tallied, playing - closed
     return rounds
 
 
@@ -123,32 +134,47 @@ def _step(table: StateTable, space: Workspace, place: int, size: int) -> int:
 
 @merged
 def _follow_forks(
-    rules: RuleTables,
-    strategy: SeatTables,
-    forks: Shorts,
-    space: Workspace,
-    lane: int,
-    place: int,
-) -> int:
-    state = space.states[lane]
-    while state < HAND_OVER:
-        fork = np.uint64(HAND_OVER - 1 - state)
-        count = count_in_play(rules.size, strategy, space, lane, place, Int(forks[fork, -1]))
-        space.states[lane] = state = forks[fork, count]
-    return int(state)
+    rules: RuleTables, strategy: SeatTables, forks: Records, space: Workspace, place: int
+) -> tuple[int, int]:
+    """Return the lanes that need no handing over after all, and those whose round stops here."""
+    followed = stopped = 0
+    running, unseen = space.shoes.running[np.uint64(place)], rules.size - place + 1
+    lanes, usual = lanes_below(space.states, HAND_OVER), strategy.per_half_point[np.uint64(unseen)]
+    while lanes:
+        lane, lanes = take_lane(lanes)
+        fork: Record = forks[np.uint64(HAND_OVER - 1 - space.states[lane])]
+        halves, each = running[lane] - fork.hole_tag, usual
+        if not strategy.is_plain:
+            halves -= space.lanes[NEVER_COUNTED + lane]
+            each = strategy.per_half_point[np.uint64(unseen + space.lanes[NEVER_SHOWN + lane])]
+        column = rough_column(each, halves)
+        turns = (column >= fork.from_columns[0]) + (column >= fork.from_columns[1])
+        space.states[lane] = state = fork.states[np.uint64(turns)]
+        followed |= Int(state != HAND_OVER) << lane
+        stopped |= Int(state < RESULTS) << lane
+    return followed, stopped
 
 
 @merged
 def _end_rounds(
-    rules: RuleTables, strategy: SeatTables, space: Workspace, place: int, results: Ints
+    rules: RuleTables, strategy: SeatTables, space: Workspace, place: int, lanes: int, results: Ints
 ) -> tuple[int, int]:
     """Tally the rounds that the last card ended. Return their number, and that of shoes ended."""
-    lanes, rounds, shoes = lanes_below(space.states, RESULTS), 0, 0
+    rounds, shoes = 0, 0
     if place < rules.cut and not strategy.is_counting:
         while lanes:  # The commonest case has a loop of its own, which stays in registers.
             lane, lanes = take_lane(lanes)
             results.flat[np.uint16(space.states[lane])] += 1
             space.lanes[START + lane] = place
+            rounds += 1
+    if place < rules.cut and strategy.is_counting and strategy.is_plain:
+        running = space.shoes.running[np.uint64(place)]
+        each = strategy.per_half_point[np.uint64(rules.size - place)]
+        while lanes:
+            lane, lanes = take_lane(lanes)
+            results.flat[np.uint64(space.lanes[ROW + lane] * RESULTS + space.states[lane])] += 1
+            space.lanes[START + lane] = place
+            space.lanes[ROW + lane] = column_of(each, running[lane])
             rounds += 1
     while lanes:
         lane, lanes = take_lane(lanes)

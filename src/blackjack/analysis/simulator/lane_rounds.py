@@ -3,7 +3,7 @@
 import numpy as np
 
 from blackjack.analysis.kernels.compiling import Floats, Int, Record, inlined, merged
-from blackjack.analysis.kernels.counts import count_column
+from blackjack.analysis.kernels.counts import column_of
 from blackjack.analysis.kernels.hand_graph import (
     DECLINE,
     INSURE,
@@ -98,7 +98,7 @@ def note_next_round(
     running = space.shoes.running[np.uint64(place), lane] - space.lanes[NEVER_COUNTED + lane]
     unseen = rules.size - place + space.lanes[NEVER_SHOWN + lane]
     is_watching = np.uint64(space.lanes[ROW + lane] == WATCHING)
-    row = strategy.rows[is_watching, count_column(strategy.per_half_point, running, unseen)]
+    row = strategy.rows[is_watching, column_of(strategy.per_half_point[np.uint64(unseen)], running)]
     space.lanes[ROW + lane] = row
     return bool(row != LEAVING)
 
@@ -113,7 +113,8 @@ def count_in_play(
         never_shown = space.lanes[START + lane]
         never_counted = space.shoes.running[never_shown, lane] - strategy.starting_halves
     running = space.shoes.running[np.uint64(place), lane] - never_counted - hole
-    return count_column(strategy.per_half_point, running, max(1, size - place + never_shown + 1))
+    unseen = max(1, size - place + never_shown + 1)
+    return column_of(strategy.per_half_point[np.uint64(unseen)], running)
 
 
 @inlined

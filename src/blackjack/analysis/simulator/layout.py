@@ -52,6 +52,8 @@ class SeatTables(NamedTuple):
     """How the seats play and count."""
 
     is_counting: bool
+    is_plain: bool
+    """Whether a round's row is just its count, and every hole card is turned."""
     decisions: NDArray[np.uint16]
     """By whether the seat is ours, hands held less one, up card and hand. After the most
     hands held come two more layers: for a doubled hand, and for one that doubled free.
@@ -88,13 +90,17 @@ class SuitTables(NamedTuple):
     """What the pattern adds to the net, in units, by the dealer's ending."""
 
 
+FORK = np.dtype([("from_columns", np.uint8, 2), ("hole_tag", np.int16), ("states", np.int16, 3)])
+"""The next state for low counts, and those from each of two columns of `COUNTS` upwards."""
+
+
 class StateTable(NamedTuple):
     """A lone seat's round without a split, flattened."""
 
     next_states: Shorts
     """By state and card."""
-    forks: Shorts
-    """Where the count decides: the next state for each count, and last the hole card's tag."""
+    forks: Records
+    """Where the count decides."""
     nets: Floats
     """By result."""
 

@@ -31,12 +31,13 @@ def shuffle_until(shoes: Shoes, wanted: int, size: int, is_counting: bool) -> No
     """Have this many places shuffled in every lane, or else the whole shoe."""
     for place in range(shoes.shuffled[0], min(wanted, size)):
         _choose(shoes, size - place)
-        row = np.uint64(place)
-        cards, before, after = shoes.cards[row], shoes.running[row], shoes.running[row + Short(1)]
+        cards, running = shoes.cards[np.uint64(place)], shoes.running.flat
         for lane in range(len(cards)):
             cards[lane] = _take_chosen(shoes, lane)
         for lane in range(len(cards) * is_counting):
-            after[lane] = before[lane] + (cards[lane] >> TAG_SHIFT)
+            # As two rows, LLVM would fear that they overlap, and use no vectors.
+            at = np.uint64(place * LANES + lane)
+            running[at + Word(LANES)] = running[at] + (cards[lane] >> TAG_SHIFT)
         shoes.shuffled[0] = place + 1
 
 

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from blackjack.analysis.counting.system import COUNTS
 from blackjack.analysis.kernels.compiling import Int, Ints, Record, Records, inlined, kernel
 from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE, INSURE, MAX_KINDS, STAKES
 from blackjack.analysis.kernels.round import (
@@ -26,6 +25,7 @@ from blackjack.analysis.kernels.round import (
 from blackjack.analysis.kernels.rule_tables import RuleTables
 from blackjack.analysis.simulator.layout import (
     FIRST_INDEX,
+    FORK,
     HAND_OVER,
     IDLE,
     LONGEST_ROUND,
@@ -64,7 +64,7 @@ def _as_arrays(first: Row, in_round: list[Row], forks: list[Row], nets: list[flo
     rows = [*[first] * RESULTS, (IDLE,) * CARDS, first, *waiting, *in_round]
     return StateTable(
         next_states=np.array(rows, np.int16),
-        forks=np.array(forks, np.int16).reshape(-1, len(COUNTS) + 1),
+        forks=np.array([(fork[:2], fork[2], fork[3:]) for fork in forks], FORK),
         nets=np.array(nets, np.float64),
     )
 
@@ -76,6 +76,7 @@ class _Builder:
         self.rows: dict[Row, int] = {}
         self.forks: dict[Row, int] = {}
         self.results: dict[int, int] = {}
+        self._states_by_column: dict[int, list[int]] = {}
         self.state_of = cache(self._state_of)
         self._strategy, self._after = strategy, after.tolist()
         names = ["phase", "needs_card", "shows_hole", "net", "up", "hole", "hand"]
@@ -98,12 +99,22 @@ class _Builder:
         return self.rows.setdefault(row, _FIRST_IN_ROUND + len(self.rows))
 
     def _by_count(self, by_count: NDArray[Any], after: list[int], hole: int) -> int:
-        actions = by_count.tolist()
-        states = {action: self.state_of(after[action]) for action in set(actions)}
-        if len(states) == 1:
-            return states[actions[0]]
-        fork = (*map(states.__getitem__, actions), int(self._strategy.half_tags[hole]))
-        return self.forks.setdefault(fork, HAND_OVER - 1 - len(self.forks))
+        """Insurance may lead straight to an index play, and the two then share a fork."""
+        states = [
+            self._at_column(self.state_of(after[action]), column)
+            for column, action in enumerate(by_count.tolist())
+        ]
+        turns = [column for column in range(1, len(states)) if states[column] != states[column - 1]]
+        if not turns or len(turns) > 2:
+            return HAND_OVER if turns else states[0]
+        tag = int(self._strategy.half_tags[hole])
+        fork = turns[0], turns[-1], tag, states[0], states[turns[0]], states[-1]
+        state = self.forks.setdefault(fork, HAND_OVER - 1 - len(self.forks))
+        self._states_by_column[state] = states
+        return state
+
+    def _at_column(self, state: int, column: int) -> int:
+        return self._states_by_column[state][column] if state < HAND_OVER else state
 
 
 def _every_position(

@@ -78,6 +78,7 @@ def _by_chart(chart: StrategyTable) -> SeatTables:
     plays.append(np.full_like(plays[0], STAND))
     return SeatTables(
         is_counting=False,
+        is_plain=False,
         decisions=np.array([plays, plays], np.uint16),
         index_plays=np.zeros((0, len(COUNTS)), np.uint8),
         insures=np.zeros(len(COUNTS), np.bool_),
@@ -98,6 +99,7 @@ def _with_counting(
     ours = [*np.where(decisions < 0, theirs[:-2], decisions), *theirs[-2:]]
     return by_chart._replace(
         is_counting=True,
+        is_plain=bool(graph.shows_hole.all() and (rows == np.arange(len(COUNTS))).all()),
         decisions=np.array([theirs, ours], np.uint16),
         index_plays=index_plays,
         insures=np.array([counter.insures(count) for count in COUNTS]),
