@@ -20,6 +20,7 @@ from blackjack import (
 )
 from blackjack.core import referee
 from blackjack.core.hand import Hand
+from blackjack.core.view import is_shuffle_due
 from blackjack.testing import StackedRandom
 from tests.helpers import play
 from tests.student.tables import called_off
@@ -308,3 +309,13 @@ def test_halves_of_chips_add_up_to_an_int():
 def test_an_action_that_is_not_listed_is_refused_with_the_list():
     with pytest.raises(IllegalActionError, match="cannot split now; legal: hit, stand, double"):
         play("TS 9D 7H 9C", "split")
+
+
+def test_a_view_knows_when_a_shuffle_is_due():
+    table = Table(Rules(penetration=0))
+    assert not is_shuffle_due(table.view())
+    table.stack(parse_cards("TS 9D KH 9C"))
+    table.deal(1)
+    assert not is_shuffle_due(table.view())
+    table.act("stand")
+    assert is_shuffle_due(table.view())

@@ -111,6 +111,11 @@ class Round:
         self.shoe.is_stacked = False
         self.deal(bets)
 
+    def is_shuffle_due(self) -> bool:
+        """After a round: whether the next begins with one, if as many seats play."""
+        playing = sum([seat.bet > 0 for seat in self.seats])
+        return self.shoe.dealt > 0 and self.shoe.is_finished(self._cut_cards[playing])
+
     def dealers_cards(self) -> list[Card]:
         """With the hole card among them, face down until it is turned."""
         cards = list(self.dealer.cards)

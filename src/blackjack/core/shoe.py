@@ -89,9 +89,12 @@ class Shoe:
             self.cards = [card.turned(True) for card in top] + _without(self.cards, wanted)
         self.is_stacked = True
 
+    def is_finished(self, cut: int) -> bool:
+        return self.dealt >= cut or self.ran_out
+
     def begin_round(self, cut: int) -> None:
         """Discard the last round's cards, and reshuffle if `cut` or more have been dealt."""
-        if not self.is_stacked and (self.dealt >= cut or self.ran_out or not self.cards):
+        if not self.is_stacked and (self.is_finished(cut) or not self.cards):
             self.shuffle()
         self.is_stacked = False
         self.discarded = self.dealt

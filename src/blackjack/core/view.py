@@ -103,10 +103,10 @@ class TableView(NamedTuple):
 class CardCounts(Mapping[CardValue, int]):
     """A frozen count per card value which, unlike a mapping proxy, hashes and pickles."""
 
-    __slots__ = ("_counts",)
+    __slots__ = ("_counts", "_is_shuffle_due")
 
-    def __init__(self, counts: Iterable[int]) -> None:
-        self._counts = tuple(counts)
+    def __init__(self, counts: Iterable[int], is_shuffle_due: bool = False) -> None:
+        self._counts, self._is_shuffle_due = tuple(counts), is_shuffle_due
 
     def __getitem__(self, value: CardValue) -> int:
         if not isinstance(value, CardValue):
@@ -126,6 +126,11 @@ class CardCounts(Mapping[CardValue, int]):
         return "{" + ", ".join(f"{value.symbol}: {count}" for value, count in self.items()) + "}"
 
 
+def is_shuffle_due(view: TableView) -> bool:
+    """Between rounds, once the cut card has come out. A view can gain no field to say so."""
+    return isinstance(view.unseen, CardCounts) and view.unseen._is_shuffle_due
+
+
 # A bot takes a view before every move. This fills a named tuple in half its constructor's time.
 _new = tuple.__new__
 _LONE_CARDS = [Hand([Card(value, CardSuit.SPADES)]) for value in CardValue]
@@ -135,7 +140,8 @@ def view_of(round: Round) -> TableView:
     seats = []
     for seat in round.seats:
         seats.append(_seat_view(seat))
-    dealer, unseen = _dealer_view(round), CardCounts(round.shoe.unseen)
+    dealer = _dealer_view(round)
+    unseen = CardCounts(round.shoe.unseen, round.turn is None and round.is_shuffle_due())
     return _new(
         TableView, (dealer, tuple(seats), round.turn, round.legal_actions, round.rules, unseen)
     )

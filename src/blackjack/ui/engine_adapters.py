@@ -66,13 +66,15 @@ class _CourseAdapter(ABC):
         in_round = bool(self._stake) and self._outcome is None
         showing = Hand(card for card in self._cards[_DEALER] if card.face_up)
         dealers = tuple(map(_if_face_up, self._cards[_DEALER]))
+        is_cut = len(self._dealt()) >= max(1, referee.cut_card(self._rules, playing_seats=1))
+        unseen = (max(0, copies[value.index] - seen[value]) for value in CardValue)
         return TableView(
             dealer=HandView(dealers, showing.total, showing.is_soft, 0, None),
             seats=(self._seat((self._hand(),) if self._stake else ()),),
             turn=(0, 0) if in_round else None,
             legal_actions=(Action.HIT, Action.STAND) if in_round else (),
             rules=self._rules,
-            unseen=CardCounts(max(0, copies[value.index] - seen[value]) for value in CardValue),
+            unseen=CardCounts(unseen, is_shuffle_due=is_cut and not in_round),
         )
 
     @abstractmethod

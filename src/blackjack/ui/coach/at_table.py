@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from blackjack.analysis.decision import Decision
 from blackjack.core.action import Action
 from blackjack.core.chips import divided
-from blackjack.core.view import TableView
+from blackjack.core.view import TableView, is_shuffle_due
 from blackjack.errors import IllegalActionError
 from blackjack.events import BetPlaced, Shuffled
 from blackjack.ui.betting import has_betting
-from blackjack.ui.coach.counts import Count, is_shuffle_due, read_count
+from blackjack.ui.coach.counts import Count, read_count
 from blackjack.ui.coach.mistakes import judge
 from blackjack.ui.coach.moves import Move
 from blackjack.ui.coach.plan_judge import PlanJudge

@@ -4,8 +4,6 @@ import re
 
 from blackjack.analysis.counting.system import Counting, is_miscounted
 from blackjack.analysis.counting.true_count import ShoeCount
-from blackjack.core import referee
-from blackjack.core.shoe import shoe_size
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.rules import Rules
@@ -31,19 +29,15 @@ class Count(ShoeCount):
 
     def shown(self, view: TableView) -> str:
         text = f"{self.title}: running count {words.signed_count(self.running(view))}"
-        text = f"{text}, {self.named(self.at(view))}" if self.has_true_count else text
+        if self.has_true_count:
+            text += (
+                f", {self.named(self.count(self.running_halves(view), sum(view.unseen.values())))}"
+            )
         drifts = self.rules.spanish_decks and is_miscounted(self.counting, self.rules)
         return f"{text} (it drifts, since these decks have no tens)" if drifts else text
 
     def tags(self) -> str:
         return f"{self.title}: {tags_in_words(self.counting, points_label)}."
-
-
-def is_shuffle_due(view: TableView) -> bool:
-    """By the cards shown, so it may miss a shuffle that hole cards left face down bring on."""
-    shown = shoe_size(view.rules) - sum(view.unseen.values())
-    playing = sum(1 for seat in view.seats if seat.hands)
-    return view.turn is None and playing > 0 and shown >= referee.cut_card(view.rules, playing)
 
 
 def read_count(typed: str) -> float:
