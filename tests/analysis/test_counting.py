@@ -2,11 +2,12 @@ import copy
 import dataclasses
 import json
 import pickle
+from dataclasses import replace
 
 import pytest
 
-from blackjack import InvalidValueError, Rules
-from blackjack.analysis import ILLUSTRIOUS_18, Chart, Counting, solve
+from blackjack import InvalidValueError, Rules, Table, parse_cards
+from blackjack.analysis import ILLUSTRIOUS_18, Chart, Counting, simulate, solve
 from blackjack.analysis.card_points import example
 from blackjack.analysis.chart.cells import UP_CARDS
 from blackjack.analysis.counting.system import CardCounter
@@ -124,3 +125,53 @@ def test_a_totals_index_leaves_alone_a_row_for_a_number_of_cards(chart):
 def test_bad_input_names_the_cause(call, cause):
     with pytest.raises(InvalidValueError, match=cause):
         call()
+
+
+def test_a_leaving_costs_so_many_rounds_sat_out():
+    # Dealt two rounds a shoe, one who leaves below 0 leaves exactly when the first ends below it.
+    rules, leaver = Rules(decks=8, penetration=0.019), Counting(leave_below=0)
+    free = simulate(rules, 10**6, seed=1, counting=leaver)
+    stays = simulate(rules, 10**6, seed=2, counting=Counting())
+    paid = simulate(rules, 10**6, seed=1, counting=replace(leaver, leave_cost=6))
+    below = sum(row.frequency.value for at, row in stays.by_true_count.items() if at < 0)
+    lost = paid.rounds_per_shoe.value - free.rounds_per_shoe.value
+    assert lost == pytest.approx(6 * below * stays.rounds_per_shoe.value, rel=0.04)
+    assert (paid.rounds, paid.win_per_shoe) == (10**6, free.win_per_shoe)
+    assert paid.mean * paid.rounds_per_shoe.value == pytest.approx(paid.win_per_shoe.value)
+    assert paid.mean == pytest.approx(free.mean * paid.share_played.value)
+    assert paid != free
+
+
+def test_spots_from_the_lowest_count_are_the_same_as_so_many_spots():
+    by_count = simulate(Rules(), 10**5, seed=1, counting=Counting(spots={-50: 2}), others=1)
+    always = simulate(Rules(), 10**5, seed=1, counting=Counting(), others=1, spots=2)
+    assert by_count.average_spots.value == always.average_spots.value == 2
+    assert by_count.stdev == pytest.approx(always.stdev, rel=0.02)
+    assert by_count.return_per_unit.value == pytest.approx(by_count.mean / 2)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: simulate(Rules(), counting=Counting(spots={1: 2}), spots=2), "given twice"),
+        (lambda: simulate(Rules(), counting=Counting(spots={1: 3}), others=5), "too few"),
+        (lambda: simulate(Rules.preset("unc"), counting=Counting(spots={1: 2})), "max_cards"),
+        (lambda: Counting(spots=2), "must be a dict"),
+        (lambda: Counting(spots={1: 0}), "spots must be"),
+        (lambda: Counting(leave_cost=-1), "leave_cost must be"),
+        (lambda: Counting().bet(Table()), "a table's view"),
+        (lambda: Counting().action(Table().view(), None), "expected a Chart"),
+    ],
+)
+def test_bad_spots_costs_and_views_are_refused(call, cause):
+    with pytest.raises(InvalidValueError, match=cause):
+        call()
+
+
+def test_a_shuffle_that_is_due_counts_as_done():
+    counting, table = Counting(ramp={1: 4}, enter_at=1), Table(Rules(decks=1, penetration=0.1))
+    for cards, count in (("2S 3S 4S 5S TS", 3), ("2S 3S 4S 2D 2H TS", 0)):
+        table.stack(parse_cards(cards))
+        table.deal(1)
+        table.act("stand")
+        assert (counting.count(table.view()), counting.bet(table.view())) == (count, count and 4)

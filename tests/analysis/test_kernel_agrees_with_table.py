@@ -5,6 +5,7 @@ The table's player counts from `view()` alone.
 
 import math
 import random
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
 from typing import NamedTuple
@@ -23,23 +24,25 @@ from blackjack.analysis.simulator.kernel import play_batches
 from blackjack.analysis.simulator.layout import (
     CARD_BITS,
     LANES,
+    LEAVING,
+    SHOES,
     WATCHING,
     all_moments,
     new_tally,
     new_workspace,
 )
 from blackjack.analysis.simulator.tables import prepare_job
+from blackjack.core.view import is_shuffle_due
 from tests.helpers import BET_SIZES, BONUSES_WITHOUT_SUITS, any_rules
 
 HALVES = {"2": 0.5, "3": 1, "4": 1, "5": 1.5, "6": 1, "7": 0.5, "9": -0.5, "T": -1, "A": -1}
 KO = dict.fromkeys("234567", 1) | {"T": -1, "A": -1}
+PLAN = {"indexes": ILLUSTRIOUS_18, "ramp": {2: 3}}
 COUNTS = [
     None,
-    Counting(tags=HALVES, indexes=ILLUSTRIOUS_18),
-    Counting(tags=HALVES, indexes=ILLUSTRIOUS_18, deck_estimate="half", enter_at=2, leave_below=0),
-    Counting(
-        tags=KO, indexes=ILLUSTRIOUS_18, running_count=True, starting_count=-2, leave_below=-6
-    ),
+    Counting(tags=HALVES, **PLAN),
+    Counting(tags=HALVES, **PLAN, deck_estimate="half", enter_at=2, leave_below=0),
+    Counting(tags=KO, **PLAN, running_count=True, starting_count=-2, leave_below=-6),
 ]
 
 
@@ -124,29 +127,41 @@ def random_chart(rng):
 
 def rounds_at_a_table(rules, chart, counting, seats, lane):
     """Each round of one shoe: the row of results that it belongs in, and our net."""
-    table = Table(
-        rules, SameShoe().follow(lane, deck_size(rules) * rules.decks), [10**6] * sum(seats)
-    )
+    table = Table(rules, SameShoe().follow(lane, deck_size(rules) * rules.decks), [10**6] * 7)
     has_entered = not counting or counting.enter_at is None
-    while True:
-        row = 0
+    while not is_shuffle_due(view := table.view()):
+        row, spots = 0, seats.spots
         if counting:
-            count = count_of(table.view(), counting)
-            if has_entered and counting.leave_below is not None and count < counting.leave_below:
-                return
+            count = count_of(view, counting)
+            assert counting.count(view) == count
+            leaves = (
+                has_entered
+                and count < (counting.leave_below or 0)
+                and counting.leave_below is not None
+            )
+            assert counting.leaves(view, entered=has_entered) == leaves
+            bet = counting.bet(view, entered=has_entered)
             has_entered = has_entered or count >= counting.enter_at
+            assert bet == (has_entered and not leaves) * (3 if count >= 2 else 1)
+            if leaves:
+                yield LEAVING, 0
+                return
             row = count + 50 if has_entered else WATCHING
-        try:
-            table.deal(*[1] * sum(seats))
-        except ShoeIsOverError:
-            return
+            if counting.spots:
+                assert counting.spots_at(view) == (3 if count >= 3 else 2 if count >= 1 else 1)
+                spots = counting.spots_at(view) if has_entered else 1
+        table.deal(*(int(seat < seats.others + spots) for seat in range(7)))
         while table.legal_actions:
             view = table.view()
             if counting and view.turn[0] >= seats.others:
-                table.act(counters_play(view, chart, count_of(view, counting)))
+                play = counting.action(view, chart)
+                assert play == counters_play(view, chart, count_of(view, counting))
+                table.act(play)
             else:
                 table.act(chart.action(view))
         yield row, sum(seat.net for seat in table.view().seats[seats.others :])
+    with pytest.raises(ShoeIsOverError):
+        table.deal(*(int(seat < sum(seats)) for seat in range(7)))
 
 
 def assert_agree(rules, chart, counting, seats, seed, lanes):
@@ -159,7 +174,9 @@ def assert_agree(rules, chart, counting, seats, seed, lanes):
     expected = np.zeros((job.rows, 5))
     for row, net in rounds:
         expected[row] += [1, float(net), float(net**2), net > 0, net < 0]
-    assert all_moments(tally, job.tables.states.nets)[0] == pytest.approx(expected, abs=1e-9)
+    moments = all_moments(tally, job.tables.states.nets)[0]
+    assert moments[:, :SHOES] == pytest.approx(expected, abs=1e-9)
+    assert moments[:, SHOES].sum() == lanes
 
 
 @given(
@@ -188,6 +205,18 @@ def test_a_lone_seat_agrees(rules, counting, seed):
 def test_a_table_of_any_size_agrees(rules, counting, seats, seed):
     chart = random_chart(random.Random(seed))
     assert_agree(rules, chart, counting, seats, seed, lanes=6)
+
+
+@given(
+    any_rules((1, 2), (*BET_SIZES, "max_cards"), bonuses=BONUSES_WITHOUT_SUITS),
+    st.sampled_from(COUNTS[1:]),
+    st.sampled_from([0, 2]),
+    st.integers(0, 2**32),
+)
+@settings(max_examples=15)
+def test_so_do_spots_that_follow_the_count(rules, counting, others, seed):
+    counting = replace(counting, spots={1: 2, 3: 3})
+    assert_agree(rules, random_chart(random.Random(seed)), counting, Seats(others, 1), seed, 12)
 
 
 def test_a_round_that_uses_up_the_discards_too_is_called_off():

@@ -62,7 +62,7 @@ def _step(tables: EnvTables, episode: Record, chosen: Chosen, action: int) -> in
     if episode.phase == BETTING:
         if len(tables.bets):
             episode.bet = tables.bets[max(0, action - FIRST_BET)]
-        begin_round(tables.rules, round, Int(episode.chosen_hits))
+        begin_round(round, Int(1), Int(episode.chosen_hits))
         episode.phase, episode.action, episode.is_insured = IN_ROUND, WAIT, False
         episode.logged = episode.chosen_hits = 0
 

@@ -8,6 +8,7 @@ from blackjack.analysis import risk as formulas
 from blackjack.analysis.estimate import Estimate
 from blackjack.analysis.risk import implied, positive
 from blackjack.errors import InvalidValueError, quoted
+from blackjack.rules import Rules
 
 _WHOLE_UNITS_FROM = 5
 
@@ -53,6 +54,14 @@ class Money:
     stdev_per_hour: Estimate
     risk_of_ruin: Estimate
     trip_ruin: Estimate
+
+
+def check_spread(rules: Rules, least: float, most: float) -> None:
+    if rules.max_bet and most * rules.min_bet > least * rules.max_bet:
+        raise InvalidValueError(
+            f"bets from {least:g} to {most:g} base bets do not fit between the "
+            f"min_bet {rules.min_bet} and the max_bet {rules.max_bet}"
+        )
 
 
 def clearly_wins(mean: Estimate) -> bool:

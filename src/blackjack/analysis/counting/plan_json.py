@@ -11,8 +11,9 @@ from blackjack.analysis.chart.reading import read_cells
 from blackjack.analysis.chart.strategy import Chart, as_rows
 from blackjack.analysis.counting.index_plays import IndexPlay, read_play
 from blackjack.analysis.counting.money import Finances
-from blackjack.analysis.counting.system import COUNT_LIMIT, MAX_BET, Counting
+from blackjack.analysis.counting.system import MAX_BET, Counting
 from blackjack.analysis.counting.tags import name_of, number_within
+from blackjack.analysis.counting.true_count import COUNT_LIMIT
 from blackjack.analysis.estimate import CountRow, Estimate, plain_estimate
 from blackjack.errors import InvalidValueError, unknown, whole_number
 from blackjack.storage.formats import PLAN
@@ -50,8 +51,12 @@ def plain_counting(counting: Counting) -> Fields:
     numbers = {
         "tags": {str(card): float(tag) for card, tag in counting.tags.items()},
         "ramp": {str(count): float(bet) for count, bet in sorted(counting.ramp.items())},
+        "spots": {str(count): hands for count, hands in sorted(counting.spots.items())},
     }
     plain: Fields = json.loads(json.dumps(asdict(counting) | numbers, default=_builtin))
+    for later in ("spots", "leave_cost"):  # Only where they are in use, for earlier releases' sake.
+        if not plain[later]:
+            del plain[later]
     return {"name": name_of(counting.tags), **plain}
 
 
@@ -88,10 +93,11 @@ def _counting(members: Fields) -> Counting:
     for name in members:
         if name not in known:
             raise unknown("part of a counting", name, known)
-    ramp = {int(count): bet for count, bet in members["ramp"].items()}
-    if len(ramp) < len(members["ramp"]):
-        raise InvalidValueError("the ramp gives one count twice")
-    members["ramp"] = ramp
+    for name in {"ramp", "spots"} & {"ramp", *members}:
+        by_count = {int(count): each for count, each in members[name].items()}
+        if len(by_count) < len(members[name]):
+            raise InvalidValueError(f"{name} gives one count twice")
+        members[name] = by_count
     return Counting(**members)
 
 

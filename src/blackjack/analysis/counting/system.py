@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from blackjack.analysis.chart.cells import SIZED_ROWS, Cell, pair_row, sized_row, total_row
@@ -16,18 +17,18 @@ from blackjack.analysis.counting.tags import (
     in_halves,
     number_within,
 )
+from blackjack.analysis.counting.true_count import COUNT_LIMIT, ShoeCount
 from blackjack.analysis.decision import Decision
 from blackjack.core.action import Action
+from blackjack.core.seat import MAX_SEATS
+from blackjack.core.view import TableView, is_shuffle_due
 from blackjack.errors import InvalidValueError, quoted, unknown, whole_number
 from blackjack.plumbing.frozen import FrozenDict
 from blackjack.rules import Rules
 
-COUNT_LIMIT = 50
-"""Counts beyond this, either way, are treated as this."""
-COUNTS = range(-COUNT_LIMIT, COUNT_LIMIT + 1)
-
 MAX_BET = 1_000_000
-_MAX_STARTING_COUNT = 100_000
+USUAL_LEAVE_COST = 6
+_MAX_STARTING_COUNT = _MAX_LEAVE_COST = 100_000
 _CASINO = Rules()
 
 DeckEstimate = Literal["exact", "half", "whole"]
@@ -70,9 +71,13 @@ class Counting:
     """Watch each shoe, with nothing bet, until the count first reaches this."""
     leave_below: int | None = None
     """Leave for a fresh shoe as soon as the count before a round is below this."""
+    leave_cost: float = 0
+    """Each leaving counts as this many rounds sat out."""
+    spots: Mapping[int, int] = field(default_factory=dict)
+    """The hands played from each count upwards, each with the bet. Below the lowest it is 1."""
 
     def __post_init__(self) -> None:
-        for name in ("tags", "ramp", "indexes"):
+        for name in ("tags", "ramp", "indexes", "spots"):
             if not isinstance(given := getattr(self, name), Mapping):
                 raise InvalidValueError(f"{name} must be a dict, not {quoted(given)}")
             object.__setattr__(self, name, FrozenDict(given))
@@ -91,6 +96,42 @@ class Counting:
         if not isinstance(name, str):
             raise InvalidValueError(f"a count's name is text such as 'hi-lo', not {quoted(name)}")
         return counting_by(name, cls, **fields)
+
+    def count(self, view: TableView) -> int:
+        """The count at this table. Between rounds, a shuffle that is due counts as done."""
+        if not isinstance(view, TableView):
+            raise InvalidValueError(f"expected a table's view(), not {quoted(view)}")
+        return _shoe_count(self, view.rules).at(view)
+
+    def bet(self, view: TableView, *, entered: bool = True) -> float:
+        """In base bets, for each spot. It is 0 when sitting out or leaving.
+
+        `entered` says whether the count has reached `enter_at` earlier in this shoe.
+        """
+        if self.leaves(view, entered=entered) or self._only_watches(view, entered):
+            return 0
+        bet = counter_of(self).bet(self.count(view))
+        return int(bet) if bet.is_integer() else bet  # A table takes no float.
+
+    def spots_at(self, view: TableView) -> int:
+        """How many hands to play."""
+        return counter_of(self).spots(self.count(view))
+
+    def leaves(self, view: TableView, *, entered: bool = True) -> bool:
+        """Whether to go to a fresh shoe instead of playing the next round."""
+        is_low = self.leave_below is not None and self.count(view) < self.leave_below
+        return is_low and not self._only_watches(view, entered)
+
+    def action(self, view: TableView, chart: Chart) -> Action:
+        """For the hand in turn: the chart's play, or the index's."""
+        if not isinstance(chart, Chart):
+            raise InvalidValueError(f"expected a Chart, as from solve(rules), not {quoted(chart)}")
+        decision = Decision.at(view)
+        return counter_of(self).choose(chart, view.rules, decision, self.count(view))
+
+    def _only_watches(self, view: TableView, entered: bool) -> bool:
+        is_early = self.enter_at is not None and self.count(view) < self.enter_at
+        return is_early and (not entered or is_shuffle_due(view))
 
 
 def counting_by(count: object, cls: type[Counting] = Counting, **fields: Any) -> Counting:
@@ -119,6 +160,11 @@ class CardCounter:
             (_count("a ramp's true count", count), number_within("a ramp's bet", bet, 0, MAX_BET))
             for count, bet in counting.ramp.items()
         )
+        self.leave_cost = number_within("leave_cost", counting.leave_cost, 0, _MAX_LEAVE_COST)
+        self._spots = sorted(
+            (_count("a count in spots", count), whole_number("spots", hands, 1, MAX_SEATS))
+            for count, hands in counting.spots.items()
+        )
         self._cells = {play.cell for play in self.indexes}
         sizes = [SIZED_ROWS[row][1] for row, _ in self._cells if row in SIZED_ROWS]
         self.largest_size = max(sizes, default=2)
@@ -131,6 +177,9 @@ class CardCounter:
         if self._sit_out_below is not None and count < self._sit_out_below:
             return 0.0
         return [1.0, *(bet for start, bet in self._ramp if start <= count)][-1]
+
+    def spots(self, count: int) -> int:
+        return [1, *(hands for start, hands in self._spots if start <= count)][-1]
 
     def insures(self, count: int) -> bool:
         return INSURANCE in self.indexes and self.indexes[INSURANCE].holds_at(count)
@@ -148,6 +197,9 @@ class CardCounter:
 
     def choose(self, chart: Chart, rules: Rules, decision: Decision, count: int) -> Action:
         return choose_by_index(self.indexes, chart, rules, decision, count)
+
+
+counter_of, _shoe_count = lru_cache(CardCounter), lru_cache(ShoeCount)
 
 
 def choose_by_index(

@@ -3,21 +3,28 @@
 import math
 import operator
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from blackjack.analysis.card_points import full_shoe, unseen_in
-from blackjack.analysis.counting.system import COUNT_LIMIT, Counting
 from blackjack.analysis.counting.tags import imbalance, in_halves
 from blackjack.cards import Card
 from blackjack.core.shoe import deck_size, shoe_size
-from blackjack.core.view import TableView
+from blackjack.core.view import TableView, is_shuffle_due
 from blackjack.errors import InvalidValueError
 from blackjack.rules import Rules
+
+if TYPE_CHECKING:
+    from blackjack.analysis.counting.system import Counting
+
+COUNT_LIMIT = 50
+"""Counts beyond this, either way, are treated as this."""
+COUNTS = range(-COUNT_LIMIT, COUNT_LIMIT + 1)
 
 
 class ShoeCount:
     """One way of counting, at a shoe of given rules. It is kept in half points, so it is exact."""
 
-    def __init__(self, counting: Counting, rules: Rules) -> None:
+    def __init__(self, counting: "Counting", rules: Rules) -> None:
         self.counting, self.rules = counting, rules
         self.half_tags = in_halves(counting.tags)
         self.deck_size = deck_size(rules)
@@ -39,7 +46,9 @@ class ShoeCount:
         return self.starting_halves + sum(map(operator.mul, seen, self.half_tags))
 
     def at(self, view: TableView) -> int:
-        """The count by which to bet and play at this table."""
+        """The count by which to bet and play at this table. A shuffle that is due is as if done."""
+        if is_shuffle_due(view):
+            return self.first_count
         return self.count(self.running_halves(view), sum(view.unseen.values()))
 
     def count(self, running_halves: int, unseen_cards: int) -> int:
@@ -60,7 +69,7 @@ class ShoeCount:
         return max(1, (unseen_cards + step // 2) // step) * step
 
 
-def _starting_count(counting: Counting, rules: Rules) -> float:
+def _starting_count(counting: "Counting", rules: Rules) -> float:
     if counting.starting_count is not None:
         return counting.starting_count
     return imbalance(counting.tags, rules) * (1 - rules.decks) if counting.running_count else 0

@@ -39,6 +39,7 @@ ROUND = np.dtype(
         ("net", np.int64),  # Of our seats, in units.
         ("drawn", np.uint16),  # Cards so far.
         ("phase", np.uint8),
+        ("seats", np.uint8),
         ("extra_cards", np.uint8),  # That the first seat is dealt after the opening.
         ("up", np.uint8),
         ("hole", np.uint8),
@@ -66,11 +67,11 @@ Step = Callable[[RuleTables, Record, Any], None]
 
 
 @inlined
-def begin_round(rules: RuleTables, round: Record, extra_cards: int) -> None:
-    round.phase, round.extra_cards = DEALING, extra_cards
+def begin_round(round: Record, seats: int, extra_cards: int) -> None:
+    round.phase, round.seats, round.extra_cards = DEALING, seats, extra_cards
     round.net = round.drawn = round.ours_finished = 0
     round.awaits_dealer = round.shows_hole = False
-    for seat in range(rules.seats):
+    for seat in range(seats):
         round.openings[seat] = EMPTY_HAND
 
 
@@ -88,9 +89,9 @@ def compile_round(
 
     @merged
     def deal(rules: RuleTables, round: Record, source: Any) -> None:
-        opening = rules.opening
-        for place in range(Int(round.drawn), len(opening) + round.extra_cards):
-            taker = opening[np.uint64(place)] if place < len(opening) else 0
+        opening = 2 * Int(round.seats) + 2
+        for place in range(Int(round.drawn), opening + round.extra_cards):
+            taker = rules.takers[round.seats, np.uint64(place)] if place < opening else 0
             round.drawn = place
             card = draw(source, round, min(taker, 0))
             if card == WAIT:
@@ -102,7 +103,7 @@ def compile_round(
             else:
                 seat = np.uint64(taker)
                 round.openings[seat] = rules.kinds[round.openings[seat]].grown[card]
-        round.drawn = len(opening) + round.extra_cards
+        round.drawn = opening + round.extra_cards
         round.dealer = rules.kinds[rules.kinds[EMPTY_HAND].grown[round.up]].grown[round.hole]
         _begin_seat(round, Int(0))
         round.phase = INSURING
@@ -113,7 +114,7 @@ def compile_round(
             action = insure(source, round)
             if action == WAIT:
                 return
-            spots = (action == INSURE) * (rules.seats - rules.others)
+            spots = (action == INSURE) * (round.seats - rules.others)
             round.net = spots * rules.kinds[round.dealer].insurance_net
         round.phase = PLAYING
 
@@ -189,7 +190,7 @@ def _finish_hand(rules: RuleTables, round: Record) -> None:
     round.turn += 1
     if round.turn < round.held:
         round.hand, round.stake, round.needs_card = round.half, SINGLE, True
-    elif round.seat + 1 < rules.seats:
+    elif round.seat + 1 < round.seats:
         _begin_seat(round, Int(round.seat + 1))
     else:
         round.phase = DEALERS_TURN

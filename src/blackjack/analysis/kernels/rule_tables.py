@@ -7,6 +7,7 @@ import numpy as np
 from blackjack.analysis.kernels.compiling import Ints, Records, inlined
 from blackjack.analysis.kernels.hand_graph import CARDS, STAKES, HandGraph
 from blackjack.core import referee
+from blackjack.core.seat import MAX_SEATS
 from blackjack.core.shoe import shoe_size
 from blackjack.rules import Rules
 
@@ -37,17 +38,19 @@ class RuleTables(NamedTuple):
     units_per_bet: int
     insured_ups: int
     """A bit for each up card against which insurance is offered."""
-    opening: Ints
-    """Who gets each opening card, as `referee.dealing_order` has it."""
+    takers: Ints
+    """By the number of seats: who gets each opening card, as `referee.dealing_order` has it."""
     others: int
     """These seats play first. The rest are ours."""
-    seats: int
     size: int
     cut: int
 
 
 def rule_tables(rules: Rules, graph: HandGraph, others: int = 0, spots: int = 1) -> RuleTables:
-    kinds, seats = np.zeros(len(graph.hands), KIND), others + spots
+    takers = np.zeros((MAX_SEATS + 1, 2 * MAX_SEATS + 2), np.int64)
+    for seats in range(1, MAX_SEATS + 1):
+        takers[seats, : 2 * seats + 2] = referee.dealing_order(rules.deal_order, seats)
+    kinds = np.zeros(len(graph.hands), KIND)
     for name in KIND.names or ():
         kinds[name] = getattr(graph, name)
     return RuleTables(
@@ -55,11 +58,10 @@ def rule_tables(rules: Rules, graph: HandGraph, others: int = 0, spots: int = 1)
         net=np.moveaxis(graph.net, 2, 0).reshape(-1, graph.net.shape[-1]).copy(),
         units_per_bet=graph.units_per_bet,
         insured_ups=sum(1 << up for up in np.flatnonzero(graph.offers_insurance).tolist()),
-        opening=np.array(referee.dealing_order(rules.deal_order, seats), np.int64),
+        takers=takers,
         others=others,
-        seats=seats,
         size=shoe_size(rules),
-        cut=referee.cut_card(rules, seats),
+        cut=referee.cut_card(rules, others + spots),
     )
 
 

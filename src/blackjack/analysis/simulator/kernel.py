@@ -29,10 +29,14 @@ from blackjack.analysis.simulator.layout import (
     HAND_OVER,
     IDLE,
     LANES,
+    LEAVING,
     NEVER_COUNTED,
     NEVER_SHOWN,
     RESULTS,
+    ROUNDS,
     ROW,
+    ROWS,
+    SHOES,
     START,
     WAITING,
     SeatTables,
@@ -71,6 +75,10 @@ def play_batches(
             most = left if left < longest_shoe else _NO_LIMIT
             moments, results = tally.moments[batch], tally.results[batch]
             played += _play_shoes(tables, space, lanes, most, moments, results)
+            moments[tables.strategy.first_row, SHOES] += lanes
+            for lane in range(lanes):
+                row = space.lanes[ROW + lane]
+                moments[row, ROUNDS] += row % ROWS == LEAVING
 
 
 @merged
@@ -170,11 +178,12 @@ def _end_rounds(
     if place < rules.cut and strategy.is_counting and strategy.is_plain:
         running = space.shoes.running[np.uint64(place)]
         each = strategy.per_half_point[np.uint64(rules.size - place)]
+        first = strategy.depth_rows[np.uint64(place)]
         while lanes:
             lane, lanes = take_lane(lanes)
             results.flat[np.uint64(space.lanes[ROW + lane] * RESULTS + space.states[lane])] += 1
             space.lanes[START + lane] = place
-            space.lanes[ROW + lane] = column_of(each, running[lane])
+            space.lanes[ROW + lane] = first + column_of(each, running[lane])
             rounds += 1
     while lanes:
         lane, lanes = take_lane(lanes)

@@ -17,6 +17,7 @@ from blackjack.analysis.simulator.layout import (
     NEVER_COUNTED,
     NEVER_SHOWN,
     ROW,
+    ROWS,
     START,
     WATCHING,
     SeatTables,
@@ -46,9 +47,10 @@ def play_round(
     played again with more of them. The cards before that point stay, so this favours nothing.
     """
     start, available = space.lanes[START + lane], space.shoes.shuffled[0]
+    row = np.uint64(space.lanes[ROW + lane])
     round: Record = space.round[0]
     while True:
-        begin_round(rules, round, Int(0))
+        begin_round(round, strategy.seats[row], Int(0))
         _play_on(rules, round, (strategy, space, lane, start, rules.others, rules.size))
         end, net = start + round.drawn, round.net
         if end <= available:
@@ -63,7 +65,7 @@ def play_round(
         else:
             net = 0  # With no card left, every stake returns.
             break
-    record(moments[space.lanes[ROW + lane]], net / rules.units_per_bet)
+    record(moments[row], net / rules.units_per_bet)
     if not round.shows_hole:
         space.lanes[NEVER_SHOWN + lane] += 1
         space.lanes[NEVER_COUNTED + lane] += strategy.half_tags[round.hole]
@@ -97,9 +99,9 @@ def note_next_round(
         return True
     running = space.shoes.running[np.uint64(place), lane] - space.lanes[NEVER_COUNTED + lane]
     unseen = rules.size - place + space.lanes[NEVER_SHOWN + lane]
-    is_watching = np.uint64(space.lanes[ROW + lane] == WATCHING)
+    is_watching = np.uint64(np.uint64(space.lanes[ROW + lane]) % np.uint64(ROWS) == WATCHING)
     row = strategy.rows[is_watching, column_of(strategy.per_half_point[np.uint64(unseen)], running)]
-    space.lanes[ROW + lane] = row
+    space.lanes[ROW + lane] = row + strategy.depth_rows[np.uint64(place)]
     return bool(row != LEAVING)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import SeedSequence
 from numpy.typing import DTypeLike, NDArray
 
-from blackjack.analysis.counting.system import COUNTS
+from blackjack.analysis.counting.true_count import COUNTS
 from blackjack.analysis.kernels.compiling import (
     Bytes,
     Flags,
@@ -32,8 +32,11 @@ Shorts = NDArray[np.int16]
 LANES = 64
 GENERATORS = LANES // 4
 CARD_BITS, TAG_SHIFT = 0xFF, 8
-WATCHING, LEAVING = len(COUNTS), len(COUNTS) + 1
-"""The rows of results are the counts, and then one for the rounds watched before entering."""
+WATCHING, LEAVING, ROWS = range(len(COUNTS), len(COUNTS) + 3)
+"""A counter's rows of results: the counts, the rounds watched before entering, and the leavings.
+
+They come again for each further depth of the shoe that is tallied apart.
+"""
 FIRST_INDEX = DECLINE + 1
 
 # Where each list begins in `Workspace.lanes`. They describe each shoe before its next round.
@@ -70,6 +73,10 @@ class SeatTables(NamedTuple):
     first_row: int
     rows: Ints
     """The next round's row of results, by whether the shoe is still being watched and by count."""
+    depth_rows: Ints
+    """By the place at which a round begins: where the rows of its depth begin."""
+    seats: Ints
+    """How many play, by the round's row."""
 
 
 @inlined
@@ -163,7 +170,8 @@ def _zeros(kind: DTypeLike, *shape: int) -> NDArray[Any]:
     return room[start : start + size].view(kind).reshape(shape)
 
 
-ROUNDS, NET, NET_SQUARED, WINS, LOSSES, MOMENTS = range(6)
+ROUNDS, NET, NET_SQUARED, WINS, LOSSES, SHOES, MOMENTS = range(7)
+"""A shoe is counted in the row of its first round, and a leaving as a round in its own."""
 
 
 class Tally(NamedTuple):

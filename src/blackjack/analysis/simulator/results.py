@@ -8,8 +8,16 @@ import numpy as np
 
 from blackjack.analysis import risk
 from blackjack.analysis.estimate import CountRow, Estimate
-from blackjack.analysis.kernels.compiling import Floats
-from blackjack.analysis.simulator.layout import LOSSES, NET, NET_SQUARED, ROUNDS, WINS
+from blackjack.analysis.kernels.compiling import Floats, Ints
+from blackjack.analysis.simulator.layout import (
+    LEAVING,
+    LOSSES,
+    NET,
+    NET_SQUARED,
+    ROUNDS,
+    SHOES,
+    WINS,
+)
 from blackjack.rules import Rules
 
 __all__ = ["CountRow", "Estimate", "Simulation"]
@@ -26,21 +34,32 @@ class Simulation:
     """
 
     def __init__(
-        self, rules: Rules, seed: int, moments: Floats, bets: dict[int, float], spots: int = 1
+        self,
+        rules: Rules,
+        seed: int,
+        moments: Floats,
+        bets: dict[int, float],
+        spots: int | Ints = 1,
+        *,
+        leave_cost: float = 0,
     ) -> None:
         self.rules = rules
         self.seed = seed
         """Pass this to `simulate` to get the same result again."""
         self._batches = moments[moments[:, :, ROUNDS].any(axis=1)]
         self._counts = list(bets)
-        self._spots = spots
-        # A row beyond the counts holds the rounds that were watched before entering a shoe.
-        self._bets: Floats = np.zeros(moments.shape[1])
+        # Beyond the counts are the rounds that were watched before entering, and the leavings.
+        rows = np.arange(moments.shape[1])
+        self._spots = np.broadcast_to(spots, rows.shape)
+        self._bets: Floats = np.zeros(len(rows))
         self._bets[: len(bets)] = list(bets.values())
+        self._is_dealt = rows != LEAVING
+        self._lengths = np.where(self._is_dealt, 1.0, leave_cost)
 
     @property
     def rounds(self) -> int:
-        return int(self._batches[:, :, ROUNDS].sum())
+        """Those that were dealt. The cost of leaving is not among them."""
+        return round(float((self._batches[:, :, ROUNDS] @ self._is_dealt).sum()))
 
     @property
     def mean(self) -> float:
@@ -66,7 +85,7 @@ class Simulation:
     def return_per_unit(self) -> Estimate:
         """The return per unit wagered at the deal, before any double, split or insurance."""
         return self._estimate(
-            lambda m: (m[..., NET] @ self._bets) / (m[..., ROUNDS] @ self._bets * self._spots)
+            lambda m: (m[..., NET] @ self._bets) / (m[..., ROUNDS] @ (self._bets * self._spots))
         )
 
     @property
@@ -78,7 +97,24 @@ class Simulation:
     def share_played(self) -> Estimate:
         """The share of the rounds that had a bet."""
         plays = self._bets > 0
-        return self._estimate(lambda m: (m[..., ROUNDS] @ plays) / m[..., ROUNDS].sum(axis=-1))
+        return self._estimate(lambda m: (m[..., ROUNDS] @ plays) / self._time(m))
+
+    @property
+    def average_spots(self) -> Estimate:
+        """The hands of ours that a round deals, also when we sit it out."""
+        return self._estimate(
+            lambda m: m[..., ROUNDS] @ (self._spots * self._lengths) / self._time(m)
+        )
+
+    @property
+    def win_per_shoe(self) -> Estimate:
+        """From one shuffle to the next, or until we leave."""
+        return self._estimate(lambda m: m[..., NET] @ self._bets / m[..., SHOES].sum(axis=-1))
+
+    @property
+    def rounds_per_shoe(self) -> Estimate:
+        """With the cost of any leaving."""
+        return self._estimate(lambda m: self._time(m) / m[..., SHOES].sum(axis=-1))
 
     @property
     def win_rate(self) -> Estimate:
@@ -131,6 +167,7 @@ class Simulation:
             and (self.rules, self.seed) == (other.rules, other.seed)
             and np.array_equal(self._batches, other._batches)
             and np.array_equal(self._bets, other._bets)
+            and np.array_equal(self._lengths, other._lengths)
         )
 
     def __repr__(self) -> str:
@@ -143,14 +180,14 @@ class Simulation:
         return self._estimate(lambda m: np.sqrt(self._variance(m)))
 
     def _count_row(self, at: int) -> CountRow:
-        frequency = self._estimate(lambda m: m[..., at, ROUNDS] / m[..., ROUNDS].sum(axis=-1))
-        mean = self._estimate(lambda m: m[..., at, NET] / m[..., at, ROUNDS] / self._spots)
+        frequency = self._estimate(lambda m: m[..., at, ROUNDS] / self._time(m))
+        mean = self._estimate(lambda m: m[..., at, NET] / m[..., at, ROUNDS] / self._spots[at])
         return CountRow(float(self._bets[at]), frequency, mean)
 
     def _count_variance(self, at: int) -> Estimate:
         def variance(moments: Floats) -> Floats:
             each = moments[..., at, :] / moments[..., at, ROUNDS, None]
-            return np.asarray(each[..., NET_SQUARED] - each[..., NET] ** 2) / self._spots**2
+            return np.asarray((each[..., NET_SQUARED] - each[..., NET] ** 2) / self._spots[at] ** 2)
 
         return self._estimate(variance)
 
@@ -158,11 +195,14 @@ class Simulation:
         each = np.vectorize(formula, otypes=[float])
         return self._estimate(lambda m: each(self._mean(m), self._variance(m), *more))
 
+    def _time(self, moments: Floats) -> Floats:
+        return np.asarray(moments[..., ROUNDS] @ self._lengths)
+
     def _mean(self, moments: Floats) -> Floats:
-        return np.asarray(moments[..., NET] @ self._bets / moments[..., ROUNDS].sum(axis=-1))
+        return np.asarray(moments[..., NET] @ self._bets / self._time(moments))
 
     def _variance(self, moments: Floats) -> Floats:
-        squares = moments[..., NET_SQUARED] @ self._bets**2 / moments[..., ROUNDS].sum(axis=-1)
+        squares = moments[..., NET_SQUARED] @ self._bets**2 / self._time(moments)
         return np.asarray(squares - self._mean(moments) ** 2).clip(min=0)
 
     def _rate(self, rounds: Statistic) -> Estimate:
@@ -179,3 +219,10 @@ class Simulation:
             value, without_each = map(statistic, self._whole_and_each_left_out)
             spread = float(np.std(without_each)) * math.sqrt(len(without_each) - 1)
         return Estimate(float(value), spread if len(without_each) > 1 else math.nan)
+
+
+def with_leave_cost(result: Simulation, rounds: float) -> Simulation:
+    """The same play, had each leaving cost so many rounds."""
+    bets = dict(zip(result._counts, result._bets.tolist(), strict=False))
+    moments, spots = result._batches, result._spots
+    return Simulation(result.rules, result.seed, moments, bets, spots, leave_cost=rounds)

@@ -50,7 +50,7 @@ _HANDED_OVER = SETTLED + 1
 
 def state_table(rules: RuleTables, strategy: SeatTables, suits: SuitTables | None) -> StateTable:
     """With several seats, or if there would be too many states, it hands every round over."""
-    if rules.seats == 1:
+    if (strategy.seats == 1).all():
         builder = _Builder(strategy, *_every_position(rules, strategy, suits))
         start, rows = builder.state_of(0), list(builder.rows)
         if max(len(rows), len(builder.forks)) < _MOST_STATES and len(builder.results) <= RESULTS:
@@ -122,6 +122,7 @@ def _every_position(
 ) -> tuple[Records, Ints]:
     """Each round that waits or is over, and which of them follows from each card or answer."""
     levels, after = [np.zeros(1, ROUND)], []  # A record of zeros is a round about to be dealt.
+    levels[0]["seats"] = 1
     numbers = {int(_futures(levels[0])[0]): 0}
     suited_rows = np.flatnonzero(suits.up_to[:, -1]) if suits else np.zeros(0)
     while len(levels[-1]):

@@ -1,13 +1,15 @@
 """A strategy, laid out for the simulator's kernels, and all else that a worker needs."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from blackjack.analysis.card_points import full_shoe
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.counting.system import COUNT_LIMIT, COUNTS, CardCounter
-from blackjack.analysis.counting.true_count import ShoeCount
+from blackjack.analysis.counting.system import CardCounter
+from blackjack.analysis.counting.true_count import COUNT_LIMIT, COUNTS, ShoeCount
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compiling import Bytes, Ints
 from blackjack.analysis.kernels.counts import count_table
@@ -28,6 +30,7 @@ from blackjack.analysis.simulator.kernel import SimulatorTables
 from blackjack.analysis.simulator.layout import (
     FIRST_INDEX,
     LEAVING,
+    ROWS,
     TAG_SHIFT,
     WATCHING,
     SeatTables,
@@ -49,17 +52,36 @@ class Job(NamedTuple):
 
 
 def prepare_job(
-    rules: Rules, chart: Chart, counter: CardCounter | None, others: int = 0, spots: int = 1
+    rules: Rules,
+    chart: Chart,
+    counter: CardCounter | None,
+    others: int = 0,
+    spots: int = 1,
+    cuts: Sequence[int] = (),
 ) -> Job:
+    """A counter's rounds are tallied apart from each of the `cuts` on, which rise."""
     graph = hand_graph(rules, max(chart.largest_size, counter.largest_size if counter else 2))
     by_rules = rule_tables(rules, graph, others, spots)
-    strategy = _by_chart(tabulate_chart(graph, chart))
+    strategy = _by_chart(_tabulated(graph, chart))
     if counter:
         strategy = _with_counting(strategy, rules, graph, chart, counter)
+    strategy = strategy._replace(
+        depth_rows=ROWS * np.searchsorted(cuts, np.arange(by_rules.size + 1), side="right"),
+        seats=np.tile(others + spots_by_row(counter, spots), len(cuts) + 1),
+    )
     suits = _suit_tables(rules, graph) if graph.net_by_suits else None
     tables = SimulatorTables(by_rules, strategy, suits, state_table(by_rules, strategy, suits))
     faces = np.arange(CARDS) + (strategy.half_tags << TAG_SHIFT)
-    return Job(tables, faces.astype(np.int16), full_shoe(rules), WATCHING + 1 if counter else 1)
+    return Job(tables, faces.astype(np.int16), full_shoe(rules), len(strategy.seats))
+
+
+def spots_by_row(counter: CardCounter | None, spots: int) -> Ints:
+    if counter and counter.counting.spots:
+        return np.array([*map(counter.spots, COUNTS), 1, 1], np.int64)
+    return np.full(ROWS if counter else 1, spots, np.int64)
+
+
+_tabulated = lru_cache(maxsize=4)(tabulate_chart)  # A plan plays one chart many times.
 
 
 def _suit_tables(rules: Rules, graph: HandGraph) -> SuitTables:
@@ -87,6 +109,8 @@ def _by_chart(chart: StrategyTable) -> SeatTables:
         per_half_point=np.zeros(0),
         first_row=0,
         rows=np.zeros((0, 0), np.int64),
+        depth_rows=np.zeros(0, np.int64),
+        seats=np.zeros(0, np.int64),
     )
 
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from blackjack.analysis.counting import Plan
-from blackjack.analysis.counting.system import COUNT_LIMIT, CardCounter
+from blackjack.analysis.counting.system import CardCounter
+from blackjack.analysis.counting.true_count import COUNT_LIMIT
 from blackjack.analysis.decision import Decision
 from blackjack.core.action import Action
 from blackjack.core.view import TableView

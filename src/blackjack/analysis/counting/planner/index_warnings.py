@@ -6,7 +6,8 @@ import numpy as np
 
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.counting.planner.indexes import IndexFinder
-from blackjack.analysis.counting.system import COUNTS, CardCounter, Counting
+from blackjack.analysis.counting.system import CardCounter, Counting
+from blackjack.analysis.counting.true_count import COUNTS
 from blackjack.analysis.kernels.compiling import Floats
 from blackjack.rules import Rules
 

@@ -12,14 +12,9 @@ from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.counting.index_plays import INSURANCE, Index, IndexPlay, Play, play_name
 from blackjack.analysis.counting.planner.situations import RoundStarts, Situation
 from blackjack.analysis.counting.planner.tilted import TiltedShoes
-from blackjack.analysis.counting.system import (
-    COUNT_LIMIT,
-    COUNTS,
-    CardCounter,
-    Counting,
-    choose_by_index,
-)
+from blackjack.analysis.counting.system import CardCounter, Counting, choose_by_index
 from blackjack.analysis.counting.tags import checked_tags, in_halves
+from blackjack.analysis.counting.true_count import COUNT_LIMIT, COUNTS
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.kernels.rule_checks import refuse_later_rules

@@ -11,15 +11,9 @@ from blackjack.analysis.counting.planner.correlation import correlations
 from blackjack.analysis.counting.planner.indexes import MAX_INDEXES, IndexFinder
 from blackjack.analysis.counting.planner.ramps import best_ramp, figures_of
 from blackjack.analysis.counting.plans import MAX_SPREAD, Plan, Trial
-from blackjack.analysis.counting.system import (
-    COUNT_LIMIT,
-    CardCounter,
-    Counting,
-    DeckEstimate,
-    counting_by,
-)
+from blackjack.analysis.counting.system import CardCounter, Counting, DeckEstimate, counting_by
 from blackjack.analysis.counting.tags import imbalance
-from blackjack.analysis.counting.true_count import ShoeCount
+from blackjack.analysis.counting.true_count import COUNT_LIMIT, ShoeCount
 from blackjack.analysis.estimate import Estimate
 from blackjack.analysis.kernels.rule_checks import refuse_later_rules
 from blackjack.analysis.simulator import Simulation, simulate

@@ -8,8 +8,8 @@ import numpy as np
 
 from blackjack.analysis.chart.strategy import Chart, rows_of
 from blackjack.analysis.counting.planner.tilted import TiltedShoes, TiltedValues
-from blackjack.analysis.counting.system import COUNTS, CardCounter
-from blackjack.analysis.counting.true_count import ShoeCount
+from blackjack.analysis.counting.system import CardCounter
+from blackjack.analysis.counting.true_count import COUNTS, ShoeCount
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compiling import Floats, Ints
 from blackjack.analysis.kernels.counts import count_columns, count_table
