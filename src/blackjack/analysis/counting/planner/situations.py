@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,7 @@ class RoundStarts:
         chances = np.concatenate([s * each for s, (_, each) in zip(shares, states, strict=True)])
         self._stakes = chances / chances.sum() * bets[self._count_at(self._running, self._seen)]
         tilt = self._tilt(self._running, self._seen)
+        self._after = cache(self._counts_and_tilts)
         self._card_odds = np.maximum(1 - np.outer(shoes.tags, tilt), 0)
 
     def situations(self, chart: Chart, valued: Iterable[TiltedValues]) -> list[Situation]:
@@ -69,13 +71,10 @@ class RoundStarts:
     def _earnings(self, decision: Decision, chance: float, by_tilt: Floats) -> Floats:
         """The count takes in the hand and the up card, but the bet was made before them."""
         cards = [points - 1 for points in (decision.up, *decision.points)]
-        running = self._running + sum(self._counter.half_tags[card] for card in cards)
-        seen = np.minimum(self._seen + len(cards), self._size - 1)
+        halves = sum(self._counter.half_tags[card] for card in cards)
+        counts, tilt = self._after(len(cards), halves)
         weights = chance * self._stakes * self._card_odds[cards].prod(axis=0)
-        # The whole shoe that has the unseen cards' tilt once these cards are out of it.
-        unseen_tilt = self._tilt(running, seen) * (self._size - len(cards))
-        tilt = (unseen_tilt - self._shoes.tags[cards].sum()) / self._size
-        counts, is_known = self._count_at(running, seen), ~np.isnan(by_tilt[:, 0])
+        is_known = ~np.isnan(by_tilt[:, 0])
         tilts = self._shoes.tilts[is_known]
         return np.array(
             [
@@ -83,6 +82,14 @@ class RoundStarts:
                 for values in by_tilt[is_known].T
             ]
         )
+
+    def _counts_and_tilts(self, cards: int, halves: int) -> tuple[Ints, Floats]:
+        """For each start, once so many more cards have been seen, with this sum of tags."""
+        running, seen = self._running + halves, np.minimum(self._seen + cards, self._size - 1)
+        # The whole shoe that has the unseen cards' tilt once these cards are out of it.
+        unseen_tilt = self._tilt(running, seen) * (self._size - cards)
+        tags = (halves - cards * self._shoes.mean_tag) / self._shoes.tag_scale
+        return self._count_at(running, seen), (unseen_tilt - tags) / self._size
 
     def _running_counts(self, depth: int) -> tuple[Ints, Floats]:
         """In half points from the start, with their chances."""

@@ -6,8 +6,8 @@ the unseen cards, once the tags are given mean 0 and variance 1 over a deck.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from blackjack.analysis.card_points import POINTS, example, full_shoe
 from blackjack.analysis.chart.strategy import Chart, choose
 from blackjack.analysis.decision import INSURANCE_CHOICES, Decision
 from blackjack.analysis.kernels.compiling import Floats, Ints
+from blackjack.analysis.kernels.compositions import compositions
+from blackjack.analysis.kernels.hand_graph import ACTIONS, DOUBLE, SPLIT, SURRENDER
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.core import referee
 from blackjack.core.action import Action
@@ -67,9 +69,13 @@ class TiltedShoes:
         if not chances:
             return []
         whole = np.maximum(np.rint(self._ideal), 1).astype(np.int64)
-        solved = np.array([self._values(up, shoe, chances) for shoe in whole])
+        plays = [(each.points, action) for each in chances for action in each.legal]
+        hands = compositions().find_all(points for points, _ in plays)
+        actions = np.array([ACTIONS.index(action) for _, action in plays])
+        values_in = partial(self._values, up, hands, actions)
+        solved = np.array(list(map(values_in, whole)))
         one_more = self.full + np.eye(len(POINTS), dtype=np.int64)
-        effects = [self._values(up, shoe, chances) - solved[len(whole) // 2] for shoe in one_more]
+        effects = [values_in(shoe) - solved[len(whole) // 2] for shoe in one_more]
         values = solved + (self._ideal - whole) @ np.array(effects)
         ends = np.cumsum([len(decision.legal) for decision in chances])
         by_hand = np.split(values, ends[:-1], axis=1)
@@ -108,18 +114,18 @@ class TiltedShoes:
                         hitting[points] = chance
             reached = self._with_another_card(hitting, up)
 
-    def _values(self, up: int, shoe: Ints, decisions: Iterable[Decision]) -> Floats:
-        """Of each action of each hand, in one row."""
-        left = shoe.tolist()
+    def _values(self, up: int, hands: Ints, actions: Ints, shoe: Ints) -> Floats:
+        """Of each composition in `hands`, with the action in the same place."""
+        left = shoe.copy()
         left[up - 1] -= 1
-        position = HandValues(self.rules, up, left, _OPENINGS)
-        row: list[float] = []
-        for decision in decisions:
-            points, legal = decision.points, decision.legal
-            if any(points.count(card) > left[card - 1] for card in points):
-                row += [np.nan] * len(legal)
-                continue
+        position = HandValues(self.rules, up, left.tolist(), _OPENINGS)
+        is_possible = (compositions().counts[hands] <= left).all(axis=1)
+        values = np.where(is_possible, position.values[hands, actions.clip(max=DOUBLE)], np.nan)
+        surrenders = is_possible & (actions == SURRENDER)
+        values[surrenders] = position.surrender_values(hands[surrenders])
+        for at in np.flatnonzero(is_possible & (actions == SPLIT)).tolist():
+            pair = compositions().points[hands[at]][0]
             # The solver splits again whenever it may, which is too often for tens.
-            held = max(1, self.rules.max_hands - 1) if points == (10, 10) else 1
-            row += position.action_values(points, legal, held).values()
-        return np.array(row)
+            held = max(1, self.rules.max_hands - 1) if pair == 10 else 1
+            values[at] = position.split_value(pair, held)
+        return values
