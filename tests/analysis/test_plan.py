@@ -17,9 +17,9 @@ from hypothesis import strategies as st
 
 from blackjack import InvalidValueError, Rules
 from blackjack.analysis import FAB_4, ILLUSTRIOUS_18, Counting, Estimate, Plan, plan, simulate
-from blackjack.analysis.counting.planner import planning
 from blackjack.analysis.counting.planner.ramps import CountFigures, best_ramp
 from blackjack.analysis.counting.system import CardCounter
+from blackjack.analysis.simulator.running import Run
 from tests.student.tables import JUNK, JackpotRules, with_junk
 
 GAME = Rules(dealer_hits_soft=True, surrender=True, penetration=5 / 6)
@@ -69,19 +69,49 @@ def test_the_plan_is_about_as_good_as_it_should_be(found):
 
 
 def test_the_claims_come_from_rounds_that_did_not_choose_the_plan(monkeypatch):
-    seeds = []
-
-    def spy(*arguments, seed, **options):
-        seeds.append(seed)
-        return simulate(*arguments, seed=seed, **options)
-
-    monkeypatch.setattr(planning, "simulate", spy)
+    seeds, play = [], Run.play
+    monkeypatch.setattr(Run, "play", lambda run, *rest: seeds.append(rest[1]) or play(run, *rest))
     quick = plan(GAME, penetrations=[0.5, 5 / 6], **QUICK)
-    assert len(set(seeds)) == len(seeds) == 5
-    assert [quick.trial_seed, quick.comparisons[0].trial_seed] == [seeds[2], seeds[4]]
+    assert len(set(seeds)) == len(seeds) == 2
+    assert quick.trial_seed == seeds[1]
     again = simulate(GAME, quick.rounds, seed=quick.trial_seed, counting=quick.counting)
     assert quick.mean == (again.mean, again.standard_error)
     assert quick.score == pytest.approx(again.score, rel=0.02)
+
+
+def test_each_penetration_is_as_its_own_simulation_has_it():
+    game = Rules(decks=2, penetration=0.6)
+    found = plan(game, leave=True, indexes=3, penetrations=[0, 0.4, 0.8], rounds=10**7, seed=1)
+    assert len(found.comparisons) == 3
+    for trial in found.comparisons:
+        alone = simulate(trial.rules, 10**7, seed=2, counting=trial.counting)
+        error = math.hypot(trial.mean.error, alone.standard_error)
+        assert trial.mean.value == pytest.approx(alone.mean, abs=3 * error)
+        assert trial.stdev.value == pytest.approx(alone.stdev, rel=0.02)
+        assert trial.rounds_per_shoe == pytest.approx(alone.rounds_per_shoe.value, rel=0.01)
+        if trial.rules.penetration:  # As well as by a fifth of the rounds.
+            assert trial.mean.error < alone.standard_error * 5**0.5 * 1.1
+
+
+@pytest.mark.parametrize("choice", [{"leave": True}, {"spots": "best"}])
+def test_leaving_or_a_second_hand_scores_better_on_other_rounds(choice):
+    options = {"indexes": {"insure": 3}, "rounds": 20_000_000, "seed": 1}
+    plain, chosen = plan(GAME, **options), plan(GAME, **options | choice)
+    assert chosen.counting.leave_below in (-1, 0) or list(chosen.counting.spots.values()) == [2]
+    assert chosen.counting.leave_cost == 6 * ("leave" in choice)
+    before, after = (
+        simulate(GAME, 40_000_000, seed=2, counting=p.counting) for p in (plain, chosen)
+    )
+    assert after.score.value > before.score.value + before.score.error
+    assert Plan.from_json(chosen.to_json()) == chosen
+
+
+def test_but_neither_is_chosen_where_it_does_not_pay():
+    # With a spread that wide, a second hand is not needed to get the money on the table.
+    found = plan(
+        GAME, spread=1000, spots="best", leave=True, leave_cost=500, indexes=0, rounds=10**7, seed=1
+    )
+    assert (found.counting.leave_below, found.counting.spots) == (None, {})
 
 
 def test_one_seed_gives_one_plan_on_any_executor():
@@ -112,13 +142,75 @@ def test_the_units_are_near_the_published_ones():
         assert money.largest_unit.value == pytest.approx(unit, abs=0.8)
 
 
+def with_round_numbers(**changes):
+    figures = Estimate(0.02, 0.0004), Estimate(4, 0), Estimate(2.5, 0.01)
+    named = dict(zip(("mean", "stdev", "average_bet"), figures, strict=True))
+    return replace(Plan.read(SAVED), **{"money": None} | named | changes)
+
+
+KELLY = math.exp(-2)
+"""At this risk, those numbers need 800 units."""
+
+
+def test_the_bankroll_that_a_unit_needs():
+    found = with_round_numbers()
+    assert found.bankroll_needed(10, KELLY) == pytest.approx((8000, 160), rel=1e-3)
+    # With no drift, a loss of 1.96 standard deviations is touched one time in 20.
+    even = with_round_numbers(mean=Estimate(0, 0))
+    assert even.bankroll_needed(10, hours=25).value == pytest.approx(1.95996 * 40 * 50, rel=1e-5)
+    assert even.bankroll_needed(10).value == math.inf
+    for bad in ({"unit": 0}, {"unit": None}, {"unit": 5, "risk": 5}, {"unit": 5, "hours": -1}):
+        with pytest.raises(InvalidValueError, match=list(bad)[-1]):
+            found.bankroll_needed(**bad)
+
+
+@pytest.mark.parametrize(
+    ("limits", "options", "expected"),
+    [
+        ({}, {"chip": 5}, 25),
+        ({}, {"chip": 2.5}, 27.5),
+        ({}, {"chip": 0.1, "unit": 0.3}, 0.3),
+        ({"min_bet": 25}, {}, 29),
+        ({"max_bet": 200}, {}, 16),
+        ({"min_bet": 12, "max_bet": 200}, {"chip": 5}, 15),
+        ({"min_bet": 50}, {"unit": 50}, 50),
+        ({}, {"chip": 50}, "the risk stands in the way: the chip .* bankroll of 40,00"),
+        ({"min_bet": 26}, {"chip": 5}, "the risk stands in the way: .* no unit below 30"),
+        ({"min_bet": 16, "max_bet": 200}, {"chip": 5}, "max_bet 200 stands in the way"),
+        ({"min_bet": 25}, {"unit": 10}, "below the table's min_bet 25"),
+        ({"max_bet": 100}, {"unit": 10}, "top bet of 120"),
+        ({}, {"chip": 5, "unit": 7}, "cannot be made of chips of 5"),
+    ],
+)
+def test_the_unit_fits_the_chips_the_table_and_the_risk(limits, options, expected):
+    found = with_round_numbers(rules=replace(GAME, **limits))  # The risk allows a unit of 29.5.
+    if isinstance(expected, str):
+        with pytest.raises(InvalidValueError, match=expected):
+            found.with_bankroll(23_600, risk=KELLY, **options)
+    else:
+        priced = found.with_bankroll(23_600, risk=KELLY, **options)
+        assert (priced.money.unit, priced.counting) == (expected, found.counting)
+        assert Plan.from_json(priced.to_json()) == priced
+
+
+@pytest.mark.parametrize(
+    ("table", "pace"),
+    [
+        ({}, 100),
+        ({"spots": 2}, 200 / 3),
+        ({"others": 4, "spots": 2}, 600 / 7),
+        ({"average_spots": 1.5}, 80),
+    ],
+)
+def test_the_pace_follows_the_hands_dealt_unless_a_plan_has_its_own(table, pace):
+    found = with_round_numbers(**table)
+    assert found.with_bankroll(9000).money.rounds_per_hour == pytest.approx(pace)
+    saved = Plan.from_json(found.with_bankroll(9000, rounds_per_hour=50).to_json())
+    assert saved.with_bankroll(5000).money.rounds_per_hour == 50
+
+
 def test_money_by_hand():
-    round_numbers = replace(
-        Plan.read(SAVED),
-        mean=Estimate(0.02, 0.0004),
-        stdev=Estimate(4, 0),
-        average_bet=Estimate(2.5, 0.01),
-    )
+    round_numbers = with_round_numbers()
     assert round_numbers.score == pytest.approx((25, 1))
     assert round_numbers.n0.value == pytest.approx(40_000)
     money = round_numbers.with_bankroll(10_000, risk=math.exp(-2), rounds_per_hour=64).money
@@ -197,6 +289,9 @@ def test_a_damaged_plan_is_refused(old, new, cause):
         ({"spread": 0}, "spread"),
         ({"spread": 2.5}, "spread"),
         ({"sit_out": "yes"}, "sit_out"),
+        ({"leave": -1}, "leave must be true or false"),
+        ({"spots": "two"}, 'or "best"'),
+        ({"spots": "best", "others": 6}, "too few"),
         ({"indexes": "illustrious-18"}, "index plays"),
         ({"penetrations": 0.5}, "list"),
         ({"penetrations": [75]}, "penetration"),

@@ -9,6 +9,7 @@ from blackjack.analysis.estimate import Estimate
 from blackjack.errors import InvalidValueError, quoted
 
 _LARGEST_EXPONENT = 500
+_SUREST = 40  # Standard deviations, beyond which a chance is 0 as a float.
 
 
 def score(mean: float, variance: float) -> float:
@@ -44,6 +45,22 @@ def trip_ruin(mean: float, variance: float, bankroll: float, rounds: float) -> f
 def largest_unit(mean: float, variance: float, bankroll: float, risk: float) -> float:
     """The base bet, in the bankroll's money, at which `ruin` is this risk."""
     return 2 * max(mean, 0) * bankroll / (variance * -math.log(risk)) if variance else 0.0
+
+
+def bankroll_for(mean: float, variance: float, risk: float) -> float:
+    """The base bets for which `ruin` is this risk. No bankroll is enough for a losing game."""
+    return variance * -math.log(risk) / (2 * mean) if mean > 0 else math.inf
+
+
+def trip_bankroll_for(mean: float, variance: float, risk: float, rounds: float) -> float:
+    """The base bets for which `trip_ruin` is this risk."""
+    too_few, enough = 0.0, abs(mean) * rounds + _SUREST * math.sqrt(variance * rounds)
+    while too_few < (middle := (too_few + enough) / 2) < enough:
+        if trip_ruin(mean, variance, middle, rounds) > risk:
+            too_few = middle
+        else:
+            enough = middle
+    return enough
 
 
 def implied(

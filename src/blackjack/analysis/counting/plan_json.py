@@ -20,6 +20,8 @@ from blackjack.storage.formats import PLAN
 from blackjack.storage.values import named_rules, stored_rules
 
 _MEASURED = ("mean", "stdev", "average_bet", "share_played")
+_LATER = dict.fromkeys(("average_spots", "rounds_per_shoe"))
+"""Earlier releases did not save these."""
 _CORRELATIONS = ("betting_correlation", "insurance_correlation")
 _LEAST = {"spread": 1, "others": 0, "spots": 1, "seed": 0}
 _LARGEST_FIGURE = 10**12
@@ -71,12 +73,13 @@ def _plain_trial(trial: Any) -> Fields:
         "rounds": trial.rounds,
         "trial_seed": trial.trial_seed,
         **{name: plain_estimate(getattr(trial, name)) for name in ("score", "n0", *_MEASURED)},
+        **{name: getattr(trial, name) for name in _LATER},
     }
 
 
 def loads(text: str) -> Fields:
     """The plan's fields. Its comparisons are fields too, and its money is what `Finances` takes."""
-    document, _ = PLAN.read(text)
+    document = _LATER | PLAN.read(text)[0]
     plan = {}
     for name, read in (_TRIAL_READERS | _PLAN_READERS).items():
         with PLAN.refusing_damage(name):
@@ -131,11 +134,18 @@ def _by_count(rows: list[Fields]) -> dict[int, CountRow]:
 
 
 def _comparisons(trials: list[Fields]) -> list[Fields]:
-    return [{name: read(each[name]) for name, read in _TRIAL_READERS.items()} for each in trials]
+    whole = (_LATER | each for each in trials)
+    return [{name: read(each[name]) for name, read in _TRIAL_READERS.items()} for each in whole]
 
 
 def _money(members: Fields | None) -> Fields | None:
-    return None if members is None else {name: members[name] for name in Finances._fields}
+    if members is None:
+        return None
+    return {name: ({"chip": None} | members)[name] for name in Finances._fields}
+
+
+def _later_figure(name: str, figure: object) -> float | None:
+    return None if figure is None else number_within(name, figure, 0.5, _LARGEST_FIGURE)
 
 
 _TRIAL_READERS: dict[str, Callable[[Any], Any]] = {
@@ -144,6 +154,7 @@ _TRIAL_READERS: dict[str, Callable[[Any], Any]] = {
     "rounds": partial(whole_number, "rounds", least=1),
     "trial_seed": partial(whole_number, "trial_seed", least=0),
     **dict.fromkeys(_MEASURED, _estimate),
+    **{name: partial(_later_figure, name) for name in _LATER},
 }
 _PLAN_READERS: dict[str, Callable[[Any], Any]] = {
     **{name: partial(whole_number, name, least=least) for name, least in _LEAST.items()},

@@ -9,7 +9,7 @@ from blackjack.analysis import risk as formulas
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.counting import plan_json
 from blackjack.analysis.counting.index_plays import IndexPlay
-from blackjack.analysis.counting.money import Finances, Money, in_money
+from blackjack.analysis.counting.money import Finances, Money, in_money, scaled
 from blackjack.analysis.counting.system import Counting
 from blackjack.analysis.estimate import CountRow, Estimate
 from blackjack.errors import InvalidValueError, errors_at, quoted
@@ -18,6 +18,7 @@ from blackjack.plumbing.frozen import FrozenDict
 from blackjack.rules import Rules
 
 MAX_SPREAD = 1000
+_USUAL_PACE = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,12 +32,19 @@ class Trial:
     counting: Counting
     rounds: int
     trial_seed: int
-    """With this seed, `simulate` plays the same rounds again."""
+    """With this seed, `simulate` plays a plan's own rounds again. Its comparisons share them."""
     mean: Estimate
     stdev: Estimate
     average_bet: Estimate
     """Of the rounds with a bet, on each spot."""
     share_played: Estimate
+    average_spots: float | None = None
+    rounds_per_shoe: float | None = None
+    """With the cost of any leaving. A plan that was saved without these two has `None`."""
+
+    @property
+    def win_per_shoe(self) -> Estimate | None:
+        return None if self.rounds_per_shoe is None else scaled(self.mean, self.rounds_per_shoe)
 
     @property
     def score(self) -> Estimate:
@@ -57,6 +65,7 @@ class Plan(Trial):
     spread: int
     others: int
     spots: int
+    """It is 1 where the counting's own `spots` decide."""
     seed: int
     """With this seed, `plan` finds the same plan again."""
     index_plays: tuple[IndexPlay, ...]
@@ -72,23 +81,46 @@ class Plan(Trial):
     def __post_init__(self) -> None:
         object.__setattr__(self, "by_count", FrozenDict(self.by_count))
 
+    @property
+    def rounds_per_hour(self) -> float:
+        """That of its money. Or else 100 with one spot, and fewer as more hands are dealt."""
+        if self.money:
+            return self.money.rounds_per_hour
+        hands = self.others + (self.average_spots or self.spots) + 1
+        return _USUAL_PACE * (self.others + 2) / hands
+
     def with_bankroll(
         self,
         bankroll: float,
         *,
         risk: float = 0.05,
         unit: float | None = None,
-        rounds_per_hour: float = 100,
+        rounds_per_hour: float | None = None,
         trip_hours: float = 20,
         trip_bankroll: float | None = None,
+        chip: float | None = None,
     ) -> "Plan":
         """This plan with its `money`, for a bankroll in money and an accepted risk of ruin.
 
-        The unit is the largest that keeps to the risk, unless you give one. A trip takes a quarter
-        of the bankroll, unless you say how much.
+        Unless you give a unit, it is the largest multiple of `chip` that keeps to the risk and to
+        the table's limits. A trip takes a quarter of the bankroll, unless you say how much.
         """
-        finances = Finances(bankroll, risk, unit, rounds_per_hour, trip_hours, trip_bankroll)
-        return replace(self, money=in_money(finances, self.mean, self.stdev, self.average_bet))
+        finances = Finances(bankroll, risk, unit, rounds_per_hour, trip_hours, trip_bankroll, chip)
+        return replace(self, money=in_money(finances, self))
+
+    def bankroll_needed(
+        self, unit: float, risk: float = 0.05, *, hours: float | None = None
+    ) -> Estimate:
+        """The money that this unit needs for this risk of ruin: for ever, or for so many hours."""
+        Finances(1, risk, formulas.positive("unit", unit)).checked()
+        if hours is None:
+            units = formulas.implied(formulas.bankroll_for, self.mean, self.stdev, risk)
+        else:
+            rounds = formulas.positive("hours", hours) * self.rounds_per_hour
+            units = formulas.implied(
+                formulas.trip_bankroll_for, self.mean, self.stdev, risk, rounds
+            )
+        return scaled(units, unit)
 
     def to_json(self) -> str:
         return plan_json.dumps(self)

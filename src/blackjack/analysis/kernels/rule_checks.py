@@ -1,5 +1,6 @@
 """Guards against analysing another game than the one that `Table` would play."""
 
+from collections.abc import Collection
 from dataclasses import fields
 from functools import cache
 
@@ -15,6 +16,8 @@ from blackjack.rules import RULE_NAMES, Rules, later_rules_of
 
 # New rules go at the end of `Rules`. Count one in here when the analysis honours it.
 ANALYSED_RULES = set(RULE_NAMES[:33])
+
+LIMITS = ("min_bet", "max_bet")
 
 _OPPONENTS = [Hand(cards_worth(points), 1) for points in ((10, 7), (10, 10), (10, 1), (10, 6, 10))]
 
@@ -32,10 +35,10 @@ def refuse_unknown_rules(rules: Rules) -> None:
             )
 
 
-def refuse_later_rules(rules: Rules, subject: str) -> None:
+def refuse_later_rules(rules: Rules, subject: str, but: Collection[str] = ()) -> None:
     """For what is built on the analysis but predates those rules. Side bets are just not placed."""
     for name in later_rules_of(rules):
-        if name not in ("side_bets", "whole_chips", "dealer_blackjack_is_21"):
+        if name not in ("side_bets", "whole_chips", "dealer_blackjack_is_21", *but):
             raise InvalidValueError(f"{subject} cannot represent the rule {name}")
 
 

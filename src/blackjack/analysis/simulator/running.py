@@ -73,7 +73,7 @@ def simulate(
     if counting and not is_miscounted(counting) and is_miscounted(counting, rules):
         warnings.warn(_DRIFTS, UnbalancedCountWarning, stacklevel=2)
 
-    def report(so_far: Floats) -> None:
+    def report(so_far: Floats, rounds: int) -> None:
         if progress:
             progress(run.result(seed, so_far[0]))
 
@@ -111,7 +111,7 @@ class Run(NamedTuple):
         rounds: int,
         seed: int,
         cuts: Sequence[int] = (),
-        report: Callable[[Floats], object] = lambda so_far: None,
+        report: Callable[[Floats, int], object] = lambda so_far, rounds: None,
     ) -> Floats:
         """The moments by depth, batch and row. Each of `cuts` begins a further depth."""
         rules, chart, workers = self.rules, self.chart or solve(self.rules).chart, self.workers or 1
@@ -123,7 +123,7 @@ class Run(NamedTuple):
             chunks = stack.enter_context(closing(_chunks(pool, workers, job, rounds, seed)))
             for number, batches in enumerate(chunks):
                 moments[(number * len(batches) + np.arange(len(batches))) % _BATCHES] += batches
-                report(by_depth)
+                report(by_depth, rounds * (number + 1) // _chunks_for(rounds))
         return by_depth
 
     def result(self, seed: int, moments: Floats) -> Simulation:
@@ -152,11 +152,15 @@ def _check_seats(rules: Rules, others: int, spots: int, by_count: Mapping[int, i
         )
 
 
+def _chunks_for(rounds: int) -> int:
+    return -(-rounds // _CHUNK_ROUNDS)
+
+
 def _chunks(
     pool: Executor, workers: int, job: Job, rounds: int, seed: int
 ) -> Generator[Floats, None, None]:
     """Each chunk's moments, in order. Only a few are under way at once, so memory stays flat."""
-    count = -(-rounds // _CHUNK_ROUNDS)
+    count = _chunks_for(rounds)
     batches = max(16, _BATCHES // count)
     submitted: Iterator[Future[Floats]] = (
         pool.submit(_play_chunk, job, (rounds + n) // count, batches, seed, n) for n in range(count)

@@ -17,7 +17,7 @@ from blackjack.analysis.counting.tags import checked_tags, in_halves
 from blackjack.analysis.counting.true_count import COUNT_LIMIT, COUNTS
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.kernels.compiling import Floats
-from blackjack.analysis.kernels.rule_checks import refuse_later_rules
+from blackjack.analysis.kernels.rule_checks import LIMITS, refuse_later_rules
 from blackjack.analysis.solver import solve
 from blackjack.core import referee
 from blackjack.core.action import Action
@@ -39,7 +39,7 @@ def best_indexes(
 
     They are for the tags of `counting`, Hi-Lo by default, and are ranked for its bets.
     """
-    refuse_later_rules(checked_rules(rules), "the search for index plays")
+    refuse_later_rules(checked_rules(rules), "the search for index plays", but=LIMITS)
     keep = whole_number("keep", keep, 0, MAX_INDEXES)
     counting = Counting() if counting is None else counting
     if not isinstance(counting, Counting):
@@ -63,16 +63,26 @@ class IndexFinder:
         self.shoes = TiltedShoes(rules, in_halves(checked_tags(tags)))
         self.values = cache(lambda up: self.shoes.values(chart, up, is_wanted))
 
-    def appraiser(self, counting: Counting) -> "Appraiser":
-        return Appraiser(self, RoundStarts(self.shoes, CardCounter(counting)))
+    def appraiser(
+        self, counting: Counting, is_wanted: Callable[[Decision], bool] = lambda decision: True
+    ) -> "Appraiser":
+        return Appraiser(self, RoundStarts(self.shoes, CardCounter(counting)), is_wanted)
 
 
 class Appraiser:
     """Values index plays for one ramp, by making them as the simulator would."""
 
-    def __init__(self, finder: IndexFinder, starts: RoundStarts) -> None:
+    def __init__(
+        self, finder: IndexFinder, starts: RoundStarts, is_wanted: Callable[[Decision], bool]
+    ) -> None:
         self._rules, self._chart = finder.rules, finder.chart
-        self._against = cache(lambda up: starts.situations(finder.chart, finder.values(up)))
+
+        @cache
+        def against(up: int) -> list[Situation]:
+            wanted = (each for each in finder.values(up) if is_wanted(each.decision))
+            return starts.situations(finder.chart, wanted)
+
+        self._against = against
         insurable = finder.shoes.insurance() if referee.offers_insurance(finder.rules, 1) else ()
         self._touched_by = cache(self._situations_of)
         self._insurance = starts.situations(finder.chart, insurable)

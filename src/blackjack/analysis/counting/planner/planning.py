@@ -1,22 +1,37 @@
 """From rules and a count to a plan: index plays, then bets, then a trial on fresh rounds."""
 
-import random
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
+from blackjack.analysis.counting.money import check_spread
+from blackjack.analysis.counting.planner.choices import (
+    Counts,
+    Score,
+    best_leaving,
+    best_second_hand,
+)
 from blackjack.analysis.counting.planner.correlation import correlations
 from blackjack.analysis.counting.planner.indexes import MAX_INDEXES, IndexFinder
-from blackjack.analysis.counting.planner.ramps import best_ramp, figures_of
+from blackjack.analysis.counting.planner.ramps import best_ramp, best_score, figures_of
+from blackjack.analysis.counting.planner.runs import Runs
 from blackjack.analysis.counting.plans import MAX_SPREAD, Plan, Trial
-from blackjack.analysis.counting.system import CardCounter, Counting, DeckEstimate, counting_by
+from blackjack.analysis.counting.system import (
+    USUAL_LEAVE_COST,
+    CardCounter,
+    Counting,
+    DeckEstimate,
+    counting_by,
+)
 from blackjack.analysis.counting.tags import imbalance
 from blackjack.analysis.counting.true_count import COUNT_LIMIT, ShoeCount
 from blackjack.analysis.estimate import Estimate
-from blackjack.analysis.kernels.rule_checks import refuse_later_rules
-from blackjack.analysis.simulator import Simulation, simulate
+from blackjack.analysis.kernels.rule_checks import LIMITS, refuse_later_rules
+from blackjack.analysis.simulator import Simulation
+from blackjack.analysis.simulator.running import Run
 from blackjack.analysis.solver import solve
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.rules import Rules, checked_rules
@@ -27,8 +42,8 @@ _MOST_PENETRATIONS = 12
 _FEWEST_ROUNDS_AT_A_COUNT = 1000
 _ROOM_FOR_A_RUNNING_COUNT = 10
 
-# Each run's rounds, as a share of those of the plan's own trial.
-_FIRST_LOOK, _CHOOSING, _COMPARING = 0.05, 0.4, 0.2
+_ENOUGH_FOR_INDEXES, _ENOUGH_FOR_BETS, _ENOUGH_FOR_FREQUENCIES = 8_000_000, 50_000_000, 2_000_000
+"""Rounds. Bets from so many lose about a thousandth of the SCORE to chance."""
 
 
 def plan(
@@ -42,7 +57,9 @@ def plan(
     starting_count: float | None = None,
     penetrations: Iterable[float] = (),
     others: int = 0,
-    spots: int = 1,
+    spots: int | Literal["best"] = 1,
+    leave: bool = False,
+    leave_cost: float = USUAL_LEAVE_COST,
     rounds: int = DEFAULT_ROUNDS,
     seed: int | None = None,
     workers: int | None = None,
@@ -52,57 +69,69 @@ def plan(
     """Work out index plays and whole bets from 1 to `spread`, and try them on fresh `rounds`.
 
     `count` is a name or tags; unbalanced tags are kept as a running count. `indexes` is how many
-    plays to find, or your own. Each of `penetrations` gets its own bets and a shorter trial.
+    plays to find, or your own. Each of `penetrations` gets its own bets and figures. `spots="best"`
+    finds where a second hand pays, and `leave` where leaving does, at a cost of `leave_cost`.
     `progress` gets what is being done, and the share of the work that is finished.
     """
-    refuse_later_rules(checked_rules(rules), "a plan")
+    refuse_later_rules(checked_rules(rules), "a plan", but=LIMITS)
     spread = whole_number("spread", spread, 1, MAX_SPREAD)
+    check_spread(rules, 1, spread)
     rounds = whole_number("a plan's rounds", rounds, _FEWEST_ROUNDS, _MOST_ROUNDS)
     seed = secrets.randbits(32) if seed is None else whole_number("the seed", seed, 0)
-    if not isinstance(sit_out, bool):
-        raise InvalidValueError(f"sit_out must be true or false, not {quoted(sit_out)}")
+    for name, given in (("sit_out", sit_out), ("leave", leave)):
+        if not isinstance(given, bool):
+            raise InvalidValueError(f"{name} must be true or false, not {quoted(given)}")
     if not (progress is None or callable(progress)):
         raise InvalidValueError(f"progress must be a function, not {quoted(progress)}")
+    if isinstance(spots, str) and spots != "best":
+        raise InvalidValueError(f'spots is a whole number or "best", not {quoted(spots)}')
     counting = _way_of_counting(rules, count, deck_estimate, starting_count)
+    counting = replace(counting, leave_cost=leave_cost if leave else 0)
     if isinstance(indexes, Mapping):
         counting, keep = replace(counting, indexes=indexes), 0
     else:
         keep = whole_number("the number of index plays", indexes, 0, MAX_INDEXES)
-    other_games = _other_games(rules, penetrations)
+    games = [rules, *_other_games(rules, penetrations)]
+    widest = replace(counting, spots={0: 2} if spots == "best" else {})
+    run = Run(rules, None, widest, others, 1 if spots == "best" else spots, workers, executor)
+    run = run.checked()._replace(chart=(chart := solve(rules).chart))
 
-    chart = solve(rules).chart
-    if keep:
-        finder = IndexFinder(rules, chart, counting.tags)
-    else:
-        finder = IndexFinder(rules, chart, counting.tags, CardCounter(counting).has_index)
-    table: dict[str, Any] = {"others": others, "spots": spots}
-    options = {"chart": chart, "workers": workers, "executor": executor, **table}
-    work = 1 + _FIRST_LOOK + _CHOOSING + len(other_games) * (1 + _CHOOSING) * _COMPARING
-    runs = _Runs(rounds, work, seed, options, progress or (lambda stage, share: None))
+    runs = Runs(run, games, seed, progress or (lambda stage, share: None))
+    for_indexes = min(rounds // 20, _ENOUGH_FOR_INDEXES) if keep else 0
+    for_bets = min(rounds * 2 // 5, max(rounds // 12, _ENOUGH_FOR_BETS))
+    runs.expected_rounds = for_indexes + for_bets + rounds + runs.rounds_for_deeper(rounds)
+    runs.expected_rounds += for_bets * (has_choices := leave or spots == "best")
 
-    def with_best_ramp(stage: str, game: Rules, given: Counting, share: float) -> Counting:
-        flat = replace(given, ramp={}, sit_out_below=None)
-        ramp = best_ramp(figures_of(runs.play(stage, game, flat, share)), spread, sit_out)
+    def with_best_ramp(given: Counting, flat: Simulation) -> Counting:
+        ramp = best_ramp(figures_of(flat, given), spread, sit_out)
         return replace(given, ramp=ramp.steps, sit_out_below=ramp.sit_out_below)
 
-    rough = with_best_ramp("Finding the index plays", rules, counting, _FIRST_LOOK)
     if keep:
+        finder = IndexFinder(rules, chart, counting.tags)
+        rough = with_best_ramp(
+            counting, runs.flat("Finding the index plays", counting, for_indexes)
+        )
         found = finder.appraiser(rough).best(keep)
         counting = replace(counting, indexes={each.play: each.index for each in found})
-    counting = with_best_ramp("Choosing the bets", rules, counting, _CHOOSING)
-    index_plays = finder.appraiser(counting).ranked(CardCounter(counting).indexes)
+    else:
+        finder = IndexFinder(rules, chart, counting.tags, CardCounter(counting).has_index)
+    if has_choices:
+        flat = runs.flat("Choosing when to play", counting, for_bets)
+        score = partial(best_score, spread=spread, sit_out=sit_out)
+        counting = _with_choices(runs, flat, counting, score, leave, spots == "best")
+    flats = runs.flat_in_each("Choosing the bets", counting, for_bets)
+    own = with_best_ramp(counting, flats[rules])
+    counter = CardCounter(own)
+    index_plays = finder.appraiser(own, counter.has_index).ranked(counter.indexes)
     counting = replace(counting, indexes={each.play: each.index for each in index_plays})
-    result = runs.play("Trying the plan", rules, counting, 1)
+    countings = {game: with_best_ramp(counting, flat) for game, flat in flats.items()}
+    results = runs.trials(countings, rounds)
 
-    comparisons = []
-    for game in other_games:
-        stage = f"Comparing {game.penetration:.0%} dealt"
-        adapted = with_best_ramp(stage, game, counting, _CHOOSING * _COMPARING)
-        comparisons.append(Trial(**_trial(runs.play(stage, game, adapted, _COMPARING), adapted)))
     fit = correlations(rules, counting.tags)
     return Plan(
-        **_trial(result, counting),
-        **table,
+        **_trial(results[rules], countings[rules]),
+        others=run.others,
+        spots=run.spots,
         chart=chart,
         spread=spread,
         seed=seed,
@@ -111,42 +140,34 @@ def plan(
         insurance_correlation=fit.insurance,
         by_count={
             at: row
-            for at, row in result.by_true_count.items()
+            for at, row in results[rules].by_true_count.items()
             if row.frequency.value * rounds >= _FEWEST_ROUNDS_AT_A_COUNT
         },
-        comparisons=tuple(comparisons),
+        comparisons=tuple(Trial(**_trial(results[game], countings[game])) for game in games[1:]),
     )
 
 
-class _Runs:
-    """Simulations that each have a seed of their own, so that no two share a round."""
+def _with_choices(
+    runs: Runs, flat: Simulation, counting: Counting, score: Score, leaves: bool, adds_a_hand: bool
+) -> Counting:
+    """Index plays hardly change how often a count comes, and the short runs are quicker without."""
+    plain, counts = replace(counting, indexes={}), figures_of(flat, counting)
 
-    def __init__(
-        self,
-        rounds: int,
-        work: float,
-        seed: int,
-        options: dict[str, Any],
-        progress: Callable[[str, float], object],
-    ) -> None:
-        self._rounds, self._in_all, self._done = rounds, rounds * work, 0
-        self._seeds, self._options, self._progress = random.Random(seed), options, progress
+    def short_run(given: Counting, spots: int | None = None) -> Simulation:
+        return runs.flat("Choosing when to play", given, _ENOUGH_FOR_FREQUENCIES, spots)
 
-    def play(self, stage: str, rules: Rules, counting: Counting, share: float) -> Simulation:
-        def report(played: int) -> None:
-            self._progress(stage, min(1, (self._done + played) / self._in_all))
+    def frequencies(leave_below: int) -> Counts:
+        return figures_of(short_run(replace(plain, leave_below=leave_below)), plain)
 
-        report(0)
-        result = simulate(
-            rules,
-            round(share * self._rounds),
-            seed=self._seeds.getrandbits(48),
-            counting=counting,
-            progress=lambda so_far: report(so_far.rounds),
-            **self._options,
-        )
-        self._done += result.rounds
-        return result
+    met: Counts = counts
+    if leaves:
+        first_count = ShoeCount(counting, flat.rules).first_count
+        leave_below, met = best_leaving(counts, first_count, frequencies, score)
+        counting = replace(counting, leave_below=leave_below)
+    if adds_a_hand:
+        start = best_second_hand(met, short_run(plain), short_run(plain, spots=2), score)
+        counting = replace(counting, spots={} if start is None else {start: 2})
+    return counting
 
 
 def _way_of_counting(
@@ -182,4 +203,6 @@ def _trial(result: Simulation, counting: Counting) -> dict[str, Any]:
         "stdev": Estimate(result.stdev, result.stdev_error),
         "average_bet": result.average_bet,
         "share_played": result.share_played,
+        "average_spots": result.average_spots.value,
+        "rounds_per_shoe": result.rounds_per_shoe.value,
     }

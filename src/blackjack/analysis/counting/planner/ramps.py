@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blackjack.analysis import risk
+from blackjack.analysis.counting.system import CardCounter, Counting
 from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.simulator.results import Simulation
 
@@ -12,7 +14,7 @@ _SCALES_TRIED = 4000
 
 
 class CountFigures(NamedTuple):
-    """The rounds that began at one count, per unit bet."""
+    """The rounds that began at one count, with a unit on each spot that the count asks for."""
 
     at: int
     frequency: float
@@ -25,12 +27,29 @@ class Ramp(NamedTuple):
     sit_out_below: int | None
 
 
-def figures_of(result: Simulation) -> list[CountFigures]:
-    variances = result.variance_by_true_count
-    return [
-        CountFigures(at, frequency.value, mean.value, variances[at].value + mean.value**2)
-        for at, (_, frequency, mean) in result.by_true_count.items()
-    ]
+def figures_of(result: Simulation, counting: Counting) -> list[CountFigures]:
+    figures, counter = [], CardCounter(counting)
+    for at, (_, frequency, mean) in result.by_true_count.items():
+        square, spots = result.variance_by_true_count[at].value + mean.value**2, counter.spots(at)
+        figures.append(CountFigures(at, frequency.value, spots * mean.value, spots**2 * square))
+    return figures
+
+
+def with_edges_of(
+    others: Sequence[CountFigures], counts: Sequence[CountFigures]
+) -> list[CountFigures]:
+    """A short run tells how often each count comes, but only a long one what it wins."""
+    known = {each.at: each for each in others}
+    return [known[at]._replace(frequency=often) for at, often, *_ in counts if at in known]
+
+
+def best_score(counts: Sequence[CountFigures], spread: int, sit_out: bool) -> float:
+    """The SCORE of `best_ramp`, in the time that the frequencies are shares of."""
+    steps, sit_out_below = best_ramp(counts, spread, sit_out)
+    counter = CardCounter(Counting(ramp=steps, sit_out_below=sit_out_below))
+    at, frequency, mean, square = np.array(counts).T
+    bets = np.array([counter.bet(int(count)) for count in at])
+    return risk.score(bets * frequency @ mean, bets**2 * frequency @ square)
 
 
 def best_ramp(counts: Sequence[CountFigures], spread: int, sit_out: bool) -> Ramp:
