@@ -74,6 +74,7 @@ def test_the_claims_come_from_rounds_that_did_not_choose_the_plan(monkeypatch):
     quick = plan(GAME, penetrations=[0.5, 5 / 6], **QUICK)
     assert len(set(seeds)) == len(seeds) == 2
     assert quick.trial_seed == seeds[1]
+    monkeypatch.undo()
     again = simulate(GAME, quick.rounds, seed=quick.trial_seed, counting=quick.counting)
     assert quick.mean == (again.mean, again.standard_error)
     assert quick.score == pytest.approx(again.score, rel=0.02)

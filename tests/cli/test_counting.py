@@ -1,12 +1,14 @@
 """`blackjack plan`, and what `blackjack simulate` says about counting."""
 
 import json
+import re
 import sys
+from dataclasses import replace
 
 import pytest
 
 from blackjack import InvalidValueError, analysis
-from blackjack.analysis import Plan
+from blackjack.analysis import Estimate, Plan
 from blackjack.cli import main
 from blackjack.cli.options.counting import read_index_plays, read_ramp, read_tags
 from blackjack.cli.options.numbers import read_amount, read_risk, read_rounds
@@ -56,6 +58,73 @@ def test_an_option_replaces_a_part_of_a_plan(command):
     report = json.loads(command(line, SAVED)[1])
     assert (report["rules"]["decks"], report["rules"]["surrender"]) == (8, True)
     assert (report["counting"]["ramp"], report["counting"]["indexes"]["insure"]) == ({"2": 5}, 3)
+
+
+def test_so_does_another_count_or_number_of_spots(command):
+    _, text, warnings = command("simulate --rounds 1k --count ko --spots 2=2 --json --plan", SAVED)
+    counting, saved = json.loads(text)["counting"], Plan.read(SAVED).counting
+    assert (counting["name"], counting["running_count"]) == ("ko", True)
+    assert (counting["indexes"], counting["spots"]) == (saved.indexes, {"2": 2})
+    assert "chosen for its own count" in warnings
+
+
+def test_free_leaving_is_said_to_be_free_and_shown_beside_a_cost(command):
+    line = "simulate --rounds 100k --seed 1 --ramp 2=8 --leave-below -1"
+    text = " ".join(command(line)[1].split())
+    paid = json.loads(command(line + " --leave-cost 6 --json")[1])
+    assert "Leaves below -1, which is taken to cost no time." in text
+    assert f"Won in 100 rounds, if leaving cost 6 rounds {100 * paid['mean']:+.4f}" in text
+    assert paid["if_leaving_cost"] is None
+
+
+def test_a_saved_plan_is_priced_again_with_no_simulator(command, monkeypatch):
+    monkeypatch.setattr(analysis, "plan", None, raising=False)
+    saved = Plan.read(SAVED)
+    assert Plan.from_json(command("plan --json", SAVED)[1]) == saved
+    command("plan --bankroll 5000 --chip 2 --rounds-per-hour 80 -o half.json", SAVED)
+    half = Plan.read("half.json").money
+    assert (half.largest_unit.value * 2, half.unit, half.trip_bankroll) == (
+        saved.money.largest_unit.value,
+        4,
+        1250,
+    )
+    bolder = Plan.from_json(command("plan half.json --risk 30% --json")[1]).money
+    assert (bolder.bankroll, bolder.rounds_per_hour, bolder.unit) == (5000, 80, 10)
+
+
+def test_a_unit_alone_is_answered_with_the_bankrolls_that_it_needs(command, tmp_path):
+    (tmp_path / "bare.json").write_text(replace(Plan.read(SAVED), money=None).to_json())
+    code, text, warnings = command("plan bare.json --unit 10 --risk 2% -o ten.json")
+    money = Plan.read("ten.json").money
+    assert (code, warnings, money.unit) == (0, "", 10)
+    assert [money.risk_of_ruin.value, money.trip_ruin.value] == pytest.approx([0.02] * 2, abs=1e-4)
+    assert "Bankroll needed for a risk of 2%" in text
+    assert "Needed for 20 hours, for a risk of 2%" in text
+
+
+def test_a_new_plan_that_no_unit_fits_is_still_saved(command):
+    line = "plan --decks 2 --indexes 0 --rounds 5M --seed 1 --set min_bet=100 --bankroll 900"
+    message, text, _ = command(line + " --leave --spots best -o plan.json")
+    assert "the risk stands in the way: the table's min_bet 100" in message
+    assert Plan.read("plan.json").counting.leave_cost == 6
+    assert "leave" in text
+
+
+def test_plans_side_by_side_say_which_differences_are_within_the_errors(command, tmp_path):
+    saved = Plan.read(SAVED)
+    for name, errors in (("[near]", 2), ("far", 4)):
+        mean = Estimate(saved.mean.value + errors * saved.mean.error, saved.mean.error)
+        (tmp_path / name).write_text(replace(saved, mean=mean, money=None).to_json())
+    text = " ".join(command("plan", SAVED, "[near]", "far")[1].split())
+    verdicts = re.findall(r"SCORE: (\S+) less .*?, (a clear|which is within)", text)
+    assert verdicts == [
+        ("[near]", "which is within"),
+        ("far", "a clear"),
+        ("far", "which is within"),
+    ]
+    data = json.loads(command("plan far [near] --bankroll 5000 --json")[1])
+    assert [each["is_clear"] for each in data["differences"]] == [False, False]
+    assert data["bankroll"] == 5000
 
 
 def test_a_losing_plan_says_so(command):
@@ -127,7 +196,19 @@ def test_a_bankroll_is_in_bets_unless_there_is_a_unit(command):
         ("plan -o plan.pdf", ".html or .json"),
         ("simulate --bankroll $500", "needs --unit"),
         ("simulate --plan none.json", "cannot read"),
-        (f"simulate --count zen --plan {SAVED}", "cannot be combined"),
+        ("plan --leave-cost 3", "needs --leave"),
+        ("plan --leave --leave-cost -1", "leave_cost must be"),
+        ("plan --spots many", "or best"),
+        ("plan --unit 7 --chip 5", "chips of 5"),
+        ("plan --set min_bet=25 --set max_bet=100", "do not fit between"),
+        ("plan --set max_bet=100 --unit 10", "top bet of 120"),
+        ("plan --set max_bet=100 --chip 25 --bankroll 9000", "max_bet 100 stands in the way"),
+        (f"plan {SAVED} --decks 8", "--decks needs a new plan"),
+        (f"plan {SAVED} --chip 100", "the risk stands in the way"),
+        (f"plan {SAVED} {SAVED} -o both.json", "one plan"),
+        ("plan zen", "cannot read zen"),
+        ("simulate --leave-cost 6", "needs --leave-below"),
+        ("simulate --spots 2=1.5", "spots must be"),
         ("simulate --count ko --leave-below 0", "no round would be played"),
     ],
 )

@@ -1,5 +1,6 @@
 """`blackjack plan`."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,8 +12,8 @@ import typer
 from rich.console import Console
 
 from blackjack import analysis
-from blackjack.analysis.counting.money import Finances, clearly_wins
 from blackjack.cli.console import interrupted, progress_bar, warn
+from blackjack.cli.options import finances
 from blackjack.cli.options.common import (
     JsonOption,
     SeedOption,
@@ -25,12 +26,12 @@ from blackjack.cli.options.counting import (
     COUNT_HELP,
     DeckEstimateOption,
     OthersOption,
-    SpotsOption,
     StartingCountOption,
     read_index_plays,
+    read_leave_cost,
     read_tags,
 )
-from blackjack.cli.options.numbers import read_amount, read_risk, read_rounds
+from blackjack.cli.options.numbers import read_rounds
 from blackjack.cli.options.rules import (
     DecksOption,
     RulesOption,
@@ -38,22 +39,34 @@ from blackjack.cli.options.rules import (
     read_penetration,
     read_rules,
 )
-from blackjack.errors import InvalidValueError, quoted
+from blackjack.errors import InvalidValueError, errors_at, quoted
 from blackjack.plumbing.extras import require_extra
 from blackjack.plumbing.files import check_destination, write_atomically
 from blackjack.rules import Rules
 from blackjack.ui.reports import plan as report
+from blackjack.ui.reports import side_by_side
 
 _DEEPEST_COMPARED = 0.95
+_MOST_SIDE_BY_SIDE = 8
 
 
 def plan(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PLAN.json]...", help="Price a saved plan again, or set several side by side."
+        ),
+    ] = None,
     rules: RulesOption = None,
     decks: DecksOption = None,
     settings: SetOption = None,
-    count: Annotated[str, option("NAME|TAGS", COUNT_HELP)] = "hi-lo",
-    spread: Annotated[str, option("N", "The largest bet, in units: 12, or 1-12.")] = "12",
+    count: Annotated[str | None, option("NAME|TAGS", f"{COUNT_HELP} (hi-lo)")] = None,
+    spread: Annotated[str | None, option("N", "The largest bet, in units (12, or 1-12).")] = None,
     sit_out: Annotated[bool, typer.Option("--sit-out", help="Bet nothing at bad counts.")] = False,
+    leave: Annotated[bool, typer.Option("--leave", help="Find where to leave a shoe.")] = False,
+    leave_cost: Annotated[
+        str | None, option("N", "The rounds that each leaving costs (6).")
+    ] = None,
     indexes: Annotated[
         list[str] | None,
         option("N|NAME|FILE", "How many index plays to find (30), or your own, as in `simulate`."),
@@ -61,15 +74,16 @@ def plan(
     deck_estimate: DeckEstimateOption = None,
     starting_count: StartingCountOption = None,
     others: OthersOption = None,
-    spots: SpotsOption = None,
-    bankroll: Annotated[str | None, option("MONEY", "All that you can lose.")] = None,
-    risk: Annotated[str | None, option("N%", "The risk of ruin that you accept (5%).")] = None,
-    unit: Annotated[str | None, option("MONEY", "Use this unit, whatever its risk.")] = None,
-    rounds_per_hour: Annotated[str | None, option("N", "Rounds dealt in an hour (100).")] = None,
-    trip_hours: Annotated[str | None, option("N", "Hours of play in a trip (20).")] = None,
-    trip_bankroll: Annotated[
-        str | None, option("MONEY", "What you take on a trip (a quarter of the bankroll).")
+    spots: Annotated[
+        str | None, option("N|best", "Hands of your own, or find where a second one pays.")
     ] = None,
+    bankroll: finances.BankrollOption = None,
+    risk: finances.RiskOption = None,
+    unit: finances.UnitOption = None,
+    chip: finances.ChipOption = None,
+    rounds_per_hour: finances.PaceOption = None,
+    trip_hours: finances.TripHoursOption = None,
+    trip_bankroll: finances.TripBankrollOption = None,
     penetrations: Annotated[
         str | None, option("SHARES", "Compare these, like '4/6 4.5/6', or none. (The two nearest.)")
     ] = None,
@@ -83,25 +97,27 @@ def plan(
     as_json: JsonOption = False,
 ) -> None:
     """Work out a card counter's bets, index plays and risk. The rules are casino by default."""
-    require_extra("analysis")
-    from blackjack.analysis.counting.planner.index_warnings import index_warnings
-
-    chosen = read_rules(rules, decks, settings, default="casino")
-    amounts = given(
+    amounts = finances.read_amounts(
+        risk,
         bankroll=bankroll,
         unit=unit,
+        chip=chip,
         rounds_per_hour=rounds_per_hour,
         trip_hours=trip_hours,
         trip_bankroll=trip_bankroll,
     )
-    finances = _finances(amounts, risk)
     options = given(
+        count=None if count is None else read_tags(count),
+        spread=None if spread is None else _spread(spread),
+        sit_out=sit_out or None,
+        leave=leave or None,
+        leave_cost=None if leave_cost is None else read_leave_cost(leave_cost),
         indexes=_indexes(indexes) if indexes else None,
         deck_estimate=deck_estimate and deck_estimate.lower(),
         starting_count=starting_count,
-        penetrations=_nearest(chosen) if penetrations is None else _penetrations(penetrations),
+        penetrations=None if penetrations is None else _penetrations(penetrations),
         others=others,
-        spots=spots,
+        spots=None if spots is None else _spots(spots),
         rounds=None if rounds is None else read_rounds(rounds),
         seed=seed,
         workers=workers,
@@ -111,25 +127,77 @@ def plan(
         if path.suffix.lower() == ".html":
             require_extra("plot")
 
-    tags, largest = read_tags(count), _spread(spread)
-    with _progress() as progress:
-        found = analysis.plan(chosen, tags, largest, sit_out=sit_out, progress=progress, **options)
-    if finances and (finances.unit or clearly_wins(found.mean)):
-        found = found.with_bankroll(**finances._asdict())
+    if not files:
+        found = _new_plan(read_rules(rules, decks, settings, default="casino"), options, amounts)
+        _show(found, amounts, outputs or [], as_json)
+        _warn_of_own_indexes(found, options)
+    elif to_plan := [*given(rules=rules, decks=decks, set=settings or None), *options]:
+        raise InvalidValueError(
+            f"{finances.flag(to_plan[0])} needs a new plan: a saved one takes only options of money"
+        )
+    elif len(files) == 1:
+        _show(analysis.Plan.read(files[0]), amounts, outputs or [], as_json)
+    elif outputs:
+        raise InvalidValueError("--output takes one plan, not several")
+    else:
+        _show_side_by_side(files, amounts, as_json)
 
+
+def _new_plan(rules: Rules, options: dict[str, Any], amounts: finances.Amounts) -> analysis.Plan:
+    require_extra("analysis")
+    if "leave_cost" in options and "leave" not in options:
+        raise InvalidValueError("--leave-cost needs --leave")
+    options = {"spread": 12, "penetrations": _nearest(rules), **options}
+    finances.check_before_planning(amounts, rules, max(1, options["spread"]))
+    with _progress() as progress:
+        return analysis.plan(rules, progress=progress, **options)
+
+
+def _show(
+    found: analysis.Plan, amounts: finances.Amounts, outputs: list[Path], as_json: bool
+) -> None:
+    """A plan that no unit fits took as long to find, so it is shown and saved all the same."""
+    refusal = None
+    try:
+        found = finances.priced(found, amounts)
+    except InvalidValueError as error:
+        if found.money:
+            raise
+        refusal = error
     if as_json:
         print(found.to_json(), end="")
     else:
-        Console(highlight=False).print(report.for_terminal(found))
-    for path in outputs or ():
+        Console(highlight=False).print(report.for_terminal(found, asks_for_money=not amounts))
+    for path in outputs:
         write_atomically(path, found.to_json() if path.suffix.lower() == ".json" else _page(found))
         if not as_json:
             print(f"Wrote {path}")
     for caution in report.cautions(found):
         warn(caution)
+    if refusal:
+        raise refusal
+
+
+def _warn_of_own_indexes(found: analysis.Plan, options: dict[str, Any]) -> None:
+    from blackjack.analysis.counting.planner.index_warnings import index_warnings
+
     if isinstance(options.get("indexes"), dict):
-        for warning in index_warnings(chosen, found.chart, found.counting):
+        for warning in index_warnings(found.rules, found.chart, found.counting):
             warn(warning)
+
+
+def _show_side_by_side(files: list[Path], amounts: finances.Amounts, as_json: bool) -> None:
+    if len(files) > _MOST_SIDE_BY_SIDE:
+        raise InvalidValueError(f"at most {_MOST_SIDE_BY_SIDE} plans can stand side by side")
+    plans = []
+    for path in files:
+        saved = analysis.Plan.read(path)
+        with errors_at(path):
+            plans.append((str(path), finances.priced(saved, amounts)))
+    if as_json:
+        print(json.dumps(side_by_side.as_data(plans), indent=2))
+    else:
+        Console(highlight=False).print(side_by_side.for_terminal(plans))
 
 
 def _page(found: analysis.Plan) -> str:
@@ -138,14 +206,10 @@ def _page(found: analysis.Plan) -> str:
     return as_page(found)
 
 
-def _finances(amounts: dict[str, str], risk: str | None) -> Finances | None:
-    flags = {name: "--" + name.replace("_", "-") for name in amounts}
-    if "bankroll" not in amounts:
-        if amounts or risk is not None:
-            raise InvalidValueError(f"{next(iter(flags.values()), '--risk')} needs --bankroll")
-        return None
-    numbers = {name: read_amount(flags[name], text) for name, text in amounts.items()}
-    return Finances(**numbers, **given(risk=None if risk is None else read_risk(risk))).checked()
+def _spots(text: str) -> int | str:
+    if not re.fullmatch(r"-?\d{1,9}|best", plain := text.strip().lower()):
+        raise InvalidValueError(f"--spots is a number of hands, or best, not {quoted(text)}")
+    return plain if plain == "best" else int(plain)
 
 
 def _spread(text: str) -> int:

@@ -18,11 +18,13 @@ from blackjack.cli.options.counting import (
     COUNT_HELP,
     DeckEstimateOption,
     OthersOption,
-    SpotsOption,
     StartingCountOption,
     is_name,
+    read_counting,
     read_index_plays,
+    read_leave_cost,
     read_ramp,
+    read_spots,
     read_tags,
 )
 from blackjack.cli.options.numbers import CURRENCIES, read_amount, read_rounds
@@ -45,7 +47,10 @@ def simulate(
     seed: SeedOption = None,
     workers: WorkersOption = None,
     others: OthersOption = None,
-    spots: SpotsOption = None,
+    spots: Annotated[
+        str | None,
+        option("N|STEPS", "Hands of your own, each with the bet; or by count, like 2=2."),
+    ] = None,
     plan: Annotated[Path | None, option("FILE", "Play a plan that `plan` saved.")] = None,
     chart: Annotated[Path | None, option("FILE", "Play this chart, not the solver's.")] = None,
     count: Annotated[str | None, option("NAME|TAGS", f"Count cards: {COUNT_HELP}")] = None,
@@ -58,6 +63,9 @@ def simulate(
     sit_out_below: Annotated[int | None, option("N", "Bet nothing below this count.")] = None,
     enter_at: Annotated[int | None, option("N", "Watch each shoe until this count.")] = None,
     leave_below: Annotated[int | None, option("N", "Take a fresh shoe below this count.")] = None,
+    leave_cost: Annotated[
+        str | None, option("N", "The rounds that each leaving costs (0).")
+    ] = None,
     indexes: Annotated[
         list[str] | None, option("NAME|FILE", "illustrious-18, fab-4 or a list. May be repeated.")
     ] = None,
@@ -82,6 +90,7 @@ def simulate(
     chosen = read_rules(rules, decks, settings, default=saved.rules if saved else "casino")
     total = read_rounds(rounds)
     bets, money_unit = _bankroll(bankroll, unit, saved)
+    hands = None if spots is None else read_spots(spots)
     changes = given(
         running_count=running_count or None,
         starting_count=starting_count,
@@ -90,12 +99,16 @@ def simulate(
         sit_out_below=sit_out_below,
         enter_at=enter_at,
         leave_below=leave_below,
+        leave_cost=None if leave_cost is None else read_leave_cost(leave_cost),
         indexes=read_index_plays(indexes) if indexes else None,
+        spots=hands if isinstance(hands, dict) else {} if saved and hands else None,
     )
     counting = _counting(saved, count, changes)
+    if leave_cost is not None and counting and counting.leave_below is None:
+        raise InvalidValueError("--leave-cost needs --leave-below")
     own_chart = Chart.read(chart) if chart else saved and saved.chart
     seats = {"others": saved.others, "spots": saved.spots} if saved else {"others": 0, "spots": 1}
-    seats |= given(others=others, spots=spots)
+    seats |= given(others=others, spots=1 if isinstance(hands, dict) else hands)
     if plot is not None:
         require_extra("plot")
         check_destination(plot, ".png")
@@ -127,6 +140,8 @@ def simulate(
 
     if bankroll is not None and money_unit is None:
         warn(f"--bankroll is {bets:,g} base bets. If you mean money, add --unit with the base bet")
+    if saved and counting and counting.tags != saved.counting.tags:
+        warn("the plan's bets and indexes were chosen for its own count: `plan` finds this one's")
     if counting and is_miscounted(counting, chosen):
         deck = " over this game's deck" if chosen.spanish_decks else ""
         warn(
@@ -155,8 +170,15 @@ def _bankroll(
 
 
 def _counting(saved: Plan | None, count: str | None, changes: dict[str, Any]) -> Counting | None:
-    if saved and count is not None:
-        raise InvalidValueError("--count cannot be combined with --plan, whose count is its own")
+    if saved and count is not None:  # The new count brings its own way of being kept.
+        new = read_counting(count) if is_name(count) else Counting(tags=read_tags(count))
+        kept = "exact" if new.running_count else saved.counting.deck_estimate
+        way: dict[str, Any] = {
+            "running_count": new.running_count,
+            "starting_count": None,
+            "deck_estimate": kept,
+        }
+        return replace(saved.counting, tags=new.tags, **way | changes)
     if saved:
         return replace(saved.counting, **changes)
     if count is None:

@@ -10,8 +10,8 @@ from blackjack.analysis.counting.index_plays import NAMED_INDEXES, read_play
 from blackjack.analysis.counting.system import Counting, counting_by
 from blackjack.analysis.counting.tags import NAMED_COUNTS, named_tags
 from blackjack.cli.options.common import option
-from blackjack.cli.options.numbers import read_pairs
-from blackjack.errors import InvalidValueError, unknown
+from blackjack.cli.options.numbers import read_number, read_pairs
+from blackjack.errors import InvalidValueError, unknown, whole_number
 
 _Key = TypeVar("_Key", bound=Hashable)
 _SHORT_NAMES = {"i18": "illustrious18", "fabfour": "fab4"}
@@ -23,7 +23,6 @@ DeckEstimateOption = Annotated[
 ]
 StartingCountOption = Annotated[float | None, option("N", "The running count after a shuffle.")]
 OthersOption = Annotated[int | None, option("N", "Other players, who play by the chart.")]
-SpotsOption = Annotated[int | None, option("N", "Hands of your own, each with the bet.")]
 
 
 def is_name(count: str) -> bool:
@@ -38,8 +37,26 @@ def read_tags(count: str) -> Mapping[str, float]:
 
 
 def read_ramp(text: str) -> dict[int, float]:
-    pairs = read_pairs("--ramp", text, r"[-+]?\d{1,9}", "2=2,3=4,4=8")
-    return _once("--ramp", ((int(count), bet) for count, bet in pairs))
+    return _by_count("--ramp", text, "2=2,3=4,4=8")
+
+
+def read_spots(text: str) -> int | dict[int, int]:
+    """A number of hands, or the hands from each count upwards."""
+    if re.fullmatch(r"\s*-?\d{1,9}\s*", text):
+        return int(text)
+    by_count = _by_count("--spots", text, "a number of hands, or counts and hands such as 2=2")
+    return {
+        at: whole_number("spots", int(n) if n.is_integer() else n, 1) for at, n in by_count.items()
+    }
+
+
+def read_leave_cost(text: str) -> float:
+    return float(read_number("--leave-cost", text, "a number of rounds, such as 6"))
+
+
+def _by_count(option: str, text: str, example: str) -> dict[int, float]:
+    pairs = read_pairs(option, text, r"[-+]?\d{1,9}", example)
+    return _once(option, ((int(count), number) for count, number in pairs))
 
 
 def read_index_plays(sources: Iterable[str]) -> dict[str, int]:

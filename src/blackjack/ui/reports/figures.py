@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from rich import box
 from rich.table import Column, Table
+from rich.text import Text
 
 from blackjack.analysis.estimate import Estimate
 
@@ -18,7 +19,7 @@ def cells(estimate: Estimate, form: str) -> list[str]:
     ]
 
 
-def table(headings: Iterable[str], rows: Iterable[Iterable[str]], labels: int = 0) -> Table:
+def table(headings: Iterable[str | Text], rows: Iterable[Iterable[str]], labels: int = 0) -> Table:
     """The first `labels` columns are words, and the rest numbers."""
     columns = (
         Column(heading, justify="left" if at < labels else "right", overflow="fold")

@@ -1,17 +1,21 @@
 """A counter's plan as sentences and tables, which the terminal and the page both show."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from blackjack.analysis import Plan, risk
-from blackjack.analysis.counting.money import Money, clearly_wins, scaled
+from blackjack.analysis.counting.money import Money, clearly_wins, scaled, top_bet
 from blackjack.analysis.counting.plans import Trial
+from blackjack.analysis.counting.system import CardCounter
+from blackjack.analysis.counting.true_count import COUNTS
 from blackjack.analysis.estimate import Estimate
 from blackjack.ui.reports.figures import cells, table
 from blackjack.ui.text.counting import (
+    coming_and_going,
     count_in_words,
     kind_of_count,
     seats_in_words,
@@ -30,13 +34,13 @@ class Grid(NamedTuple):
     """How many columns are words."""
 
 
-def for_terminal(plan: Plan) -> RenderableType:
+def for_terminal(plan: Plan, asks_for_money: bool = True) -> RenderableType:
     parts: list[RenderableType] = [Text(f"{name}: {text}") for name, text in facts(plan)]
     parts.append("")
     for grid in filter(None, (bets(plan), figures(plan), index_plays(plan), comparisons(plan))):
         parts += [Text(grid.title, "bold"), table(grid.headings, grid.rows, grid.labels)]
-    if not plan.money and clearly_wins(plan.mean):
-        parts.append("With --bankroll, the bets and the risk are also given in money.")
+    if asks_for_money and not plan.money and clearly_wins(plan.mean):
+        parts.append("With --bankroll or --unit, the bets and the risk are also given in money.")
     return Group(*parts)
 
 
@@ -45,8 +49,18 @@ def facts(plan: Plan) -> Iterator[tuple[str, str]]:
     yield "Count", count_in_words(plan.counting, plan.rules)
     betting, insurance = plan.betting_correlation, plan.insurance_correlation
     yield "Correlations", f"{betting:.3f} for betting, {insurance:.3f} for insurance."
-    yield "Table", f"{seats_in_words(plan.others, plan.spots)}."
+    yield "Table", f"{seats_in_words(plan.others, plan.spots, plan.counting)}."
+    if leaving := leaving_in_words(plan):
+        yield "Leaving", leaving
+    if plan.money:
+        yield "Pace", f"{plan.rounds_per_hour:,.4g} rounds an hour is assumed."
     yield "Tried on", f"{plan.rounds:,} rounds that had no part in choosing it. Seed: {plan.seed}."
+
+
+def leaving_in_words(plan: Plan) -> str:
+    if plan.counting.leave_cost and plan.counting.leave_below is None:
+        return f"It does not pay, at a cost of {plan.counting.leave_cost:,g} rounds each time."
+    return "".join(f"{text}. " for text in coming_and_going(plan.counting)).strip()
 
 
 def cautions(plan: Plan) -> Iterator[str]:
@@ -59,28 +73,40 @@ def cautions(plan: Plan) -> Iterator[str]:
             f"a unit of {money.unit:,g} has a risk of ruin of {money.risk_of_ruin.value:.1%}, "
             f"which is over the {_percent(money.risk)} accepted"
         )
+    elif (
+        money
+        and plan.rules.max_bet
+        and plan.rules.max_bet < money.largest_unit.value * top_bet(plan)
+    ):
+        yield f"the table's max_bet {plan.rules.max_bet} keeps the unit below what the risk allows"
 
 
 def bets(plan: Plan) -> Grid:
-    headings = [kind_of_count(plan.counting), "Units", "Money", "Rounds", "Edge"]
-    rows = []
-    for counts, bet in steps(plan.counting):
+    counting, counter, rows = plan.counting, CardCounter(plan.counting), []
+
+    def play_at(count: int) -> tuple[float | None, int]:
+        if counting.leave_below is not None and count < counting.leave_below:
+            return None, 0
+        return counter.bet(count), counter.spots(count) if counter.bet(count) else 0
+
+    for (bet, spots), group in groupby(COUNTS, play_at):
+        counts = list(group)
         known = [plan.by_count[count] for count in counts if count in plan.by_count]
         share = sum(row.frequency.value for row in known)
         gain = sum(row.frequency.value * row.mean.value for row in known)
-        rows.append(
-            [
-                stretch_in_words(counts),
-                f"{bet:g}" if bet else "sit out",
-                f"{bet * plan.money.unit:,.10g}" if plan.money and bet else "",
-                f"{share:.1%}" if known else "rare",
-                f"{gain / share:+.1%}" if known else "",
-            ]
-        )
-    if not plan.money:
-        for row in (headings, *rows):
-            del row[2]
-    return Grid(f"Bets, from 1 to {plan.spread} units", headings, rows)
+        row = {
+            kind_of_count(counting): stretch_in_words(range(counts[0], counts[-1] + 1)),
+            "Units": "leave" if bet is None else f"{bet:g}" if bet else "sit out",
+            "Money": f"{bet * plan.money.unit:,.10g}" if plan.money and bet else "",
+            "Hands": str(spots) if counting.spots and bet else "",
+            "Rounds": f"{share:.1%}" if known else "" if bet is None else "rare",
+            "Edge": f"{gain / share:+.1%}" if known else "",
+        }
+        rows.append(row)
+    headings = [name for name in rows[0] if any(row[name] for row in rows)]
+    each = ", on each hand" if counting.spots or plan.spots > 1 else ""
+    cells = [[row[name] for name in headings] for row in rows]
+    return Grid(f"Bets, from 1 to {plan.spread} units{each}", headings, cells)
 
 
 def figures(plan: Plan) -> Grid:
@@ -91,23 +117,37 @@ def figures(plan: Plan) -> Grid:
         ("Standard deviation of a round, in units", ".3f", plan.stdev),
         ("Average bet, in units", ".3f", plan.average_bet),
     ]
-    if plan.counting.sit_out_below is not None:
+    if plan.win_per_shoe:
+        listed.insert(3, ("Units won in a shoe", "+.3f", plan.win_per_shoe))
+    if (plan.counting.sit_out_below, plan.counting.leave_below) != (None, None):
         listed.append(("Rounds played", ".2%", plan.share_played))
     title = "Figures"
     if money := plan.money:
-        listed += _in_money(money)
+        listed += _in_money(plan, money)
         title += f", for a bankroll of {money.bankroll:,.10g} and a unit of {money.unit:,.10g}"
     rows = [[label, *cells(figure, form)] for label, form, figure in listed]
     return Grid(title, ["", "Estimate", "Standard error"], rows)
 
 
-def _in_money(money: Money) -> list[tuple[str, str, Estimate]]:
+def _in_money(plan: Plan, money: Money) -> list[tuple[str, str, Estimate]]:
     trip = f"{money.trip_bankroll:,.10g} in {money.trip_hours:,g} hours"
+    unit, at_risk = money.unit, f"for a risk of {_percent(money.risk)}"
+    for_a_trip = plan.bankroll_needed(unit, money.risk, hours=money.trip_hours)
+    needed = [(f"Needed for {money.trip_hours:,g} hours, {at_risk}", ",.0f", for_a_trip)]
+    if clearly_wins(plan.mean):
+        needed.insert(
+            0, (f"Bankroll needed {at_risk}", ",.0f", plan.bankroll_needed(unit, money.risk))
+        )
+    in_a_shoe = (
+        [("Win in a shoe", "+,.2f", scaled(plan.win_per_shoe, unit))] if plan.win_per_shoe else []
+    )
     return [
-        (f"Largest unit for a risk of {_percent(money.risk)}", ",.2f", money.largest_unit),
+        *needed,
+        (f"Largest unit {at_risk}", ",.2f", money.largest_unit),
         ("Average bet", ",.2f", money.average_bet),
         ("Win in 100 rounds", "+,.2f", money.win_per_100),
-        (f"Win in an hour of {money.rounds_per_hour:,g} rounds", "+,.2f", money.win_per_hour),
+        *in_a_shoe,
+        (f"Win in an hour of {money.rounds_per_hour:,.4g} rounds", "+,.2f", money.win_per_hour),
         ("Standard deviation of an hour", ",.2f", money.stdev_per_hour),
         ("Risk of ruin", ".2%", money.risk_of_ruin),
         (f"Risk of losing {trip}", ".2%", money.trip_ruin),
@@ -147,7 +187,11 @@ def comparisons(plan: Plan) -> Grid | None:
             signed_count(top[0][0][0]) if top else "",
         ]
         row += [*cells(trial.score, ",.1f"), cells(trial.n0, ",.0f")[0]]
-        rows.append([*row, *cells(_hourly(trial, money), ",.2f")] if money else row)
+        rows.append(
+            [*row, *cells(hourly(trial, money.bankroll, money.risk, money.rounds_per_hour), ",.2f")]
+            if money
+            else row
+        )
     title = "Penetrations, each with its own best bets"
     if money:
         title += f" and the largest unit for a risk of {_percent(money.risk)}"
@@ -155,10 +199,11 @@ def comparisons(plan: Plan) -> Grid | None:
     return Grid(title, headings, rows)
 
 
-def _hourly(trial: Trial, money: Money) -> Estimate:
+def hourly(trial: Trial, bankroll: float, accepted: float, pace: float) -> Estimate:
+    """With the largest unit for that risk, unrounded, so that two plans can be compared."""
+
     def win(mean: float, variance: float) -> float:
-        unit = risk.largest_unit(mean, variance, money.bankroll, money.risk)
-        return unit * max(mean, 0) * money.rounds_per_hour
+        return risk.largest_unit(mean, variance, bankroll, accepted) * max(mean, 0) * pace
 
     return risk.implied(win, trial.mean, trial.stdev)
 

@@ -1,7 +1,7 @@
 """A way of counting, in words."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from blackjack.analysis.card_points import symbol
@@ -80,15 +80,23 @@ def bets_in_words(counting: Counting) -> str:
     (_, lowest), *higher = steps(counting)
     words = [f"{lowest:g}", *(f"{bet:g} from {signed_count(counts[0])}" for counts, bet in higher)]
     text = ", ".join(words) if higher else f"always {lowest:g}"
+    return ". ".join([text, *coming_and_going(counting)])
+
+
+def coming_and_going(counting: Counting) -> Iterator[str]:
     if counting.enter_at is not None:
-        text += f". Enters at {signed_count(counting.enter_at)}"
+        yield f"Enters at {signed_count(counting.enter_at)}"
     if counting.leave_below is not None:
-        text += f". Leaves below {signed_count(counting.leave_below)}"
-    return text
+        cost = counting.leave_cost
+        price = f"{cost:,g} round{'s' * (cost != 1)} each time" if cost else "no time"
+        yield f"Leaves below {signed_count(counting.leave_below)}, which is taken to cost {price}"
 
 
-def seats_in_words(others: int, spots: int) -> str:
-    hands = "1 hand" if spots == 1 else f"{spots} hands, each with the bet"
+def seats_in_words(others: int, spots: int, counting: Counting | None = None) -> str:
+    more = sorted(counting.spots.items()) if counting else []
+    hands = words.counted(spots, "hand")
+    hands += "".join(f", {number} from {signed_count(count)}" for count, number in more)
+    hands += ", each with the bet" if more or spots > 1 else ""
     return f"{hands}, and {others or 'no'} other {'player' if others == 1 else 'players'}"
 
 

@@ -1,0 +1,84 @@
+"""The options about money, and how a plan is priced by them."""
+
+import math
+from typing import Annotated, Any
+
+from blackjack.analysis import Plan
+from blackjack.analysis.counting.money import Finances, check_unit, clearly_wins, units_allowed
+from blackjack.cli.options.common import given, option
+from blackjack.cli.options.numbers import read_amount, read_risk
+from blackjack.errors import InvalidValueError
+from blackjack.rules import Rules
+
+BankrollOption = Annotated[str | None, option("MONEY", "All that you can lose.")]
+RiskOption = Annotated[str | None, option("N%", "The risk of ruin that you accept (5%).")]
+UnitOption = Annotated[
+    str | None, option("MONEY", "Use this unit. Alone, it asks what bankroll the unit needs.")
+]
+ChipOption = Annotated[str | None, option("MONEY", "Round the unit down to a multiple of this.")]
+PaceOption = Annotated[
+    str | None, option("N", "Rounds dealt in an hour (100, and fewer with more spots).")
+]
+TripHoursOption = Annotated[str | None, option("N", "Hours of play in a trip (20).")]
+TripBankrollOption = Annotated[
+    str | None, option("MONEY", "What you take on a trip (a quarter of the bankroll).")
+]
+
+Amounts = dict[str, Any]
+"""Those that were given, by their names in `Plan.with_bankroll`."""
+
+
+def read_amounts(risk: str | None, **texts: str | None) -> Amounts:
+    amounts = {name: read_amount(flag(name), text) for name, text in given(**texts).items()}
+    amounts |= given(risk=None if risk is None else read_risk(risk))
+    Finances(**{"bankroll": amounts.get("trip_bankroll", 1)} | amounts).checked()
+    return amounts
+
+
+def check_before_planning(amounts: Amounts, rules: Rules, spread: int) -> None:
+    """What can be known without the long wait."""
+    _check_has_a_basis(amounts)
+    if "unit" in amounts:
+        check_unit(rules, amounts["unit"], spread)
+    elif "chip" in amounts:
+        units_allowed(rules, amounts["chip"], spread)
+
+
+def priced(plan: Plan, amounts: Amounts) -> Plan:
+    """What a saved plan says of money stays, unless it was worked out from what is given."""
+    if not amounts:
+        return plan
+    if plan.money:
+        kept = {name: getattr(plan.money, name) for name in Finances._fields}
+        if amounts.keys() & {"bankroll", "risk", "chip"}:
+            del kept["unit"]
+        for outdated, by in (("trip_bankroll", "bankroll"), ("chip", "unit")):
+            if by in amounts:
+                del kept[outdated]
+        amounts = kept | amounts
+    _check_has_a_basis(amounts)
+    if "bankroll" not in amounts:
+        amounts = _needed(plan, amounts) | amounts
+    return plan.with_bankroll(**amounts) if "unit" in amounts or clearly_wins(plan.mean) else plan
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _check_has_a_basis(amounts: Amounts) -> None:
+    if amounts and not amounts.keys() & {"bankroll", "unit"}:
+        raise InvalidValueError(f"{flag(next(iter(amounts)))} needs --bankroll or --unit")
+
+
+def _needed(plan: Plan, amounts: Amounts) -> Amounts:
+    """A plan that may not win has no bankroll for ever, so it gets that of the trip."""
+    draft = plan.with_bankroll(1, **{k: v for k, v in amounts.items() if k != "trip_bankroll"})
+    assert draft.money
+    unit, risk, hours = draft.money.unit, draft.money.risk, draft.money.trip_hours
+    trip = math.ceil(draft.bankroll_needed(unit, risk, hours=hours).value)
+    whole = draft.bankroll_needed(unit, risk).value if clearly_wins(plan.mean) else trip
+    return {
+        "bankroll": max(math.ceil(whole), amounts.get("trip_bankroll", trip)),
+        "trip_bankroll": trip,
+    }
