@@ -303,7 +303,8 @@ def test_a_command_that_is_not_enabled_changes_nothing():
     controller = stacked("TS 9D 7H 9C")
     for move in ("deal", "stand"):
         before = controller.to_json()
-        for command in {*COMMANDS, "nonsense"} - set(controller.screen().enabled):
+        enabled = {*controller.screen().enabled, *["shoe"] * (move == "deal")}
+        for command in {*COMMANDS, "nonsense"} - enabled:
             with pytest.raises(BlackjackError):
                 controller.send(command)
         assert controller.to_json() == before

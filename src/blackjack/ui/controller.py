@@ -29,8 +29,10 @@ from blackjack.ui.text.story import story
 
 Adviser = Callable[[TableView], Hint]
 
-COMMANDS = ("deal", *map(str, Action), "hint", "raise", "lower", "bet", "side", "chips", "seat")
-"""No screen lists "bet" or "side" as enabled, since they take more: "bet 25", "side 21+3 5"."""
+COMMANDS = ("deal", *map(str, Action), "hint", "raise", "lower", "chips", "seat")
+COMMANDS += ("bet", "side", "shoe")
+"""No screen lists the last three as enabled. Two take more, as in "bet 25" and "side 21+3 5", and
+"shoe" is for a counter whose plan leaves a bad shoe for a fresh one."""
 
 _MOVES = ("deal", *Action)
 
@@ -150,6 +152,8 @@ class Controller:
                 self._game.add_chips(top_up(self._view.rules), self._betting.selected)
             case "seat":
                 self._betting.select_next_seat()
+            case "shoe" if isinstance(self._game, TableAdapter):
+                self._game.table.stack([])
             case _:
                 self._game.act(Action(command))
 
@@ -227,6 +231,8 @@ class Controller:
         if command not in COMMANDS:
             raise unknown("command", command, COMMANDS)
         if command in (enabled := self._enabled()) or (command == "bet" and self._takes_bets()):
+            return
+        if command == "shoe" and isinstance(self._game, TableAdapter) and not self._view.turn:
             return
         if command == "side" and not self._view.rules.side_bets:
             raise IllegalActionError("this table offers no side bet")

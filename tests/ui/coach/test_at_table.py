@@ -13,6 +13,7 @@ from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.plan_judge import PlanJudge
 from blackjack.ui.coach.review import Review
 from blackjack.ui.hints import value_table_of
+from blackjack.ui.text.coach import Remark
 from tests.helpers import ROOT, play
 from tests.ui.coach.coaching import Lesson
 
@@ -20,16 +21,16 @@ from tests.ui.coach.coaching import Lesson
 SMALL_CARDS = "2S 3S 4S 5S 2D 3D 4D "
 
 
-def with_plan(**counting):
+def with_plan(lesson=None, **counting):
     """Hi-Lo at six decks, betting 4 units of 10 from a true count of 2."""
-    lesson, value_table = Lesson(), value_table_of(Rules())
+    lesson, value_table = lesson or Lesson(), value_table_of(Rules())
     plan = replace(
         Plan.read(ROOT / "tests/analysis/plan-v1.json"),
         rules=value_table.rules,
         chart=value_table.chart,
         counting=Counting(ramp={2: 4}, indexes=ILLUSTRIOUS_18, **counting),
     )
-    lesson.coach.plan = PlanJudge(plan, value_table.rules, unit=10)
+    lesson.coach.plan = PlanJudge(plan, lesson.table.rules, unit=10)
     lesson.coach.count = lesson.coach.plan.count
     return lesson
 
@@ -207,13 +208,53 @@ def test_a_plan_for_other_rules_is_refused():
 def test_a_wrong_bet_is_explained_by_the_count_and_the_unit():
     lesson = at_a_high_count(with_plan(), "TS 3H 2H 9C")
     [remark] = lesson.send("bet 10", "deal").remarks
-    assert remark.why == "At true count +2 your plan bets 4 times its unit of 10."
+    assert remark.why == "At true count +2 your plan bets 4 units of 10."
 
 
-def test_below_the_count_at_which_the_plan_leaves_a_unit_or_less_will_do():
+@pytest.mark.parametrize(
+    ("cards", "command", "is_right", "text"),
+    [
+        ("TS TH TD TC", "shoe", True, "A fresh shoe, by your plan."),
+        ("TS TH TD TC", "deal", False, "Take a fresh shoe."),
+        ("9S 9H 9D 9C", "shoe", False, "Stay in this shoe."),
+    ],
+)
+def test_leaving_is_held_to_the_plan(cards, command, is_right, text):
     lesson = with_plan(leave_below=0)
-    lesson.play("TS TH TD TC 9S 9H 9D 9C", "stand")
-    assert lesson.send("bet 15", "deal").remarks[0].why.endswith("-1 your plan sits the round out.")
+    lesson.play(f"{cards} 8S 8H 8D 8C", "stand")
+    [remark] = lesson.send(command).remarks
+    assert (remark.is_right, remark.text) == (is_right, text)
+    assert (lesson.table.cards_left == 312) == (command == "shoe")
+    assert lesson.progress.seen_in(Rules()).table.rounds == 1
+
+
+@pytest.mark.parametrize(
+    ("chips", "commands", "last"),
+    [
+        ([999, 999], ["bet 40", "seat", "bet 40"], Remark(True, "Bet 40.")),
+        (
+            [999, 999],
+            ["bet 40"],
+            Remark(False, "Play 2 hands, not 1.", "At true count +2 your plan plays 2 hands."),
+        ),
+        (
+            [999],
+            ["bet 40"],
+            Remark(
+                True, "Bet 40.", "At true count +2 your plan plays 2 hands, if there are the seats."
+            ),
+        ),
+    ],
+)
+def test_so_is_the_number_of_hands(chips, commands, last):
+    lesson = with_plan(Lesson(chips=chips), spots={2: 2})
+    lesson.send(*["seat", "bet 0", "seat"] * (len(chips) - 1))
+    assert at_a_high_count(lesson, "TS 3H 2H 9C 9S 9D").send(*commands, "deal").remarks == (last,)
+
+
+def test_a_bet_is_kept_within_the_tables_limits():
+    lesson = with_plan(Lesson(Rules(min_bet=10, max_bet=30)))
+    assert at_a_high_count(lesson, "TS 3H 2H 9C").send("bet 30", "deal").remarks[0].is_right
 
 
 def test_the_unit_is_the_plans_own_or_else_the_first_bet():

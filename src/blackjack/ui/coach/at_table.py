@@ -60,6 +60,12 @@ class TableCoach:
             self.value_table, self._remarks = value_table, []
 
     def watch(self, move: Move, progress: Progress) -> None:
+        if self.plan:
+            self.plan.hides_count = self.hides_count
+        if move.is_leaving:
+            self._remarks = []
+            self._note_bets(self.plan.on_leaving(move.before) if self.plan else [], progress)
+            return
         if move.action is None:
             self._begin_round(move, progress)
         elif self.value_table:
@@ -111,8 +117,10 @@ class TableCoach:
         if Shuffled() in move.events:  # The player may have bet without knowing of it.
             self.plan.on_shuffle()
             return
-        for bet in _bets(move):
-            remark = self.plan.on_bet(move.before, bet.seat, bet.amount)
+        self._note_bets(self.plan.on_deal(move.before, _bets(move)), progress)
+
+    def _note_bets(self, remarks: list[Remark], progress: Progress) -> None:
+        for remark in remarks if self.value_table else ():
             progress.skills["bets"].add(remark.is_right)
             self._say(remark)
 

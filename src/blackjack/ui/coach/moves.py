@@ -12,14 +12,17 @@ from blackjack.ui.controller import Controller
 class Move:
     before: TableView
     action: Action | None
-    """`None` is the deal."""
+    """`None` is the deal, or the taking of a fresh shoe."""
     after: TableView
     events: tuple[Event, ...]
     """Of the whole round so far."""
+    is_leaving: bool = False
 
 
 def move_made(controller: Controller, before: TableView, command: str) -> Move | None:
     """After the controller has carried the command out. One about bets or chips is no move."""
+    if command == "shoe":
+        return Move(before, None, controller.view, (), is_leaving=True)
     if command != "deal" and command not in list(Action):
         return None
     action = None if command == "deal" else Action(command)

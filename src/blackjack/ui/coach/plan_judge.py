@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from blackjack.analysis.counting import Plan
-from blackjack.analysis.counting.system import CardCounter
+from blackjack.analysis.counting.system import counter_of
 from blackjack.analysis.counting.true_count import COUNT_LIMIT
 from blackjack.analysis.decision import Decision
 from blackjack.core.action import Action
-from blackjack.core.view import TableView
+from blackjack.core.shoe import shoe_size
+from blackjack.core.view import TableView, is_shuffle_due
 from blackjack.engine import BlackjackEngine
 from blackjack.errors import InvalidValueError, whole_number
+from blackjack.events import BetPlaced
 from blackjack.rules import Rules
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.mistakes import JudgedPlay
@@ -20,64 +22,103 @@ from blackjack.ui.text.counting import range_of
 from blackjack.ui.text.words import sentence
 
 _MOST_UNIT = 1_000_000
+_MAY_DIFFER = ("penetration", "min_bet", "max_bet", "whole_chips", "side_bets")
+"""These change no play."""
 
 
 class PlanJudge:
     """`unit` is the plan's base bet in chips: by default its own, or else the table's first bet."""
 
     def __init__(self, plan: Plan, rules: Rules, unit: int | None = None) -> None:
-        if replace(plan.rules, penetration=rules.penetration) != rules:
+        if replace(plan.rules, **{name: getattr(rules, name) for name in _MAY_DIFFER}) != rules:
             raise InvalidValueError(f"the plan is for {plan.rules}, and this game is {rules}")
         if unit is None:
-            unit = max(1, round(plan.money.unit)) if plan.money else BlackjackEngine.INITIAL_BET
+            unit = round(plan.money.unit) if plan.money else BlackjackEngine.INITIAL_BET
+            unit = max(unit, rules.min_bet)
         self.unit = whole_number("the unit", unit, 1, _MOST_UNIT)
+        self.plan, self.counting, self._rules = plan, plan.counting, rules
         self.count = Count(plan.counting, rules)
-        self._plan, self._counter = plan, CardCounter(plan.counting)
-        self._has_entered = False
+        self.hides_count = False
+        self._counter = counter_of(plan.counting)
+        self._has_entered: bool
+        self.on_shuffle()
 
-    def on_bet(self, before: TableView, seat: int, bet: int) -> Remark:
-        """Nobody can sit out alone, so where the plan would, one unit or less will do."""
-        count = self.count.at(before)
-        at_count, units = f"At {self.count.named(count)}", self._units_at(count)
-        if not units:
-            if bet <= self.unit:
-                return Remark(True, f"Bet {bet}.")
-            why = f"{at_count} your plan sits the round out."
-            return Remark(False, f"Bet {self.unit} or less, not {bet}.", why)
-        planned = max(1, round(units * self.unit))
-        if bet == (wanted := min(planned, int(before.seats[seat].chips))):
-            return Remark(True, f"Bet {bet}.")
-        why = f"{at_count} your plan bets {units:g} times its unit of {self.unit}."
-        return Remark(False, f"Bet {wanted}, not {bet}.", why)
+    def chips_for(self, units: float) -> int:
+        """The nearest bet that the table takes."""
+        bet = max(self._rules.min_bet, round(units * self.unit))
+        return min(bet, self._rules.max_bet or bet)
+
+    def on_deal(self, before: TableView, bets: list[BetPlaced]) -> list[Remark]:
+        counting, entered = self.counting, self._has_entered
+        if counting.enter_at is None or counting.count(before) >= counting.enter_at:
+            self._has_entered = True
+        if counting.leaves(before, entered=entered):
+            return [Remark(False, "Take a fresh shoe.", f"{self._at(before)} your plan leaves.")]
+        units = counting.bet(before, entered=entered)
+        remarks = [self._on_bet(before, bet.seat, bet.amount, units) for bet in bets]
+        if units and (counting.spots or self.plan.spots > 1):
+            return self._on_spots(before, remarks)
+        return remarks
+
+    def on_leaving(self, before: TableView) -> list[Remark]:
+        if self.counting.leaves(before, entered=self._has_entered):
+            return [Remark(True, "A fresh shoe, by your plan.")]
+        if is_shuffle_due(before) or sum(before.unseen.values()) == shoe_size(self._rules):
+            return []
+        return [Remark(False, "Stay in this shoe.", f"{self._at(before)} your plan plays on.")]
 
     def on_shuffle(self) -> None:
-        self._has_entered = False
+        enter_at = self.counting.enter_at
+        self._has_entered = enter_at is None or self.count.first_count >= enter_at
 
     def on_play(self, before: TableView, judged: JudgedPlay) -> Remark | None:
         """Nothing, if the count has no say in this play. Then the chart's verdict stands."""
-        decision, played, count = judged.decision, judged.played, self.count.at(before)
-        plays = {each: self._play(decision, each) for each in self._turning_points(count)}
+        decision, played, count = judged.decision, judged.played, self.counting.count(before)
+        plays = self.plays(decision, count)
         wanted, options = plays[count], set(plays.values())
         if wanted is judged.best and (len(options) == 1 or played not in options):
             return None
-        at_count, name = self.count.named(count), words.play(wanted)
+        at_count, name = self._named(count), words.play(wanted)
         if played is wanted:
             return Remark(True, f"{sentence(name)}, by your plan.")
         text = f"{sentence(hands_of(judged.cell))} at {at_count}: {name}."
         return Remark(False, text, f"Your plan says {name} {range_of(wanted, count, plays)}.")
 
-    def _units_at(self, count: int) -> float:
-        enter_at, leave_below = self._counter.enter_at, self._counter.leave_below
-        if leave_below is not None and count < leave_below:
-            self._has_entered = False
-        elif enter_at is None or count >= enter_at:
-            self._has_entered = True
-        return self._counter.bet(count) if self._has_entered else 0
+    def plays(self, decision: Decision, count: int = 0) -> dict[int, Action]:
+        """At this count, and at each one where an index turns."""
+        turns = (index.count for index in self._counter.indexes.values())
+        return {each: self.play(decision, each) for each in sorted({-COUNT_LIMIT, count, *turns})}
 
-    def _play(self, decision: Decision, count: int) -> Action:
-        plan = self._plan
-        return self._counter.choose(plan.chart, plan.rules, decision, count)
+    def play(self, decision: Decision, count: int) -> Action:
+        return self._counter.choose(self.plan.chart, self._rules, decision, count)
 
-    def _turning_points(self, count: int) -> list[int]:
-        indexes = (index.count for index in self._counter.indexes.values())
-        return sorted({-COUNT_LIMIT, count, *indexes})
+    def _on_bet(self, before: TableView, seat: int, bet: int, units: float) -> Remark:
+        """Nobody can sit out alone, so where the plan would, one unit or less will do."""
+        if not units:
+            if bet <= (most := self.chips_for(1)):
+                return Remark(True, f"Bet {bet}.")
+            why = f"{self._at(before)} your plan sits the round out."
+            return Remark(False, f"Bet {most} or less, not {bet}.", why)
+        if bet == (wanted := min(self.chips_for(units), int(before.seats[seat].chips))):
+            return Remark(True, f"Bet {bet}.")
+        why = (
+            f"{self._at(before)} your plan bets {units:g} unit{'s' * (units != 1)} of {self.unit}."
+        )
+        return Remark(False, f"Bet {wanted}, not {bet}.", why)
+
+    def _on_spots(self, before: TableView, on_bets: list[Remark]) -> list[Remark]:
+        """There is a remark for each hand. A table with too few seats is no fault of the player."""
+        wanted = max(self.counting.spots_at(before), self.plan.spots)
+        why = f"{self._at(before)} your plan plays {words.counted(wanted, 'hand')}"
+        if len(on_bets) != (possible := min(wanted, len(before.seats))):
+            text = f"Play {words.counted(possible, 'hand')}, not {len(on_bets)}."
+            return [*on_bets, Remark(False, text, f"{why}.")]
+        if possible < wanted and on_bets[-1].is_right:
+            return [*on_bets[:-1], replace(on_bets[-1], why=f"{why}, if there are the seats.")]
+        return on_bets
+
+    def _at(self, view: TableView) -> str:
+        return f"At {self._named(self.counting.count(view))}"
+
+    def _named(self, count: int) -> str:
+        return "this count" if self.hides_count else self.count.named(count)

@@ -77,7 +77,9 @@ class Coaching:
                 self._trouble = f"{sentence(str(error))}."
 
     def commands(self, view: TableView) -> list[str]:
+        leaves = self._coach.plan and self._coach.plan.counting.leave_below is not None
         shown = {
+            "shoe": leaves and not view.turn,
             "coach": True,
             "chart": self._coach.value_table is not None,
             "hide": self._coach.count is not None,

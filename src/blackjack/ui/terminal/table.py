@@ -38,6 +38,7 @@ KEYS: dict[str, tuple[str, str]] = {
     "coach": ("c", "coach on/off"),
     "chart": ("v", "view chart"),
     "hide": ("o", "hide/show count"),
+    "shoe": ("f", "fresh shoe"),
     "count": ("k", "give the count"),
     "quit": ("q", "quit"),
 }
