@@ -1,5 +1,6 @@
 """Numba, set up the same way for every kernel, and a notice for the run that has to compile."""
 
+import gc
 import logging
 import threading
 from collections.abc import Callable
@@ -62,8 +63,7 @@ class _Notice(event.Listener):
     has_spoken = False
 
     def on_start(self, compilation: Any) -> None:
-        is_ours = compilation.data["dispatcher"].py_func.__module__.startswith("blackjack.")
-        if is_ours and not self.has_spoken and not threading.current_thread().daemon:
+        if _is_ours(compilation) and not self.has_spoken and not threading.current_thread().daemon:
             self.has_spoken = True
             logging.getLogger("blackjack").warning(
                 "Compiling for this machine. This takes some seconds, on the first run only."
@@ -73,4 +73,27 @@ class _Notice(event.Listener):
         pass
 
 
-event.register("numba:compile", _Notice())  # type: ignore[no-untyped-call]
+class _PausingCollection(event.Listener):
+    """Compiling makes millions of objects that live on, and looking through them is wasted."""
+
+    _depth, _was_on = 0, False
+
+    def on_start(self, compilation: Any) -> None:
+        if _is_ours(compilation):
+            self._was_on = self._was_on if self._depth else gc.isenabled()
+            self._depth += 1
+            gc.disable()
+
+    def on_end(self, compilation: Any) -> None:
+        if _is_ours(compilation):
+            self._depth -= 1
+            if self._was_on and not self._depth:
+                gc.enable()
+
+
+def _is_ours(compilation: Any) -> bool:
+    return bool(compilation.data["dispatcher"].py_func.__module__.startswith("blackjack."))
+
+
+for _listener in (_Notice(), _PausingCollection()):
+    event.register("numba:compile", _listener)  # type: ignore[no-untyped-call]
