@@ -89,9 +89,9 @@ def compile_round(
 
     @merged
     def deal(rules: RuleTables, round: Record, source: Any) -> None:
-        opening = 2 * Int(round.seats) + 2
+        takers, opening = rules.takers[round.seats], 2 * Int(round.seats) + 2
         for place in range(Int(round.drawn), opening + round.extra_cards):
-            taker = rules.takers[round.seats, np.uint64(place)] if place < opening else 0
+            taker = takers[np.uint64(place)] if place < opening else 0
             round.drawn = place
             card = draw(source, round, min(taker, 0))
             if card == WAIT:
