@@ -118,7 +118,7 @@ class Shoes(NamedTuple):
     full: NDArray[np.uint16]
     """How many cards of each points or fewer a whole shoe has."""
     up_to: NDArray[np.uint16]
-    """The same for what is left, by card and then lane. That of the tens is not kept up."""
+    """The same for what is left, by card and then lane."""
     words: NDArray[np.uint64]
     """The four words of every generator's state, and then their latest draws."""
     bits: NDArray[np.uint16]

@@ -16,6 +16,7 @@ from blackjack.analysis.simulator.layout import GENERATORS, LANES, TAG_SHIFT, Sh
 Short = np.uint16
 
 _UNCHOSEN = 0xFFFF
+_TENS = (CARDS - 1) * LANES
 
 
 @merged
@@ -74,7 +75,8 @@ def _choose(shoes: Shoes, left: int) -> None:
             shoes.words[4 * GENERATORS + generator] = _draw_word(shoes.words, generator)
         highest = Short(0)
         for lane in range(len(chosen)):
-            product = np.uint32(shoes.bits[lane] * Short(left))
+            # This is `left` too. Read as 16 bits, it lets LLVM multiply 16 lanes at once.
+            product = np.uint32(shoes.bits[lane] * shoes.up_to[_TENS + lane])
             is_taken = (chosen[lane] == _UNCHOSEN) & (Short(product) >= least_fair)
             chosen[lane] = number = Short(product >> Short(16)) if is_taken else chosen[lane]
             highest = number if number > highest else highest
@@ -103,6 +105,7 @@ def _draw_word(words: NDArray[Word], generator: int) -> Word:
 def _take_chosen(shoes: Shoes, lane: int) -> np.int16:
     """The chosen card, counting from the aces up. It leaves the shoe."""
     chosen, taken = shoes.chosen[lane], shoes.faces[CARDS - 1]
+    shoes.up_to[_TENS + lane] -= 1
     for card in range(CARDS - 2, -1, -1):
         up_to = shoes.up_to[card * LANES + lane]
         taken = shoes.faces[card] if chosen < up_to else taken
