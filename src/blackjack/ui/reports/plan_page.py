@@ -20,7 +20,8 @@ _PLAYS_IN_A_COLUMN = 15
 
 _STYLE = """
 @page { margin: 12mm }
-@media print { body { padding: 0; font-size: 11px } .sheet { break-before: page } }
+@media print { body { padding: 0; font-size: 10px } .sheet { break-before: page } }
+@media print { img { max-height: 75mm; object-fit: contain } }
 h2 { font-size: 1em; margin: 1em 0 .3em; break-after: avoid }
 p { margin: .25em 0 }
 .row { display: flex; flex-wrap: wrap; gap: 0 2em; align-items: start }
