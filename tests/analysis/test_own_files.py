@@ -107,6 +107,13 @@ LAYOUTS = {
     "with flags": one_a_line("dealer_card,player_total,is_soft,is_pair,best_action", flags),
     "flags of 0 and 1": one_a_line("playerTotal,usableAce,isPair,Dealer (up),move", ones_and_zeros),
     "a column of kinds": one_a_line("zone,value,dealer,action", lambda *cell: ",".join(cell)),
+    "headings run together": one_a_line(
+        "HANDTYPE,playertotal,dealerupcard,action", lambda *c: ",".join(c)
+    ),
+    "columns of notes": one_a_line(
+        "group,hand,dealer,action,action (H17),your move,count (seen)",
+        lambda k, n, up, c: f"basic,{k} {n},{up},{c},H,S,3",
+    ),
     "any mark in a label": re.sub(r"pair (.)", r"\1:\1", CSV).replace(" ", "-"),
     "pairs of ones": CSV.replace("pair A", "1-1").replace("pair T", "1010"),
     "pairs of elevens": CSV.replace("pair A", "11 11").replace("Rh", "U"),
@@ -284,6 +291,16 @@ def test_a_fallback_that_was_assumed_and_loses_is_warned_of(saved, bare):
 @pytest.mark.parametrize("text", [CSV.replace("Ds", "Dh"), CSV.replace("Ds", "D", 1)])
 def test_but_not_one_that_was_meant(saved, text):
     assert Chart.read(saved(text))["A7", 3] == "D"
+
+
+def test_a_double_in_words_is_never_taken_to_mean_hit(saved):
+    with pytest.warns(UserWarning, match="for soft 18 against 3, the"):
+        Chart.read(saved(CSV.replace("Ds", "double", 1) + "16 with 3 cards" + ",S" * 10))
+
+
+def test_a_side_in_a_heading_is_not_passed_over(saved):
+    with pytest.raises(InvalidValueError, match="A layout that works"):
+        read_indexes(saved("hand,up card,index (at or below),play\n15,10,-1,surrender"))
 
 
 def test_where_standing_is_better_is_as_the_solver_has_it():

@@ -7,10 +7,11 @@ from blackjack.analysis.chart.cells import ROWS, UP_CARDS, Cell, Cells
 from blackjack.analysis.chart.labels import total_of_row
 
 
-def fallback_warning(cells: Cells, bare: set[Cell]) -> str:
-    if any(code == "Ds" for code in cells.values()) or len(cells) > len(ROWS) * len(UP_CARDS):
-        # Its author knows of fallbacks, or it is for an unusual game: a "D" is then meant.
-        bare = {cell for cell in bare if cells.get(cell) != "D"}
+def fallback_warning(cells: Cells, bare: Cells) -> str:
+    """`bare` has the text of each cell that left its fallback out."""
+    if "Ds" in cells.values() or len(cells) > len(ROWS) * len(UP_CARDS):
+        # Its author knows our codes, or it is for an unusual game: a "D" is then meant.
+        bare = {cell: text for cell, text in bare.items() if text.upper() != "D"}
     ups_by_row = defaultdict(list)
     for cell in (Cell(row, up) for row in ROWS for up in UP_CARDS):
         if cell in bare and standing_beats_hitting(cell):

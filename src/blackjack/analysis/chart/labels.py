@@ -1,6 +1,7 @@
 """The ways in which people write a chart's hands, up cards and plays."""
 
 import re
+from functools import lru_cache
 from numbers import Real
 from typing import NamedTuple
 
@@ -23,22 +24,23 @@ NEVER_HELD = ("hard 1", "hard 2", "hard 3", "soft 11")
 
 _LONGEST_LABEL = 40
 _PAIR_BY_TOTAL = {str(2 * points): symbol(points) for points in UP_CARDS} | {"22": "A"}
-_OF_A_HAND = "hand total sum value type kind category group class card cards rank"
+_OF_A_HAND = "hand total sum value type kind category card cards rank"
 _AGAINST = "v vs versus against"
 _ROLES = {
     "up": (f"dealer dealers up upcard {_AGAINST}", "s card shows showing visible value total hand"),
     "usual": ("usual basic normal default otherwise else", "strategy play action move"),
     "play": (
         "action play move decision deviation code strategy",
-        "best correct optimal recommended index player s your",
+        "best correct optimal recommended index player s",
     ),
     "count": ("count index threshold tc rc at", "hi lo hilo true running number value"),
     "hand": (
         f"{_OF_A_HAND} player players hard soft pair ace situation",
-        "is has s your my usable",
+        "is has s your my usable group class",
     ),
 }
 """A column's heading has one of its role's first words, and none but those and the second."""
+_KNOWN_WORDS = {word for lists in _ROLES.values() for word in " ".join(lists).split()}
 
 _CARDS = {text.lower(): value.points for text, value in VALUE_BY_SYMBOL.items()}
 _CARDS |= {value.name.lower(): value.points for value in CardValue}
@@ -107,12 +109,23 @@ def leaves_out_the_fallback(text: str) -> bool:
 
 def read_role(heading: str) -> str | None:
     """What a column with this heading holds, in a list with a line for each play."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:_LONGEST_LABEL]).lower()
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=.)\(.*", "", text))
+    runs = re.findall(r"[^\W_]+", heading[:_LONGEST_LABEL].lower())
+    words = [word for run in runs for word in _words_in(run) or [run]]
     for at, word in enumerate(words):
         if word in _AGAINST.split() and _role_of(words[:at]) == "hand":
             return "hand"  # Its cells are like "16 v 10".
     return _role_of(words)
+
+
+@lru_cache
+def _words_in(run: str) -> tuple[str, ...]:
+    """Known words that were run together, as in "dealercard", or else nothing."""
+    if run in _KNOWN_WORDS:
+        return (run,)
+    for end in range(len(run) - 1, 0, -1):
+        if run[:end] in _KNOWN_WORDS and (rest := _words_in(run[end:])):
+            return run[:end], *rest
+    return ()
 
 
 def _role_of(words: list[str]) -> str | None:

@@ -62,7 +62,7 @@ def read_cells(text: str) -> Cells:
     return _cells(layouts.text_entries(text))[0]
 
 
-def _cells(entries: list[Entry]) -> tuple[Cells, set[Cell]]:
+def _cells(entries: list[Entry]) -> tuple[Cells, Cells]:
     """Also those that say to double or surrender, and not what else."""
     if {"s", "st"} <= {entry.code.lower() for entry in entries}:
         raise InvalidValueError("S and ST are both used: write S to stand, P to split")
@@ -71,13 +71,13 @@ def _cells(entries: list[Entry]) -> tuple[Cells, set[Cell]]:
     meanings = {hand: labels.read_hand(*hand, pairs_by_total) for hand in hands}
     plays: Cells = {}
     surrenders: Cells = {}
-    bare: set[Cell] = set()
+    bare: Cells = {}
     for entry in sorted(entries, key=lambda entry: not entry.code):  # A wrong code says more.
         rows, is_surrender = meanings[entry.hand, entry.section]
         with errors_at(entry.place):
             _enter(surrenders if is_surrender else plays, entry, rows, is_surrender)
         if labels.leaves_out_the_fallback(entry.code) and not is_surrender:
-            bare |= {Cell(row, labels.read_up_card(entry.up) or 0) for row in rows}
+            bare |= {Cell(row, labels.read_up_card(entry.up) or 0): entry.code for row in rows}
     return _completed(plays, surrenders), bare
 
 
