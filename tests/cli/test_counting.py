@@ -102,6 +102,38 @@ def test_a_unit_alone_is_answered_with_the_bankrolls_that_it_needs(command, tmp_
     assert "Needed for 20 hours, for a risk of 2%" in text
 
 
+def test_what_was_worked_out_is_worked_out_again_and_what_was_given_stays(command, tmp_path):
+    def money(line):
+        return Plan.from_json(command(f"plan {line} --json")[1]).money
+
+    bare = replace(Plan.read(SAVED), money=None)
+    (tmp_path / "bare").write_text(bare.to_json())
+    (tmp_path / "losing").write_text(replace(bare, mean=Estimate(-0.01, 0.001)).to_json())
+    ten = money("bare --unit 10 -o ten.json")
+    assert money("ten.json --unit 20").bankroll == pytest.approx(2 * ten.bankroll, abs=1)
+    assert money("ten.json --risk 1%").unit == 10
+    money("bare --bankroll 20000 --trip-bankroll 1000 -o trip.json")
+    assert money("trip.json --bankroll 30000").trip_bankroll == 1000
+    money("losing --unit 10 -o flat.json")
+    assert (money("flat.json --bankroll 5000").bankroll, money("flat.json --risk 1%").risk) == (
+        5000,
+        0.01,
+    )
+
+
+def test_the_tables_limits_hold_in_comparisons_and_warnings(command, tmp_path):
+    saved = Plan.read(SAVED)
+    limited = replace(saved, rules=replace(saved.rules, min_bet=5, max_bet=120), money=None)
+    (tmp_path / "limited").write_text(limited.to_json())
+    data = json.loads(command("plan --bankroll 1M --json limited", SAVED)[1])
+    assert data["plans"][0]["win_per_hour"]["value"] == pytest.approx(10 * 100 * saved.mean.value)
+    (tmp_path / "poor").write_text(saved.with_bankroll(1000).to_json())
+    assert "no unit fits" in command("plan poor limited")[1]
+    assert "keeps the unit below" in command("plan limited --bankroll 1M")[2]
+    assert command("plan limited --bankroll 1M --unit 5")[2] == ""
+    assert "top bet of 1,200" in command("simulate --plan limited --unit 100 --rounds 1k")[2]
+
+
 def test_a_new_plan_that_no_unit_fits_is_still_saved(command):
     line = "plan --decks 2 --indexes 0 --rounds 5M --seed 1 --set min_bet=100 --bankroll 900"
     message, text, _ = command(line + " --leave --spots best -o plan.json")
@@ -198,6 +230,7 @@ def test_a_bankroll_is_in_bets_unless_there_is_a_unit(command):
         ("simulate --plan none.json", "cannot read"),
         ("plan --leave-cost 3", "needs --leave"),
         ("plan --leave --leave-cost -1", "leave_cost must be"),
+        ("plan --set whole_chips=yes --bankroll 70 --chip 0.5", "a chip cannot be 0.5"),
         ("plan --spots many", "or best"),
         ("plan --unit 7 --chip 5", "chips of 5"),
         ("plan --set min_bet=25 --set max_bet=100", "do not fit between"),

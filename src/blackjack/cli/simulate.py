@@ -11,6 +11,7 @@ from rich.console import Console
 
 from blackjack import analysis
 from blackjack.analysis import Chart, Counting, Plan
+from blackjack.analysis.counting.money import check_unit
 from blackjack.analysis.counting.system import UnbalancedCountWarning, is_miscounted
 from blackjack.cli.console import INTERRUPTED, interrupted, progress_bar, warn
 from blackjack.cli.options.common import JsonOption, SeedOption, WorkersOption, given, option
@@ -34,6 +35,7 @@ from blackjack.plumbing.extras import require_extra
 from blackjack.plumbing.files import check_destination, write_atomically
 from blackjack.rules import Rules
 from blackjack.storage.values import named_rules
+from blackjack.ui.text.counting import steps
 from blackjack.ui.text.rules import heading
 
 _DEFAULT_BANKROLL = 1000.0
@@ -140,6 +142,8 @@ def simulate(
 
     if bankroll is not None and money_unit is None:
         warn(f"--bankroll is {bets:,g} base bets. If you mean money, add --unit with the base bet")
+    if money_unit and counting:
+        _warn_unless_placeable(chosen, counting, money_unit)
     if saved and counting and counting.tags != saved.counting.tags:
         warn("the plan's bets and indexes were chosen for its own count: `plan` finds this one's")
     if counting and is_miscounted(counting, chosen):
@@ -167,6 +171,14 @@ def _bankroll(
     if base_bet is None and set(bankroll) & set(CURRENCIES):
         raise InvalidValueError("a --bankroll in money needs --unit, the base bet in money")
     return read_amount("--bankroll", bankroll) / (base_bet or 1), base_bet
+
+
+def _warn_unless_placeable(rules: Rules, counting: Counting, unit: float) -> None:
+    bets = [bet for _, bet in steps(counting) if bet] or [1]
+    try:
+        check_unit(rules, unit * min(bets), max(bets) / min(bets))
+    except InvalidValueError as error:
+        warn(str(error))
 
 
 def _counting(saved: Plan | None, count: str | None, changes: dict[str, Any]) -> Counting | None:

@@ -13,7 +13,7 @@ from blackjack.errors import InvalidValueError, quoted
 from blackjack.rules import Rules
 
 if TYPE_CHECKING:
-    from blackjack.analysis.counting.plans import Plan
+    from blackjack.analysis.counting.plans import Plan, Trial
 
 _WHOLE_UNITS_FROM = 5
 
@@ -107,12 +107,14 @@ def in_money(finances: Finances, plan: "Plan") -> Money:
     )
 
 
-def top_bet(plan: "Plan") -> float:
-    return max(map(counter_of(plan.counting).bet, COUNTS))
+def top_bet(trial: "Trial") -> float:
+    return max(map(counter_of(trial.counting).bet, COUNTS))
 
 
 def check_unit(rules: Rules, unit: float, top: float) -> None:
     """A `min_bet` of 1 is no limit to a plan, whose money may be in any currency."""
+    if rules.whole_chips and unit % 1:
+        raise InvalidValueError(f"with whole_chips, a unit cannot be {unit:,g}")
     if 1 < rules.min_bet > unit:
         raise InvalidValueError(f"a unit of {unit:,g} is below the table's min_bet {rules.min_bet}")
     if rules.max_bet and unit * top > rules.max_bet:
@@ -124,6 +126,8 @@ def check_unit(rules: Rules, unit: float, top: float) -> None:
 
 def units_allowed(rules: Rules, chip: float, top: float) -> tuple[float, float]:
     """The least and the most that are made of such chips, and that the table takes."""
+    if rules.whole_chips and chip % 1:
+        raise InvalidValueError(f"with whole_chips, a chip cannot be {chip:,g}")
     least = chip * math.ceil(_chips_in(rules.min_bet, chip)) if rules.min_bet > 1 else chip
     most = chip * math.floor(_chips_in(rules.max_bet / top, chip)) if rules.max_bet else math.inf
     if most < least:

@@ -4,7 +4,13 @@ import math
 from typing import Annotated, Any
 
 from blackjack.analysis import Plan
-from blackjack.analysis.counting.money import Finances, check_unit, clearly_wins, units_allowed
+from blackjack.analysis.counting.money import (
+    Finances,
+    Money,
+    check_unit,
+    clearly_wins,
+    units_allowed,
+)
 from blackjack.cli.options.common import given, option
 from blackjack.cli.options.numbers import read_amount, read_risk
 from blackjack.errors import InvalidValueError
@@ -49,13 +55,7 @@ def priced(plan: Plan, amounts: Amounts) -> Plan:
     if not amounts:
         return plan
     if plan.money:
-        kept = {name: getattr(plan.money, name) for name in Finances._fields}
-        if amounts.keys() & {"bankroll", "risk", "chip"}:
-            del kept["unit"]
-        for outdated, by in (("trip_bankroll", "bankroll"), ("chip", "unit")):
-            if by in amounts:
-                del kept[outdated]
-        amounts = kept | amounts
+        amounts = _kept(plan, plan.money, amounts) | amounts
     _check_has_a_basis(amounts)
     if "bankroll" not in amounts:
         amounts = _needed(plan, amounts) | amounts
@@ -64,6 +64,21 @@ def priced(plan: Plan, amounts: Amounts) -> Plan:
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def _kept(plan: Plan, money: Money, changed: Amounts) -> Amounts:
+    kept = {name: getattr(money, name) for name in Finances._fields}
+    needed = _needed(plan, {name: kept[name] for name in kept if "bankroll" not in name})
+    if money.trip_bankroll in (money.bankroll / 4, needed["trip_bankroll"]):
+        del kept["trip_bankroll"]
+    if money.bankroll == needed["bankroll"]:
+        del kept["bankroll"]
+    has_a_bankroll = "bankroll" in kept | changed
+    if has_a_bankroll and clearly_wins(plan.mean) and changed.keys() & {"bankroll", "risk", "chip"}:
+        del kept["unit"]
+    if "unit" in changed:
+        del kept["chip"]
+    return kept
 
 
 def _check_has_a_basis(amounts: Amounts) -> None:

@@ -1,5 +1,6 @@
 """A counter's plan as sentences and tables, which the terminal and the page both show."""
 
+import math
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -73,12 +74,10 @@ def cautions(plan: Plan) -> Iterator[str]:
             f"a unit of {money.unit:,g} has a risk of ruin of {money.risk_of_ruin.value:.1%}, "
             f"which is over the {_percent(money.risk)} accepted"
         )
-    elif (
-        money
-        and plan.rules.max_bet
-        and plan.rules.max_bet < money.largest_unit.value * top_bet(plan)
-    ):
-        yield f"the table's max_bet {plan.rules.max_bet} keeps the unit below what the risk allows"
+    elif money and (most := plan.rules.max_bet):
+        larger = money.unit + (money.chip or 1)
+        if most / top_bet(plan) < larger <= money.largest_unit.value:
+            yield f"the table's max_bet {most} keeps the unit below what the risk allows"
 
 
 def bets(plan: Plan) -> Grid:
@@ -200,11 +199,18 @@ def comparisons(plan: Plan) -> Grid | None:
 
 
 def hourly(trial: Trial, bankroll: float, accepted: float, pace: float) -> Estimate:
-    """With the largest unit for that risk, unrounded, so that two plans can be compared."""
+    """With the largest unit for that risk and table, unrounded, so that plans can be compared."""
+    rules = trial.rules
+
+    def unit_for(mean: float, variance: float) -> float:
+        most = rules.max_bet / top_bet(trial) if rules.max_bet else math.inf
+        return min(most, risk.largest_unit(mean, variance, bankroll, accepted))
 
     def win(mean: float, variance: float) -> float:
-        return risk.largest_unit(mean, variance, bankroll, accepted) * max(mean, 0) * pace
+        return unit_for(mean, variance) * max(mean, 0) * pace
 
+    if 1 < rules.min_bet > unit_for(trial.mean.value, trial.stdev.value**2):
+        return Estimate(math.nan, math.nan)
     return risk.implied(win, trial.mean, trial.stdev)
 
 

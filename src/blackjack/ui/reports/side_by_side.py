@@ -43,7 +43,8 @@ def for_terminal(plans: Plans) -> RenderableType:
         *(Text(f"{name}: {_described(plan)}") for name, plan in plans),
         table(["", *(Text(name) for name, _ in plans)], rows, labels=1),
         f"The win in an hour is with each plan's largest unit for a bankroll of {bankroll:,.10g} "
-        f"and a risk of {100 * risk:g}%. A clear difference is over two standard errors.\n",
+        f"and a risk of {100 * risk:g}%, within its table's limits. "
+        "A clear difference is over two standard errors.\n",
         *map(Text, verdicts),
     )
 
@@ -104,7 +105,8 @@ def _differences(plans: Plans) -> Iterator[tuple[str, str, str, Estimate]]:
     for (first, ours), (second, theirs) in combinations(figures, 2):
         for name in ("win_per_hour", "score"):
             error = math.hypot(ours[name].error, theirs[name].error)
-            yield first, second, name, Estimate(theirs[name].value - ours[name].value, error)
+            if not math.isnan(gap := theirs[name].value - ours[name].value):
+                yield first, second, name, Estimate(gap, error)
 
 
 def _is_clear(gap: Estimate) -> bool:
@@ -118,4 +120,6 @@ def _described(plan: Plan) -> str:
 
 
 def _in_words(estimate: Estimate | None, form: str = ",.2f") -> str:
+    if estimate and math.isnan(estimate.value):
+        return "no unit fits"
     return " +/- ".join(cells(estimate, form)) if estimate else "not saved"
