@@ -12,7 +12,8 @@ from blackjack.errors import BlackjackError, InvalidValueError, errors_at
 from blackjack.storage.formats import SESSION_DATABASE
 
 MAX_KEPT = 20_000
-KEPT_SECONDS = 90 * 24 * 3600
+KEPT_DAYS = 90
+KEPT_SECONDS = KEPT_DAYS * 24 * 3600
 
 _APPLICATION_ID = int.from_bytes(b"BJ21")
 _NOT_OURS = "it was not written by `serve --save`"
@@ -36,6 +37,7 @@ class SessionDatabase:
     """Takes a session's text against a browser's token. Any thread may call it."""
 
     def __init__(self, path: Path, clock: Callable[[], float] = time.time) -> None:
+        self.path = path
         self._clock, self._lock = clock, threading.Lock()
         try:
             self._database = _open(path)
@@ -49,10 +51,10 @@ class SessionDatabase:
     def get(self, token: str) -> str | None:
         with self._using() as database:
             row = database.execute(
-                "SELECT visit FROM visits WHERE ticket = ? AND saved_at >= ?",
+                "SELECT CAST(visit AS BLOB) FROM visits WHERE ticket = ? AND saved_at >= ?",
                 (_key(token), self._clock() - KEPT_SECONDS),
             ).fetchone()
-        return row[0] if row else None
+        return row[0].decode(errors="replace") if row else None
 
     def put(self, token: str, session: str) -> None:
         with self._using() as database:
@@ -88,15 +90,18 @@ class SessionDatabase:
 
 
 def _open(path: Path) -> sqlite3.Connection:
+    # To SQLite, any file of one byte is empty. On some disks of a Mac it writes this one itself.
+    if path.is_file() and path.stat().st_size == 1 and path.read_bytes() != b"S":
+        raise InvalidValueError(f"cannot keep tables in {path}: {_NOT_OURS}")
     database = sqlite3.connect(
         path.absolute(), timeout=0, isolation_level=None, check_same_thread=False
     )
     try:
         # Held until the end, since two servers would each overwrite the other's moves.
         database.execute("PRAGMA locking_mode = EXCLUSIVE")
+        # On a Mac, a plain sync leaves the drive free to reorder writes, so a power cut could tear.
+        database.execute("PRAGMA fullfsync = ON")
         if database.execute("PRAGMA page_count").fetchone()[0] == 0:
-            if path.stat().st_size:  # To SQLite, a file of one byte is empty.
-                raise InvalidValueError(f"cannot keep tables in {path}: {_NOT_OURS}")
             database.executescript(_SCHEMA)
         _check_is_ours(database, path)
         # Each move is with the operating system before it is answered, which outlasts a kill.

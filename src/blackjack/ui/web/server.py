@@ -39,7 +39,8 @@ _HEADERS = {
 def create_app(store: SessionStore, host: str = "127.0.0.1", port: int = 0) -> Starlette:
     """`host` and `port` are where the server listens."""
     files = page_files("served")
-    cookie = f"{_COOKIE_PREFIX}{port}"  # Browsers share cookies between the ports of one host.
+    # Browsers share cookies between the ports of one host.
+    cookie = f"{_COOKIE_PREFIX}{port}-{store.name}"
 
     async def static(request: Request) -> Response:
         _check_host(request, host)
@@ -61,19 +62,16 @@ def create_app(store: SessionStore, host: str = "127.0.0.1", port: int = 0) -> S
         opened = _returning_session(store, request.cookies, cookie) or store.admit()
         if opened is None:
             raise HTTPException(503, "every table is taken: try again later")
-        if (
-            cookie in request.cookies
-            and opened.has_not_played
-            and opened.token != request.cookies[cookie]
-        ):
-            opened.session.notices.append(f"This is a new table: yours {store.why_tables_close}.")
+        earlier = request.cookies.get(cookie, opened.token)
+        if opened.has_not_played and earlier != opened.token and (why := store.why_closed(earlier)):
+            opened.session.notices.append(f"This is a new table: yours {why}.")
         response = await answer(opened)
         response.set_cookie(cookie, opened.token, KEPT_SECONDS, httponly=True, samesite="strict")
         return response
 
-    def seated(request: Request, advice: str = "") -> OpenSession:
-        if not (opened := store.find(request.cookies.get(cookie, ""))):
-            raise HTTPException(410, f"your table has closed: it {store.why_tables_close}{advice}")
+    def seated(request: Request) -> OpenSession:
+        if not (opened := _returning_session(store, request.cookies, cookie)):
+            raise HTTPException(410, "your table has closed")
         return opened
 
     async def move(request: Request) -> Response:
@@ -82,7 +80,7 @@ def create_app(store: SessionStore, host: str = "127.0.0.1", port: int = 0) -> S
 
     async def coach(request: Request) -> Response:
         asked = read_request(await _checked_body(request, host, MAX_COACH_BODY_BYTES))
-        opened = seated(request, advice=". Reload the page")
+        opened = seated(request)
         async with opened.turn:
             rules = await run_in_threadpool(lambda: opened.session.controller.view.rules)
         await run_in_threadpool(value_table_of, rules)  # The table plays on while this compiles.

@@ -1,13 +1,14 @@
 """The server's sessions: in memory, bounded in number and idle time, and perhaps in a file."""
 
 import asyncio
+import hashlib
 import secrets
 import time
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from blackjack.storage.session_database import SessionDatabase, SessionDatabaseError
+from blackjack.storage.session_database import KEPT_DAYS, SessionDatabase, SessionDatabaseError
 from blackjack.ui.hints import value_table_of
 from blackjack.ui.web import session_json
 from blackjack.ui.web.coach_handler import CoachHandler
@@ -16,6 +17,7 @@ from blackjack.ui.web.session import Page, Session
 
 MAX_SESSIONS = 2000
 MAX_IDLE_SECONDS = 6 * 3600
+_MOST_CLOSED_REMEMBERED = 20_000
 
 
 @dataclass
@@ -43,17 +45,27 @@ class SessionStore:
     ) -> None:
         self.menu, self._database, self._capacity, self._clock = menu, database, capacity, clock
         self._open: OrderedDict[str, OpenSession] = OrderedDict()  # The longest idle comes first.
+        self._closed: dict[str, bool] = {}  # Whether each had been played at.
 
     @property
-    def why_tables_close(self) -> str:
+    def name(self) -> str:
+        """For its cookie, which no server with another file or with none may then overwrite."""
+        if not self._database:
+            return "memory"
+        return hashlib.sha256(bytes(self._database.path.resolve())).hexdigest()[:12]
+
+    def why_closed(self, token: str) -> str:
+        """Of a token that `find` does not know. Nothing, if its table was never played at."""
+        if token in self._closed:
+            return "was idle for too long" if self._closed[token] else ""
         if self._database:
-            return "was idle too long, or is not in this server's file"
-        return "was idle too long, or the server restarted"
+            return f"is not in this server's file, which keeps one for {KEPT_DAYS} days from a move"
+        return "was lost when the server restarted"
 
     def find(self, token: str) -> OpenSession | None:
         now = self._clock()
         while self._open and now - next(iter(self._open.values())).last_seen > MAX_IDLE_SECONDS:
-            self._open.popitem(last=False)
+            self._close(next(iter(self._open)))
         if opened := self._open.get(token):
             opened.last_seen = now
             self._open.move_to_end(token)
@@ -103,12 +115,17 @@ class SessionStore:
         self._open[token] = OpenSession(token, session, self._clock())
         return self._open[token]
 
+    def _close(self, token: str) -> None:
+        self._closed[token] = not self._open.pop(token).has_not_played
+        if len(self._closed) > _MOST_CLOSED_REMEMBERED:
+            del self._closed[next(iter(self._closed))]
+
     def _make_room(self) -> bool:
         """When memory is full, only someone who would lose nothing makes way."""
         if len(self._open) < self._capacity:
             return True
         for opened in self._open.values():
             if (opened.has_not_played or opened.kept) and not opened.turn.locked():
-                del self._open[opened.token]
+                self._close(opened.token)
                 return True
         return False
