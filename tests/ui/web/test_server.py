@@ -132,7 +132,7 @@ def test_an_engines_first_fault_answers_every_later_move(tmp_path):
     with serve_plainly("--engine", "mine:SmallEngine", cwd=tmp_path) as server:
         player, other = Player(server.url), Player(server.url)
         assert len(player.page["games"]) == 1
-        assert "moved on" in player.send(**DEAL)["error"]  # As from before a restart.
+        assert "out of date" in player.send(**DEAL)["error"]  # As from before a restart.
         first = player.send("deal", "stand")["error"]
         assert "ZeroDivision" in first
         assert [player.send(command)["error"] for command in ("hit", "deal")] == [first] * 2

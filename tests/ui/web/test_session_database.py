@@ -180,3 +180,36 @@ def test_a_wrong_place_or_an_engine_is_one_message(path):
 def test_a_request_for_a_lost_session_fits_no_new_one():
     store = SessionStore(MENU)
     assert store.admit().session.move != store.admit().session.move
+
+
+def test_a_run_with_no_file_or_another_leaves_a_saved_table_within_reach(tmp_path):
+    with serve_plainly("--save", tmp_path / "first.db") as server:
+        player = Player(server.url)
+        player.send("chips")
+    for options, chips in (
+        ([], "200"),
+        (["--save=second.db"], "200"),
+        (["--save=first.db"], "300"),
+    ):
+        with serve_plainly(*options, port=server.port, cwd=tmp_path):
+            assert player.open_table(server.url)["screen"]["seats"][0]["account"] == chips
+            player.send("chips", "chips")
+
+
+def test_a_byte_that_is_not_utf_8_is_damage_like_any_other(tmp_path):
+    with serve_plainly("--save", path := tmp_path / "tables.db") as server:
+        player = Player(server.url)
+        player.send("chips")
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE visits SET visit = replace(visit, '300', CAST(x'ff' AS TEXT))")
+    with serve_plainly("--save", path) as server:
+        assert "was set aside: it is damaged" in player.open_table(server.url)["notice"]
+        assert player.send("chips")["screen"]["seats"][0]["account"] == "300"
+
+
+def test_the_byte_that_sqlite_leaves_on_a_mac_is_a_new_file_and_syncs_are_full(tmp_path):
+    (path := tmp_path / "tables.db").write_bytes(b"S")
+    with closing(SessionDatabase(path)) as database:
+        database.put("cookie", "text")
+        assert database.get("cookie") == "text"
+        assert database._database.execute("PRAGMA fullfsync").fetchone() == (1,)

@@ -11,7 +11,7 @@ from blackjack.rules import PRESETS
 from blackjack.ui.hints import solver_hint
 from blackjack.ui.text.rules import title
 from blackjack.ui.web.menu import table_menu
-from blackjack.ui.web.session import Session
+from blackjack.ui.web.session import Session, StaleMoveError
 from blackjack.ui.web.session_json import dump, resume
 
 # Never rewrite these files: they stand for what visitors' browsers have stored.
@@ -62,7 +62,9 @@ def test_the_move_to_new_rules_waits_for_the_round_through_any_number_of_reloads
     stored = stored_after("deal")
     for _ in range(3):
         session = resume(stored, menu("casino")).session
-        assert session.page()["game"] == "umd"
+        page = session.page()
+        assert page["game"] == "umd"
+        assert page["notice"].endswith("the game will be: Casino, six decks.")
         stored = dump(session)
     page = play(session, "stand")
     assert (page["last_page"]["game"], page["game"]) == ("umd", "casino")
@@ -122,7 +124,8 @@ def test_a_version_1_session_opens_whole(games, then):
 def test_a_version_2_session_opens_whole():
     resumed = resume(STORED_V2, menu("casino"))
     page = resumed.session.page()
-    assert (resumed.is_whole, page["game"], page["notice"]) == (True, "umd", "")
+    assert (resumed.is_whole, page["game"]) == (True, "umd")
+    assert page["notice"] == "Finish this round, and the game will be: Casino, six decks."
     assert (account(page), page["screen"]["seats"][0]["bet"]) == ("180", 25)
     assert [past["result"][:9] for past in page["screen"]["history"]] == ["You win 5"]
     assert play(resumed.session, "stand")["game"] == "casino"
@@ -144,11 +147,11 @@ def test_one_damaged_game_costs_only_itself(damage):
 @pytest.mark.parametrize(
     ("stored", "cause"),
     [
-        ("{", "not JSON"),
-        ("[" * 100_000, "nested too deeply"),
+        ("{", "set aside: they are damaged."),
+        ("[" * 100_000, "damaged"),
         ('{"version": 2}', "damaged"),
         ('{"version": 3}', "newer"),
-        (STORED_V1.replace("190", "990"), "edited"),
+        (STORED_V1.replace("190", "990"), "damaged"),
     ],
     ids=range(5),
 )
@@ -161,5 +164,26 @@ def test_a_session_that_cannot_be_resumed_says_why(stored, cause):
 
 def test_a_title_drops_what_a_change_may_have_made_untrue():
     assert title("casino") == "Casino, six decks"
-    assert title("casino with decks=2") == "Casino with decks=2"
+    assert title("casino with decks=2") == "House rules, 2 decks"
+    assert title("umd with surrender=true (earlier, 2)") == "House rules, 1 deck (earlier, 2)"
     assert title("casino (earlier)") == "Casino, six decks (earlier)"
+
+
+def test_chips_that_were_added_before_any_deal_outlast_a_new_seed():
+    session = resume(stored_after("chips", seed=3), menu(seed=4)).session
+    assert "other cards now. Your earlier game is in the menu." in session.page()["notice"]
+    assert account(play(session, "umd (earlier)")) == "300"
+    assert resume(stored_after("raise", seed=3), menu(seed=4)).session.page()["notice"] == ""
+
+
+def test_a_late_request_is_told_truly_what_became_of_it():
+    session = Session(menu())
+    play(session, "chips")
+    for each, command, words in (
+        (session, "chips", "already been made"),
+        (session, "deal", "was not made"),
+        (resume(dump(session), menu()).session, "chips", "out of date"),
+    ):
+        with pytest.raises(StaleMoveError, match=words):
+            each.handle(json.dumps({"move": 0, "command": command}))
+    assert account(session.page()) == "300"

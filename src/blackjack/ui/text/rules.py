@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from blackjack.core.chips import format_odds
 from blackjack.core.paytable import Paytable
 from blackjack.core.side_bets import SideBet
-from blackjack.rules import Rules, format_rule
+from blackjack.rules import PRESETS, Rules, format_rule
 from blackjack.ui.betting import has_betting
 
 PRESET_TITLES = {
@@ -196,14 +196,14 @@ def _standing(rules: Rules) -> str:
 
 
 def title(game: str) -> str:
-    """A game's name for people: "umd with decks=2" is "Maryland classroom game with decks=2"."""
-    preset, space, rest = game.partition(" ")
-    if rest.startswith("with ") and preset in PRESET_TITLES:
-        # What follows a title's comma describes the preset, and a change may have made it untrue.
-        # The paytable of a side bet is too long for a title. The rules spell it out.
-        rest = re.sub(r" on (hand|hand\+up|dealer) \([^()]*\)", "", rest)
-        return f"{PRESET_TITLES[preset].partition(',')[0]} {rest}"
-    return f"{PRESET_TITLES.get(preset, preset)}{space}{rest}"
+    """A game's name for people. Changed rules are not given the name of the nearest preset."""
+    name, bracket, rest = game.partition(" (earlier")
+    preset, _, changes = name.partition(" with ")
+    if not (changes and preset in PRESETS):
+        return f"{PRESET_TITLES.get(name, name)}{bracket}{rest}"
+    changed = re.match(r"decks=(\d+)", changes)
+    decks = int(changed[1]) if changed else Rules.preset(preset).decks
+    return f"House rules, {decks} deck{'s' * (decks > 1)}{bracket}{rest}"
 
 
 def heading(rules: Rules) -> str:

@@ -15,7 +15,7 @@ from blackjack.ui.web.menu import Menu
 Page = dict[str, Any]
 """All that the page draws, as plain data."""
 
-_MOVES_KEPT = 24
+MOVES_KEPT = 24
 
 
 class StaleMoveError(IllegalActionError):
@@ -46,6 +46,7 @@ class Session:
         """What the next page will tell the visitor, once."""
         self.moves: dict[int, Move] = {}
         """The last few, by their numbers, for the coach to be asked about."""
+        self._requests: dict[int, tuple[str, str]] = {}
 
     @property
     def controller(self) -> Controller:
@@ -54,12 +55,16 @@ class Session:
     def page(self, screen: Screen | None = None) -> Page:
         controller = self.controller
         names = dict.fromkeys([*self.menu.games, *self.games])
+        if self.next_game and controller.view.turn:
+            self.notices.append(
+                f"Finish this round, and the game will be: {title(self.next_game)}."
+            )
         notice, self.notices = " ".join(self.notices), []
         return {
             "visit": self.number,
             "move": self.move,
             "game": self.game,
-            "games": [{"name": name, "title": title(name)} for name in names],
+            "games": [{"name": name, "title": self._title(name)} for name in names],
             "is_on_offer": self.game in self.menu.games,
             "has_coach": self.menu.has_hints,
             "explanation": explain(controller.view.rules),
@@ -71,11 +76,27 @@ class Session:
         """Carry out `{"move": 3, "command": "hit"}`, or the like with a "game" or a "restart"."""
         move, kind, name = _read_request(body)
         if move != self.move:
-            raise StaleMoveError(
-                "that move was not made: the table had moved on, in another tab perhaps"
-            )
-        if kind == "command":
-            return self._send(name)
+            raise StaleMoveError(self._why_stale(move, (kind, name)))
+        page = self._send(name) if kind == "command" else self._change_game(kind, name)
+        if self.move != move:
+            self._requests[move] = kind, name
+        if len(self._requests) > MOVES_KEPT:
+            del self._requests[min(self._requests)]
+        return page
+
+    def _why_stale(self, move: int, request: tuple[str, str]) -> str:
+        """A request may be sent again because its answer was lost."""
+        if move not in self._requests:
+            return "this page was out of date, so here is the table as it stands"
+        if self._requests[move] == request:
+            return "that move had already been made, and was not made twice"
+        return "that move was not made: the table had moved on, in another tab perhaps"
+
+    def _title(self, game: str) -> str:
+        is_gone = game not in self.menu.games and "(earlier" not in game
+        return title(game) + " (earlier)" * is_gone
+
+    def _change_game(self, kind: str, name: str) -> Page:
         if kind == "game":
             self._switch_to(name)
         else:
@@ -106,7 +127,7 @@ class Session:
     def _note(self, move: Move | None) -> None:
         if move:
             self.moves[self.move] = move
-        if len(self.moves) > _MOVES_KEPT:
+        if len(self.moves) > MOVES_KEPT:
             del self.moves[min(self.moves)]
 
     def _switch_to(self, game: str) -> None:

@@ -10,10 +10,13 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, whole_number
+from blackjack.storage.envelope import NewerVersionError
 from blackjack.storage.formats import SAVED_GAME, SESSION
 from blackjack.storage.migrations import read_session
 from blackjack.storage.values import rules_to_store, stored_rules
+from blackjack.table import Table
 from blackjack.ui.controller import Controller
 from blackjack.ui.text.rules import title
 from blackjack.ui.web.menu import Menu
@@ -52,7 +55,7 @@ def resume(text: str, menu: Menu) -> Resumed:
     except InvalidValueError as error:
         # Numbered at random, so that no request made for the lost session fits this one.
         session = Session(menu, random.SystemRandom().getrandbits(48))
-        session.notices.append(f"Your saved games were set aside: {error}.")
+        session.notices.append(f"Your saved games were set aside: {_cause(error, 'they are')}.")
         return Resumed(session, is_whole=False)
 
 
@@ -68,7 +71,8 @@ def _resume(stored: dict[str, Any], menu: Menu) -> Resumed:
                 session, SessionGame(Controller.from_json(text, menu.adviser), seed, text)
             )
         except InvalidValueError as error:
-            session.notices.append(f"Your saved game “{title(key)}” was set aside: {error}.")
+            cause = _cause(error, "it is")
+            session.notices.append(f"Your saved game “{title(key)}” was set aside: {cause}.")
     is_whole = not session.notices
     _choose_game(session, stored, names.get(stored["game"]))
     if session.notices or session.game != stored["game"]:
@@ -81,7 +85,7 @@ def _seat(session: Session, played: SessionGame) -> str | None:
     view = played.controller.view
     name = str(view.rules)
     if played.seed != session.menu.seed or name in session.games:
-        if not view.dealer.cards:
+        if not _has_anything(view):
             return None
         earlier = (f"{name} (earlier{f', {n}' if n > 1 else ''})" for n in count(1))
         name = next(each for each in earlier if each not in session.games)
@@ -101,12 +105,22 @@ def _choose_game(session: Session, stored: dict[str, Any], left_at: str | None) 
         if has_other_rules or wanted not in menu.games:
             wanted = menu.first
 
+    session.game = wanted
     if left_at and view and view.turn and wanted != left_at:
         session.game, session.next_game = left_at, wanted
-        news = f"Finish this round, and the game will be: {title(wanted)}."
-    else:
-        session.game = wanted
-        news = "Your earlier game is in the menu."
-    if has_changed and view and view.dealer.cards and wanted != left_at:
-        what = "other rules" if has_other_rules else "other cards"
-        session.notices.append(f"This table has {what} now. {news}")
+    if has_changed and view and _has_anything(view) and wanted != left_at:
+        session.notices.append(
+            f"This table has other {'rules' if has_other_rules else 'cards'} now."
+        )
+        if not session.next_game:
+            session.notices.append("Your earlier game is in the menu.")
+
+
+def _has_anything(view: TableView) -> bool:
+    """That a new table would not have."""
+    return bool(view.dealer.cards) or view.seats != Table(view.rules).view().seats
+
+
+def _cause(error: InvalidValueError, subject: str) -> str:
+    """Where the damage is would mean nothing to a visitor."""
+    return str(error) if isinstance(error, NewerVersionError) else f"{subject} damaged"
