@@ -70,3 +70,16 @@ def test_an_engine_cannot_interrupt_the_server(monkeypatch):
     monkeypatch.setattr(watchdog, "ENGINE_SECONDS", 60)
     with pytest.raises(BrokenEngineError, match=r"KeyboardInterrupt \(mine.py, line 2"):
         watched_in_a_thread(method(" raise KeyboardInterrupt"))
+
+
+def test_a_hang_is_blamed_on_the_loop_and_not_on_what_it_calls():
+    body = """ def total(cards):
+  for card in cards: pass
+  return 0
+ def draw():
+  cards = range(50)
+  while total(cards) < 17:
+   total(cards)
+ draw()"""
+    with pytest.raises(BrokenEngineError, match=r"player_stand\(\).*mine.py, line 7"):
+        watched(method(body))

@@ -66,6 +66,9 @@ class _Tracer:
 
     def __init__(self) -> None:
         self._deadline = time.monotonic() + ENGINE_SECONDS
+        self._halfway = self._deadline - ENGINE_SECONDS / 2
+        self._first_lines: dict[FrameType, int] = {}
+        """The frames that were there at half time, each with its first line run since."""
         self._last_step: object = None
         self.is_on = True
         self.verdict: BrokenEngineError | None = None
@@ -81,10 +84,18 @@ class _Tracer:
         step = (event, id(frame), frame.f_lasti)
         is_safe = event == "line" or (event == "opcode" and step == self._last_step)
         self._last_step = step
-        if is_safe and self.is_on and time.monotonic() > self._deadline:
-            self.verdict = self.verdict or _hang(frame)
-            raise _Overdue(self)
+        if is_safe and self.is_on and (now := time.monotonic()) > self._halfway:
+            self._note_line(frame)
+            if now > self._deadline:
+                self.verdict = self.verdict or _hang(frame, self._first_lines)
+                raise _Overdue(self)
         return self._on_step
+
+    def _note_line(self, frame: FrameType) -> None:
+        """The loop is in the innermost frame that stays, at the first line that it repeats."""
+        self._first_lines = self._first_lines or dict(walk_stack(frame))
+        if frame in self._first_lines:
+            self._first_lines[frame] = min(self._first_lines[frame], frame.f_lineno)
 
     def resume(self, frame: FrameType | None) -> None:
         while self.is_on and frame is not None:
@@ -100,9 +111,11 @@ class _Overdue(BaseException):
         self.args[0].resume(sys._getframe().f_back)
 
 
-def _hang(frame: FrameType) -> BrokenEngineError:
+def _hang(frame: FrameType, stayed: dict[FrameType, int] | None = None) -> BrokenEngineError:
     stack = takewhile(lambda place: place[0].f_code is not watched.__code__, walk_stack(frame))
     theirs = [place for place in stack if users_line([place])]
+    if stayed:
+        theirs = [(each, stayed[each]) for each, _ in theirs if each in stayed] or theirs
     method = f" in {theirs[-1][0].f_code.co_name}()" if theirs else ""
     return BrokenEngineError(
         f"the engine failed{method}: it had not returned after {ENGINE_SECONDS} seconds"
