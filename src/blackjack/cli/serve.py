@@ -14,6 +14,7 @@ from blackjack.cli.options.common import SeedOption
 from blackjack.cli.options.engine import EngineOption, load_engine, refuse_with_engine
 from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
 from blackjack.plumbing.extras import MissingExtraError, require_extra
+from blackjack.plumbing.reloading import ReloadedOnChange
 from blackjack.ui.hints import prepare_hints, solver_hint
 from blackjack.ui.web.menu import Menu, engine_menu, table_menu
 from blackjack.ui.web.sockets import address_of, listen
@@ -97,7 +98,8 @@ def _why_no_hints() -> str:
 
 def served_engine(name: str, decks: int, seed: int | None, has_hints: bool = True) -> Menu:
     sys.stdin = io.StringIO()  # An engine that calls input() fails at once, on that line.
-    factory = load_engine(name)
-    menu = engine_menu(name, factory, decks, seed, solver_hint, has_hints, watched_in_a_thread)
+    load = ReloadedOnChange(lambda: load_engine(name))
+    load()  # Its imports may well take longer than a move may.
+    menu = engine_menu(name, load, decks, seed, solver_hint, has_hints, watched_in_a_thread)
     menu.start(name)  # An engine that cannot be built is reported here, not in the browser.
     return menu

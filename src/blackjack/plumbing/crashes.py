@@ -8,11 +8,13 @@ from types import FrameType
 
 _LIBRARY, _STANDARD_LIBRARY = Path(__file__).parents[1], Path(traceback.__file__).parent
 _NOT_THEIRS = (f"{_LIBRARY}{os.sep}", f"{_STANDARD_LIBRARY}{os.sep}", "<")
+_LONGEST_MESSAGE = 500
 
 
 def describe_crash(error: BaseException) -> str:
     """What the exception was, and the last line of the user's own code that it passed."""
-    what = printable(traceback.format_exception_only(error)[-1].strip())
+    text = traceback.format_exception_only(error)[-1].strip()
+    what = printable(text[:_LONGEST_MESSAGE]) + "..." * (len(text) > _LONGEST_MESSAGE)
     if isinstance(error, SyntaxError) and error.filename:
         return what + _place(error.filename, error.lineno)
     return what + users_line(reversed(list(traceback.walk_tb(error.__traceback__))))

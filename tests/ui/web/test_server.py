@@ -148,3 +148,20 @@ def test_ctrl_c_ends_a_server_whose_engine_is_asleep(tmp_path):
         server.process.send_signal(signal.SIGINT)
         assert "in player_stand(): it had not returned" in answer.result()["error"]
         assert (server.process.wait(60), server.errors()) == (0, "")
+
+
+def test_starting_afresh_runs_the_mended_files_and_a_long_error_is_cut(tmp_path):
+    source = edited_source(("mine, theirs = ", "__import__('helper').help(); mine, theirs = "))
+    (tmp_path / "mine.py").write_text(f"{source}\nimport helper")
+    (helper := tmp_path / "helper.py").write_text("def help(): raise ValueError('x' * 5_000_000)")
+    with serve_plainly("--engine=mine.py:SmallEngine", "--seed=3", cwd=tmp_path) as server:
+        player = Player(server.url)
+        error = player.send("deal", "stand")["error"]
+        assert "xxx... (helper.py, line 1)" in error
+        assert len(error) < 1000
+        game = player.open_table(server.url)["game"]
+        helper.write_text("def help(:")
+        assert "SyntaxError" in player.send(restart=game)["error"]
+        helper.write_text("def help(): pass")
+        player.send(restart=game)
+        assert player.send("deal", "stand")["screen"]["message"].startswith("You win")

@@ -45,15 +45,17 @@ def table_menu(first: Rules, seed: int | None, adviser: Adviser, has_hints: bool
 
 def engine_menu(
     name: str,
-    factory: Callable[..., object],
+    load: Callable[[], Callable[..., object]],
     decks: int,
     seed: int | None,
     adviser: Adviser,
     has_hints: bool,
     watch: Watch,
 ) -> Menu:
+    """`load` gives the engine's class, each time that a game starts."""
+
     def start() -> Controller:
-        return Controller(engine_adapter(factory, _generator(seed), decks), adviser)
+        return Controller(engine_adapter(load(), _generator(seed), decks), adviser)
 
     return Menu(games={name: start}, seed=seed, adviser=adviser, has_hints=has_hints, watch=watch)
 

@@ -33,7 +33,7 @@ class Offline:
             name = engine["class"]
             factory = getattr(import_source(engine["source"]), name)
             self._menu = engine_menu(
-                name, factory, rules.decks, seed, self._advise, has_hints, watched
+                name, lambda: factory, rules.decks, seed, self._advise, has_hints, watched
             )
         else:
             self._menu = table_menu(rules, seed, self._advise, has_hints)

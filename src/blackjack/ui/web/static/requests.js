@@ -49,7 +49,7 @@ export function openLine({ show, showBusy, hurry }) {
       const isNewTable = page && answer.visit !== page.visit;
       if (refusal || isNewTable || answer.last_page) forgetTheRest();
       page = answer;
-      if (page.screen.fault) showNotice(page.screen.fault, { restart: page.game });
+      if (page.screen.fault) showNotice((request.restart && refusal) || page.screen.fault, { restart: page.game });
       else showNotice(page.notice || (isNewTable ? "This is a new table: yours has closed." : refusal));
       const shown = show(page);
       if (waiting.length > 1) hurry();
