@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from blackjack.analysis import side_bet_odds
+from blackjack.cli.console import warn
 from blackjack.cli.edges import warn_of_a_players_edge
 from blackjack.cli.options.common import SeedOption
 from blackjack.cli.options.engine import EngineOption, locate_engine, refuse_with_engine
@@ -58,6 +59,8 @@ def export(
     files = site_files(chosen, seed, pyodide, value_tables, game)
     if game is not None:
         own_engine.try_out(files)
+        for warning in own_engine.lacking_imports(game):
+            warn(warning)
     write_site(folder, files)
     warn_of_a_players_edge(
         next((each.chart_return for each in value_tables if each.rules == chosen), 0),

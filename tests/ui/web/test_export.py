@@ -11,8 +11,10 @@ from blackjack import InvalidValueError, Rules
 from blackjack.plumbing.extras import install_line
 from blackjack.storage.site_folder import write_site
 from blackjack.ui.web import pyodide, site
+from blackjack.ui.web.own_engine import NOT_IN_BROWSERS
 from tests.helpers import ROOT, assert_refused, run
 from tests.testing.faults import edited_source
+from tests.ui.web.pages import IN_A_BROWSER
 
 
 def contents(folder):
@@ -118,3 +120,22 @@ def test_an_engine_that_would_not_run_is_not_published(tmp_path, addition, optio
     (tmp_path / "notes.txt").touch()
     assert_refused(run("export", "site", "--engine", "mine.py", *options, cwd=tmp_path), *words)
     assert not (tmp_path / "site").exists()
+
+
+def test_an_import_that_pyodide_lacks_is_named_at_export(tmp_path):
+    engine = "from blackjack import Blackjack\nclass MyEngine(Blackjack): pass\n"
+    (tmp_path / "mine.py").write_text(f"import resource\n{engine}")
+    assert_refused(run("export", "site", "--engine=mine.py", cwd=tmp_path), "import of resource")
+    (tmp_path / "mine.py").write_text(f"def later():\n  import resource, json\n{engine}")
+    result = run("export", "site", "--engine=mine.py", cwd=tmp_path)
+    assert result.returncode == 0
+    assert re.findall(r"line \d+, imports \w+", result.stderr) == ["line 2, imports resource"]
+
+
+@IN_A_BROWSER
+def test_the_list_of_what_it_lacks_is_pyodides_own(chromium):
+    names = [n for n in sys.stdlib_module_names - {"antigravity", "this"} if n[0] != "_"]
+    python = f"for name in {names}:\n  try: __import__(name)\n  except Exception: print(name)"
+    script = "import('pyodide').then(m => m.loadPyodide()).then(p => p.runPython(process.argv[1]))"
+    lacking = subprocess.check_output(["node", "-e", script, python], cwd=ROOT, text=True).split()
+    assert set(lacking) == set(NOT_IN_BROWSERS) & set(names)

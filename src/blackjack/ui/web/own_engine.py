@@ -15,10 +15,16 @@ from blackjack.errors import InvalidValueError
 
 FOLDER = "own-game"
 _TRIAL_SECONDS = 60
-_NOT_IN_BROWSERS = ("tkinter", "turtle", "curses", "readline", "winsound")
+NOT_IN_BROWSERS = """
+aifc asynchat asyncore audioop cgi cgitb chunk crypt curses dbm distutils ensurepip grp idlelib
+imghdr imp lib2to3 mailcap msilib msvcrt nis nntplib nt ossaudiodev pipes pwd pydoc_data readline
+resource smtpd sndhdr spwd sunau syslog telnetlib tkinter turtle turtledemo uu venv winreg winsound
+xdrlib
+""".split()  # noqa: SIM905
+"""What Pyodide lacks of the standard library of any Python that runs this one."""
 _TRIAL = f"""
 import sys
-sys.modules.update(dict.fromkeys({_NOT_IN_BROWSERS}))
+sys.modules.update(dict.fromkeys(set({NOT_IN_BROWSERS}) - set(sys.modules)))
 sys.path.insert(0, "")
 from blackjack import BlackjackError
 from blackjack.ui.web.offline import Offline
@@ -81,8 +87,27 @@ def try_out(site: dict[str, bytes]) -> None:
         cause = trial.stderr.strip().rpartition("\n")[2]
         raise InvalidValueError(
             f"the game would not start in a browser: {cause}. There it has only its own Python "
-            f"files, this library, and the standard library without {', '.join(_NOT_IN_BROWSERS)}"
+            "files, this library, and most of the standard library, but not tkinter or resource"
         )
+
+
+def lacking_imports(engine: OwnEngine) -> Iterator[str]:
+    """Those that the trial may not have reached, such as one inside a method."""
+    own = {part for name in engine.files for part in Path(name).with_suffix("").parts}
+    there = (sys.stdlib_module_names - {*NOT_IN_BROWSERS}) | {"blackjack", *own}
+    for name, source in engine.files.items():
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                modules = [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                modules = [node.module or ""]
+            else:
+                continue
+            for module in (each for each in modules if each.partition(".")[0] not in there):
+                yield (
+                    f"{Path(name).name}, line {node.lineno}, imports {module}, which a browser's "
+                    "Python lacks: that import fails if it runs"
+                )
 
 
 def _imported_by(file: Path, folders: list[Path]) -> Iterator[Path]:
