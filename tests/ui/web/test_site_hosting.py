@@ -139,3 +139,19 @@ def test_a_students_five_card_game_is_published(visit, site, tmp_path):
     assert text(page, "#tally").split() == ["Wins", "70", "Losses", "1", "Ties", "0"]
     assert not page.locator("#money").is_visible()
     assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_script_that_is_missing_is_named(visit, site):
+    (site.folder / "cards.js").unlink()
+    page = visit(site.url, starts=False)
+    expect(page.locator("#trouble")).to_contain_text("cards.js could not be loaded")
+
+
+def test_once_the_load_has_failed_the_page_no_longer_says_that_it_is_loading(visit, site):
+    (site.folder / "blackjack.zip").unlink()
+    page = visit(site.url, starts=False)
+    expect(page.locator("#trouble")).to_contain_text("blackjack.zip")
+    page.wait_for_function(
+        "() => performance.getEntriesByType('resource').some(each => each.name.endsWith('.wasm'))"
+    )
+    assert page.locator("#message").text_content() == "The table could not start."

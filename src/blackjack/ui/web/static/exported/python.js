@@ -10,13 +10,15 @@ const ZIP_END = "PK\x05\x06";
 const MOST_BYTES_AFTER_ZIP_END = 65_557;
 
 export async function startPython(showProgress) {
+  let hasFailed = false; // The other downloads go on after one has.
   try {
     checkWebAssembly();
     showProgress("Loading Python…");
-    const files = await downloadAll((bytes) => showProgress("Loading Python…", Math.min(bytes / ROUGH_BYTES, 1)));
+    const files = await downloadAll((bytes) => hasFailed || showProgress("Loading Python…", Math.min(bytes / ROUGH_BYTES, 1)));
     showProgress("Starting Python…");
     return await start(files);
   } catch (error) {
+    hasFailed = true;
     // A browser remembers a module that failed, so trying again takes a reload.
     throw new Trouble(`Python could not be loaded: ${error.message}`, "reload");
   }
