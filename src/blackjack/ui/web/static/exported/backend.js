@@ -2,7 +2,7 @@
 
 import { download } from "./download.js";
 import { startPython } from "./python.js";
-import { forgetter, keeper } from "./storage.js";
+import { claimMove, forgetter, keeper } from "./storage.js";
 
 let game;
 let coach;
@@ -12,12 +12,19 @@ export async function connect(showProgress) {
   const { resume, keep } = game.can_be_saved ? keeper(game) : forgetter();
 
   return async (request) => {
-    // Storage is read before every request, because another tab may have played since.
-    if (resume() && request) return { error: "That move was not made: the game had moved on in another tab" };
-    const answer = JSON.parse(game.answer(JSON.stringify(request)));
-    if (answer.error) return answer;
-    const { warning, isKept } = keep();
-    return { ...answer, notice: `${answer.notice} ${warning}`.trim(), is_unsaved: !isKept };
+    const claim = request && game.can_be_saved ? await claimMove(request.move) : undefined;
+    let isMade = false;
+    try {
+      // Storage is read before every request, because another tab may have played since.
+      if ((resume() && request) || claim?.isTaken) return { error: "That move was not made: the game had moved on in another tab" };
+      const answer = JSON.parse(game.answer(JSON.stringify(request)));
+      if (answer.error) return answer;
+      const { warning, isKept } = keep();
+      isMade = isKept && answer.move !== request?.move;
+      return { ...answer, notice: `${answer.notice} ${warning}`.trim(), is_unsaved: !isKept };
+    } finally {
+      claim?.release(isMade);
+    }
   };
 }
 

@@ -1,8 +1,10 @@
 // Keeps the game in local storage, which other tabs share, and which may be full or forbidden.
 
 import { Trouble } from "./notice.js";
+import { pause } from "./table.js";
 
 const KEY = `blackjack:${new URL(".", location).pathname}`;
+const NEWS_MS = 3000; // Ample time for one tab's write to reach the others.
 
 export function keeper(game) {
   let known; // What this tab last read or wrote. Undefined until it first looks.
@@ -43,6 +45,24 @@ export function keeper(game) {
   }
 
   return { resume, keep };
+}
+
+// One tab's write reaches another a moment later, so both could play the same move. Only one gets
+// its lock, and keeps that until the others know. Browsers have locks only on https and localhost.
+export function claimMove(number) {
+  if (!navigator.locks) return undefined;
+  const before = read();
+  return new Promise((claimed) => {
+    const hold = async (lock) => {
+      if (!lock) {
+        for (let waited = 0; read() === before && waited < NEWS_MS / 3; waited += 20) await pause(20);
+        return claimed({ isTaken: true, release() {} });
+      }
+      const isMade = await new Promise((release) => claimed({ isTaken: false, release }));
+      return isMade && pause(NEWS_MS);
+    };
+    navigator.locks.request(`${KEY}:${number}`, { ifAvailable: true }, hold).catch(() => claimed(undefined));
+  });
 }
 
 // For a user's own engine, which cannot be saved: whoever reloads is told why the game is new.
