@@ -130,3 +130,26 @@ def test_the_first_releases_games_open_and_a_damaged_one_is_set_aside_alone(visi
     press(page, "Deal")
     assert "set aside" in notice(page)
     assert {damaged, "{broken"} <= set(stored(page).values())
+
+
+def test_of_two_tabs_that_move_at_once_one_is_told_that_its_move_was_not_made(visit, site):
+    first = visit(site.url)
+    tabs = first, visit(site.url, beside=first)
+    for tab in tabs:  # Each reads what was stored before the other's write has reached it.
+        tab.evaluate("""() => {
+            const read = Storage.prototype.getItem, before = localStorage.getItem("blackjack:/");
+            Storage.prototype.getItem = () => before;
+            setTimeout(() => (Storage.prototype.getItem = read), 500);
+        }""")
+    for tab in tabs:
+        tab.evaluate("document.querySelector('[data-command=chips]').click()")
+    expect(tabs[1].locator("#trouble")).to_contain_text("not made")
+    assert [text(tab, "#account") for tab in tabs] == ["300", "300"]
+
+
+def test_the_report_beside_an_unsaved_game_does_not_offer_another(visit, site):
+    page = visit(site.url, script="Storage.prototype.setItem = () => { throw new Error(); }")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="How it works").click()
+    expect(opened.value.get_by_text("Your table is still open")).to_be_visible()
+    assert opened.value.get_by_role("link").count() == 0

@@ -31,7 +31,8 @@ export function drawControls({ screen, is_unsaved: isUnsaved }) {
   byId("limits").textContent = `Bets ${screen.limits}`;
   byId("limits").hidden = !screen.limits;
   byId("unsaved").hidden = !isUnsaved;
-  byId("about").target = isUnsaved ? "_blank" : ""; // Leaving the page would lose the game.
+  // Leaving the page would lose the game.
+  Object.assign(byId("about"), isUnsaved ? { target: "_blank", hash: "beside" } : { target: "", hash: "" });
   byId("money").hidden = !screen.has_betting;
   byId("controls").hidden = false;
 }
