@@ -1,16 +1,16 @@
 // The buttons and their keys. Each button keeps its own place, so a second click finds no other.
 
 import { chipClass } from "./cards.js";
+import { isSecondClick } from "./clicks.js";
 import { isEnabled, isOffered } from "./commands.js";
 import { byId } from "./dom.js";
 
 const KEY_NAMES = { "+": "PLUS", "=": "PLUS" };
-const DOUBLE_CLICK_MS = 250;
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 export const buttons = [...document.querySelectorAll("[data-command]")];
 
-let lastClick = {};
+let reasons = new Map();
 
 export function drawControls({ screen, is_unsaved: isUnsaved }) {
   const [seat] = screen.seats;
@@ -70,8 +70,7 @@ export function restFocus() {
 export function listenToControls(ask) {
   document.addEventListener("click", (event) => {
     const button = buttons.find((each) => each.contains(event.target));
-    if (button && !isSlip(event, button)) ask({ command: button.dataset.command });
-    lastClick = { button, at: event.timeStamp };
+    if (button) ask({ command: button.dataset.command }, { isAgain: isSecondClick(event) });
   });
 
   document.addEventListener("keydown", (event) => {
@@ -92,9 +91,6 @@ export function isForTheTable(event) {
   return !event.target.closest("select, input") && !document.querySelector("dialog[open]");
 }
 
-// The second half of a double click on a play, or of one that closed a dialog over this button.
-function isSlip(event, button) {
-  if (event.detail < 2) return false;
-  if (button !== lastClick.button) return true;
-  return !button.closest("#money") && event.timeStamp - lastClick.at < DOUBLE_CLICK_MS;
+function explain(button) {
+  if (button && reasons.has(button.dataset.command)) showHint(reasons.get(button.dataset.command));
 }

@@ -10,13 +10,16 @@ const MOST_WAITING = 50;
 
 // Returns ask(request), whose promise is kept when nothing more is waiting.
 // A request is { command }, { game }, { restart }, or {} for the page as it is.
+// With { isAgain }, a hit is made only on the hand that the last one was for.
 export function openLine({ show, showBusy, hurry }) {
   const waiting = []; // The first is being carried out.
   let working;
   let backend;
   let page;
+  let handOfLastHit;
 
-  function ask(request) {
+  function ask(wanted, { isAgain = false } = {}) {
+    const request = { ...wanted, isAgain };
     const isRepeatedDeal = request.command === "deal" && waiting.at(-1)?.command === "deal";
     const isWanted = waiting.length ? !isRepeatedDeal && waiting.length < MOST_WAITING : makesSense(request);
     if (!isWanted) return working;
@@ -34,8 +37,13 @@ export function openLine({ show, showBusy, hurry }) {
     showBusy(false);
   }
 
-  function makesSense({ command }) {
+  function makesSense({ command, isAgain }) {
+    if (command === "hit" && isAgain && handInTurn() !== handOfLastHit) return false;
     return !command || Boolean(page && isEnabled(page.screen, command));
+  }
+
+  function handInTurn() {
+    return page?.screen.seats[0].hands.findIndex((hand) => hand.in_turn);
   }
 
   // What was asked for in advance was meant for a table that turned out otherwise.
@@ -43,7 +51,8 @@ export function openLine({ show, showBusy, hurry }) {
     waiting.length = 1;
   }
 
-  async function carryOut(request) {
+  async function carryOut({ isAgain, ...request }) {
+    handOfLastHit = request.command === "hit" ? handInTurn() : undefined;
     try {
       const { answer, refusal } = await exchange(request);
       const isNewTable = page && answer.visit !== page.visit;
