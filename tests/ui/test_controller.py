@@ -379,3 +379,33 @@ def test_a_lone_player_may_bet_one_chip_and_has_no_seat_to_choose():
 def test_a_payout_that_was_rounded_says_so(bet, words):
     table = play("AS 9D KH 9C", bets=[bet], whole_chips=True)
     assert result(table.view(), table.events, has_betting=True) == f"You win {words}"
+
+
+@pytest.mark.parametrize(
+    ("cards", "moves", "options", "action", "words"),
+    [
+        ("5S 9D 6H 9C", [], {"chips": 15}, "double", "lack the chips to double"),
+        ("2S 9D 3H 9C 4S", ["hit"], {}, "double", "Only two cards"),
+        ("8S 9D 8H 9C 3S", ["split"], {"double_after_split": False}, "double", "after a split"),
+        ("TS 9D 2H 9C", [], {"double": "9-11"}, "double", "only on hard 9-11"),
+        ("AS 9D AH 9C AD", ["split"], {"resplit_aces": True}, "double", "one card only"),
+        ("8S 9D 8H 9C 8D", ["split"], {"max_hands": 2}, "split", "no more than 2 hands"),
+        ("AS 9D AH 9C AD", ["split"], {"hit_split_aces": True}, "split", "only once"),
+        ("TS 9D 2H 9C", [], {}, "split", "equal points"),
+        ("8S AD 8H 9C", [], {}, "split", "insurance first"),
+        (
+            "TS AD 6H 9C",
+            ["decline"],
+            {"surrender": True, "surrender_against_ace": False},
+            "surrender",
+            "against an ace",
+        ),
+    ],
+)
+def test_a_play_that_is_not_open_says_why(cards, moves, options, action, words):
+    controller = Controller(TableAdapter(play(cards, *moves, **options)), adviser=None)
+    reasons = dict(controller.screen().why_not)
+    assert words in reasons[action]
+    assert reasons.keys().isdisjoint(controller.screen().enabled)
+    with pytest.raises(BlackjackError, match=words):
+        controller.send(action)

@@ -26,6 +26,7 @@ from blackjack.ui.screen import Hint, Screen
 from blackjack.ui.text import announcements, results, words
 from blackjack.ui.text.rules import bet_limits
 from blackjack.ui.text.story import story
+from blackjack.ui.text.why_not import why_not
 
 Adviser = Callable[[TableView], Hint]
 
@@ -188,7 +189,12 @@ class Controller:
             limits=bet_limits(self._view.rules),
             chips=chips_for(self._view.rules),
             top_up=top_up(self._view.rules),
+            why_not=tuple(self._why_not().items()),
         )
+
+    def _why_not(self) -> dict[str, str]:
+        reasons = {str(each): why_not(self._view, each) for each in side_actions(self._view.rules)}
+        return {command: reason for command, reason in reasons.items() if reason}
 
     def _message(self) -> str:
         if self._fault:
@@ -242,4 +248,5 @@ class Controller:
             raise IllegalActionError("side bets are placed between rounds")
         if command == "deal" and not self._view.turn and (shortfall := self._shortfall()):
             raise shortfall
-        raise IllegalActionError(f"cannot {command} now; legal: {', '.join(enabled)}")
+        refusal = f"cannot {command} now; legal: {', '.join(enabled)}"
+        raise IllegalActionError(". ".join(filter(None, [refusal, self._why_not().get(command)])))

@@ -119,3 +119,5 @@ class Screen:
     """A few amounts within the limits, for a view that has a button for each."""
     top_up: int = 0
     """What the command "chips" adds."""
+    why_not: tuple[tuple[str, str], ...] = ()
+    """Each play that the game has but the hand in turn may not make, with the reason."""

@@ -4,6 +4,7 @@ import { chipClass } from "./cards.js";
 import { isSecondClick } from "./clicks.js";
 import { isEnabled, isOffered } from "./commands.js";
 import { byId } from "./dom.js";
+import { showHint } from "./table.js";
 
 const KEY_NAMES = { "+": "PLUS", "=": "PLUS" };
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -15,11 +16,13 @@ let reasons = new Map();
 export function drawControls({ screen, is_unsaved: isUnsaved }) {
   const [seat] = screen.seats;
   labelTheChips(screen);
+  reasons = new Map(screen.why_not);
   for (const button of buttons) {
     const { command } = button.dataset;
     button.hidden = !isOffered(screen, command);
     button.classList.toggle("advised", screen.hint?.best === command);
     button.classList.toggle("off", !isEnabled(screen, command));
+    button.title = reasons.get(command) ?? "";
     if (button.matches(".chip")) button.setAttribute("aria-pressed", command === `bet ${seat.bet}`);
   }
   const isAsking = isEnabled(screen, "decline");
@@ -73,6 +76,9 @@ export function listenToControls(ask) {
     if (button) ask({ command: button.dataset.command }, { isAgain: isSecondClick(event) });
   });
 
+  // A grey button gets no click, and a finger cannot hover for its title.
+  document.addEventListener("pointerdown", (event) => explain(event.target.closest("button:disabled")));
+
   document.addEventListener("keydown", (event) => {
     if (event.repeat && event.key === "Enter") event.preventDefault();
     if (event.repeat || !isForTheTable(event)) return;
@@ -80,6 +86,7 @@ export function listenToControls(ask) {
     const button = buttons.find((each) => each.getAttribute("aria-keyshortcuts")?.toUpperCase() === key);
     if (button) {
       event.preventDefault();
+      explain(button.disabled && button);
       ask({ command: button.dataset.command });
     }
   });

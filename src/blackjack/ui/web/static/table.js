@@ -27,9 +27,13 @@ export function drawResults({ screen }) {
   drawShoe(screen.shoe);
   if (screen.hint) {
     const values = screen.hint.values.flatMap(([name, value]) => [" ", element("b", "", `${name} ${value}`)]);
-    byId("hint").replaceChildren(screen.hint.text, ...values);
-    byId("hint").hidden = false;
+    showHint(screen.hint.text, ...values);
   }
+}
+
+export function showHint(...parts) {
+  byId("hint").replaceChildren(...parts);
+  byId("hint").hidden = false;
 }
 
 // The player is ahead of the dealer: the cards land at once.
