@@ -14,7 +14,7 @@ from tests.ui.web.pages import (
     settle,
     text,
 )
-from tests.ui.web.servers import serve
+from tests.ui.web.servers import serve, serve_plainly
 
 pytestmark = IN_A_BROWSER
 
@@ -85,17 +85,79 @@ def test_a_key_pressed_while_the_cards_fly_lands_them_and_is_played(visit, url):
     expect(page.locator("#hands .hand")).to_have_count(2)
 
 
-def test_a_double_click_plays_once(visit, url):
+def double_click(target, gap):
+    """As the browser reports one whose halves are so many milliseconds apart."""
+    target.evaluate(
+        """(button, gap) => [1, 2].forEach((detail) => {
+            const click = new MouseEvent("click", { detail, bubbles: true, cancelable: true });
+            Object.defineProperty(click, "timeStamp", { value: detail * gap });
+            button.dispatchEvent(click);
+        })""",
+        gap,
+    )
+    settle(target.page)
+
+
+@pytest.mark.parametrize("gap", [150, 400])
+def test_a_double_click_plays_once(visit, url, gap):
     page = visit(url)
     press(page, "Deal")
-    clicks = """(button, gap) => [1, 2].forEach((detail) => {
-        const click = new MouseEvent("click", { detail, bubbles: true });
-        button.dispatchEvent(Object.defineProperty(click, "timeStamp", { value: detail * gap }));
-    })"""
-    for gap, hands in ((150, 2), (400, 4)):
-        button(page, "Split").evaluate(clicks, gap)
-        settle(page)
-        assert page.locator("#hands .hand").count() == hands
+    double_click(button(page, "Split"), gap)
+    assert page.locator("#hands .hand").count() == 2
+    double_click(button(page, "Double"), gap)
+    expect(page.locator(".hand[aria-current]")).to_contain_text("Hand 2")
+
+
+def test_a_slow_second_click_on_hit_counts_only_on_the_same_hand(visit, url):
+    page = visit(url)
+    press(page, "Deal", "Split")
+    double_click(button(page, "Hit"), 400)  # The first card busts the first hand.
+    assert len(cards(page, ".hand[aria-current]")) == 2
+    expect(page.locator(".hand[aria-current]")).to_contain_text("Hand 2")
+    with serve_plainly("--seed", 0) as server:
+        for gap, held in ((150, 3), (400, 4)):
+            page = visit(server.url)
+            press(page, "Deal")
+            double_click(button(page, "Hit"), gap)
+            assert len(cards(page, "#hands")) == held
+
+
+def test_a_double_click_answers_one_hand_of_a_drill_and_keeps_a_counts_verdict(visit, url):
+    page = visit(url)
+    press(page, "Coach", "Practice")
+    expect(page.locator("#drill-hand .card").first).to_be_visible()
+    for count in (1, 2):
+        page.locator("[data-play=hit]").dispatch_event("click", {"detail": count})
+        expect(page.locator("#drill-score")).to_contain_text("of 1 right")
+    press(page, "True count")
+    page.locator("#drill-answer").fill("77")
+    press(page, "Check")
+    expect(page.locator("#count-remark")).to_contain_text("not +77")
+    button(page, "Next tray").dispatch_event("click", {"detail": 2})
+    assert "not +77" in text(page, "#count-remark")
+    assert "of 1 right" in text(page, "#drill-score")
+
+
+def test_any_bet_is_placed_by_key_or_by_touch_and_a_bad_one_is_explained(visit, url):
+    page = visit(url, has_touch=True)
+    page.keyboard.type("b999\n")
+    expect(page.locator("#bet-note")).to_contain_text("Cannot bet 999: you have 200")
+    page.keyboard.type("9\nd")
+    expect(page.locator("#account")).to_have_text("191")
+    press(page, "Stand")
+    button(page, "Change Bet 9").tap()
+    page.get_by_label("Chips to bet").fill("37")
+    button(page, "Set").tap()
+    expect(page.locator("#bet")).to_have_text("37")
+
+
+def test_a_grey_play_says_why_when_it_is_touched_or_its_key_is_pressed(visit, url):
+    page = visit(url)
+    press(page, "Bet 100", "Raise bet", "Deal")
+    click_on(page, "Double")
+    assert text(page, "#hint") == "You lack the chips to double: add some first."
+    page.keyboard.press("p")
+    assert "chips to split" in text(page, "#hint")
 
 
 @pytest.mark.parametrize("size", [(1366, 625), (360, 640), (640, 360)], ids=str)

@@ -28,8 +28,8 @@ export function drawControls({ screen, is_unsaved: isUnsaved }) {
   const isAsking = isEnabled(screen, "decline");
   if (!isAsking && byId("insurance").contains(document.activeElement)) restFocus();
   byId("insurance").hidden = !isAsking;
-  byId("account").textContent = seat.account;
-  byId("bet").textContent = seat.bet;
+  drawAmount(byId("account"), seat.account);
+  drawAmount(byId("bet"), String(seat.bet));
   byId("tally").textContent = `Wins ${seat.wins}   Losses ${seat.losses}   Ties ${seat.ties}`;
   byId("limits").textContent = `Bets ${screen.limits}`;
   byId("limits").hidden = !screen.limits;
@@ -38,6 +38,14 @@ export function drawControls({ screen, is_unsaved: isUnsaved }) {
   Object.assign(byId("about"), isUnsaved ? { target: "_blank", hash: "beside" } : { target: "", hash: "" });
   byId("money").hidden = !screen.has_betting;
   byId("controls").hidden = false;
+}
+
+// The figure keeps its width, so a long one gets smaller type, and a very long one is rounded.
+function drawAmount(place, amount) {
+  const isTooLong = amount.length > Number(place.dataset.digits);
+  place.textContent = isTooLong ? SHORT.format(parseFloat(amount)) : amount;
+  place.title = isTooLong ? amount : "";
+  place.style.setProperty("--digits", place.textContent.length);
 }
 
 // The table's limits decide which chips there are. A button that is left over has no command.

@@ -32,6 +32,7 @@ function drawRules(title, { explanation, screen, has_coach: hasCoach }) {
   byId("rules-title").textContent = `Rules: ${title}`;
   byId("explanation").replaceChildren(...explanation.map((sentence) => element("li", "", sentence)));
   const keyed = screen.offered.flatMap((command) => buttons.filter((button) => button.dataset.command === command));
+  if (screen.has_betting) keyed.push(byId("open-any-bet"));
   if (screen.seats[0].side_bets.length) keyed.push(byId("open-side-bets"));
   if (hasCoach) keyed.push(document.querySelector(".opens-coach"), document.querySelector(".opens-chart"));
   byId("keys").replaceChildren(

@@ -1,5 +1,6 @@
 // Puts the page together. Each part draws from the same plain data, and asks for what it wants done.
 
+import { drawAnyBet, listenToAnyBet } from "./any-bet.js";
 import { listenToCoach, tellCoach } from "./coach.js";
 import { drawControls, listenToControls, showBusy } from "./controls.js";
 import { drawDialogs, listenToDialogs } from "./dialogs.js";
@@ -15,7 +16,7 @@ import { drawSideBets, listenToSideBets } from "./side-bets.js";
 const LAST_LOOK_MS = 1500;
 
 // These are drawn once the cards have landed, since they would give the result away.
-const AFTER_THE_CARDS = [drawResults, drawControls, drawSideBets, drawDialogs, drawHistory];
+const AFTER_THE_CARDS = [drawResults, drawControls, drawAnyBet, drawSideBets, drawDialogs, drawHistory];
 
 async function show(page) {
   if (page.last_page) {
@@ -29,7 +30,7 @@ async function show(page) {
 }
 
 const ask = openLine({ show, showBusy, hurry });
-const LISTENERS = [listenToControls, listenToSideBets, listenToMenu, listenToDialogs, listenToNotice, listenToCoach, listenToPractice];
+const LISTENERS = [listenToControls, listenToAnyBet, listenToSideBets, listenToMenu, listenToDialogs, listenToNotice, listenToCoach, listenToPractice];
 for (const listen of LISTENERS) listen(ask);
 
 byId("needs").remove();
