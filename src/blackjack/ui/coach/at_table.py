@@ -10,6 +10,7 @@ from blackjack.core.view import TableView, is_shuffle_due
 from blackjack.errors import IllegalActionError
 from blackjack.events import BetPlaced, Shuffled
 from blackjack.ui.betting import has_betting
+from blackjack.ui.coach.chart_panel import PlanAt
 from blackjack.ui.coach.counts import Count, read_count
 from blackjack.ui.coach.mistakes import judge
 from blackjack.ui.coach.moves import Move
@@ -95,6 +96,12 @@ class TableCoach:
             count=self._count_line(view),
             question="What is the running count?" if self.is_asking(view) else "",
         )
+
+    def plan_at(self, view: TableView) -> PlanAt | None:
+        """For the chart, which shows the strategy that is being judged."""
+        if not (self.plan and self.value_table):
+            return None
+        return PlanAt(self.plan, None if self.hides_count else self.plan.counting.count(view))
 
     def is_asking(self, view: TableView) -> bool:
         is_due = self._rounds_to_question <= 0 and view.turn is None

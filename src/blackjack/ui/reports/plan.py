@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 from rich.console import Group, RenderableType
@@ -11,8 +10,6 @@ from rich.text import Text
 from blackjack.analysis import Plan, risk
 from blackjack.analysis.counting.money import Money, clearly_wins, scaled, top_bet
 from blackjack.analysis.counting.plans import Trial
-from blackjack.analysis.counting.system import CardCounter
-from blackjack.analysis.counting.true_count import COUNTS
 from blackjack.analysis.estimate import Estimate
 from blackjack.ui.reports.figures import cells, table
 from blackjack.ui.text.counting import (
@@ -22,6 +19,7 @@ from blackjack.ui.text.counting import (
     seats_in_words,
     steps,
     stretch_in_words,
+    stretches_of_play,
 )
 from blackjack.ui.text.rules import rounding_note
 from blackjack.ui.text.words import signed_count
@@ -81,20 +79,13 @@ def cautions(plan: Plan) -> Iterator[str]:
 
 
 def bets(plan: Plan) -> Grid:
-    counting, counter, rows = plan.counting, CardCounter(plan.counting), []
-
-    def play_at(count: int) -> tuple[float | None, int]:
-        if counting.leave_below is not None and count < counting.leave_below:
-            return None, 0
-        return counter.bet(count), counter.spots(count) if counter.bet(count) else 0
-
-    for (bet, spots), group in groupby(COUNTS, play_at):
-        counts = list(group)
+    counting, rows = plan.counting, []
+    for counts, bet, spots in stretches_of_play(counting):
         known = [plan.by_count[count] for count in counts if count in plan.by_count]
         share = sum(row.frequency.value for row in known)
         gain = sum(row.frequency.value * row.mean.value for row in known)
         row = {
-            kind_of_count(counting): stretch_in_words(range(counts[0], counts[-1] + 1)),
+            kind_of_count(counting): stretch_in_words(counts),
             "Units": "leave" if bet is None else f"{bet:g}" if bet else "sit out",
             "Money": f"{bet * plan.money.unit:,.10g}" if plan.money and bet else "",
             "Hands": str(spots) if counting.spots and bet else "",

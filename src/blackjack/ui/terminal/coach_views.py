@@ -38,10 +38,12 @@ def chart(panel: ChartPanel, with_mastery: bool) -> RenderableType:
         sections = tuple(in_turn)
     hard, *others = (_section(each, panel.up_cards, with_mastery) for each in sections)
     legend = [_swatch(code, " ").append(f" {plays}") for code, plays in panel.legend.items()]
-    notes = [panel.current, panel.edge]
+    notes = [f"{name}: {'; '.join(lines)}." for name, lines in panel.plan.items()]
+    notes += [panel.current, panel.edge]
     if with_mastery:
         notes.insert(0, f"{panel.mastered}.\n{_KEY_TO_MARKS}")
     return Group(
+        *([Text(panel.title, "bold")] if panel.title else []),
         Columns([hard, Group(*others[:2]), *others[2:]], padding=(1, 2)),
         Columns(legend, (0, 2)),
         Text("\n".join(filter(None, notes))),
@@ -65,4 +67,4 @@ def _cell(cell: ChartCell, with_mastery: bool) -> Text:
 
 
 def _swatch(code: str, mark: str) -> Text:
-    return Text.assemble((f"{mark}{code:<2}", f"#000000 on {COLOURS[code[0]]}"))
+    return Text.assemble((f"{mark}{code:<2}", f"#000000 on {COLOURS.get(code[0], COLOURS['H'])}"))

@@ -89,7 +89,9 @@ class Coaching:
 
     def chart(self, view: TableView) -> RenderableType:
         decision = Decision.at(view) if view.turn else None
-        panel = chart_panel(self._value_table(view), GameProgress(), decision)
+        panel = chart_panel(
+            self._value_table(view), GameProgress(), decision, self._coach.plan_at(view)
+        )
         return coach_views.chart(panel, with_mastery=False)
 
     def draw(self, view: TableView, ascii_only: bool) -> list[RenderableType]:

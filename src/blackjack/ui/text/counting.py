@@ -67,6 +67,19 @@ def steps(counting: Counting) -> list[tuple[range, float]]:
     return [(range(each[0], each[-1] + 1), bet) for bet, each in groups]
 
 
+def stretches_of_play(counting: Counting) -> list[tuple[range, float | None, int]]:
+    """Each stretch of counts with one bet, which is `None` to leave, and one number of hands."""
+    counter = CardCounter(counting)
+
+    def play_at(count: int) -> tuple[float | None, int]:
+        if counting.leave_below is not None and count < counting.leave_below:
+            return None, 0
+        return counter.bet(count), counter.spots(count) if counter.bet(count) else 0
+
+    groups = ((play, list(each)) for play, each in groupby(COUNTS, play_at))
+    return [(range(each[0], each[-1] + 1), *play) for play, each in groups]
+
+
 def stretch_in_words(counts: range) -> str:
     low, high = counts[0], counts[-1]
     if low == -COUNT_LIMIT:

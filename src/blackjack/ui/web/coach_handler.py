@@ -11,16 +11,20 @@ from functools import lru_cache
 from typing import Any
 
 from blackjack.analysis.counting import Counting, Plan
+from blackjack.analysis.counting.tags import name_of
 from blackjack.analysis.decision import Decision
 from blackjack.errors import IllegalActionError, InvalidValueError, unknown
 from blackjack.rules import Rules
 from blackjack.storage.envelope import NewerVersionError
+from blackjack.storage.formats import PLAN
 from blackjack.ui.betting import side_actions
 from blackjack.ui.coach.at_table import TableCoach
 from blackjack.ui.coach.chart_panel import chart_panel, mastered
 from blackjack.ui.coach.count_drills import RunningCountDrill, TrueCountDrill
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.drills import Drill
+from blackjack.ui.coach.moves import Move
+from blackjack.ui.coach.plan_chart import bets_of
 from blackjack.ui.coach.plan_judge import PlanJudge
 from blackjack.ui.coach.progress import Progress
 from blackjack.ui.coach.value_table import ValueSource
@@ -28,7 +32,7 @@ from blackjack.ui.controller import Controller
 from blackjack.ui.panels import card_face
 from blackjack.ui.text import words
 from blackjack.ui.text.coach import house_edge
-from blackjack.ui.web.session import Session
+from blackjack.ui.web.session import MOVES_KEPT, Session
 
 _ASKS = ("look", "watch", "tell", "chart", "mastery", "drill", "play", "running", "true", "answer")
 _COUNT_MODES = ("off", "shown", "hidden")
@@ -43,6 +47,9 @@ class Request:
     """The drill's topic, a play, or a count as typed."""
     number: int = 0
     """Of the move to watch, or of the question that is answered."""
+    first_missed: int | None = None
+    last_missed: int = 0
+    """Moves that the page asked about, and whose answers it never got."""
     progress: str | None = None
     plan: str | None = None
     coaching: bool = False
@@ -58,7 +65,8 @@ class CoachHandler:
         self._controller: Controller | None = None
         self._coach = TableCoach(self._rng)
         self._plan_in_use: object = None
-        self._plan_note = ""
+        self._plan_fault = ""
+        self._watched: dict[int, Move] = {}
         self._drill: Drill | RunningCountDrill | TrueCountDrill | None = None
         self._number = self._rng.getrandbits(48)  # So that no answer outlives a restart.
 
@@ -66,6 +74,7 @@ class CoachHandler:
         progress, notice = _opened(request.progress)
         before = None if notice else progress.to_json()
         count = self._set_up(session.controller, request)
+        self._watch_again(session, request, progress)
         answer = self._carry_out(session, request, count, progress)
         after = progress.to_json()
         answer |= {
@@ -74,7 +83,7 @@ class CoachHandler:
             "table": self._coach.panel(session.controller.view, progress),
             "edge": house_edge(self._value_source(session.controller.view.rules)),
             "tags": count.tags(),
-            "plan": {"note": self._plan_note, "is_in_use": self._coach.plan is not None},
+            "plan": self._about_the_plan(),
         }
         return dict(json.loads(json.dumps(answer, default=vars)))
 
@@ -82,11 +91,11 @@ class CoachHandler:
         rules = controller.view.rules
         if controller is not self._controller:
             self._controller, self._coach = controller, TableCoach(self._rng)
-            self._plan_in_use = None
+            self._plan_in_use, self._watched = None, {}
         coach = self._coach
         if (wanted := (hash(request.plan), request.unit)) != self._plan_in_use:
             self._plan_in_use = wanted
-            coach.plan, self._plan_note = _plan_judge(request.plan, rules, request.unit)
+            coach.plan, self._plan_fault = _plan_judge(request.plan, rules, request.unit)
         count = coach.plan.count if coach.plan else _named_count(request.count, rules)
         coach.use(self._value_source(rules) if request.coaching else None)
         coach.count = None if request.count_mode == "off" else count
@@ -100,14 +109,14 @@ class CoachHandler:
         value_table = self._value_source(view.rules)
         match request.ask:
             case "watch":
-                move = session.moves.pop(request.number, None)
-                if move and move.after.rules == view.rules:
-                    self._coach.watch(move, progress)
+                self._watch(session, request.number, session.moves, progress)
             case "tell":
                 self._coach.answer(request.value, view, progress)
             case "chart" | "mastery":
                 decision = Decision.at(view) if view.turn and request.ask == "chart" else None
-                return {"chart": chart_panel(value_table, progress.seen_in(view.rules), decision)}
+                plan = self._coach.plan_at(view) if request.ask == "chart" else None
+                game = progress.seen_in(view.rules)
+                return {"chart": chart_panel(value_table, game, decision, plan)}
             case "drill":
                 drill = Drill(value_table, request.value, self._rng, progress.seen_in(view.rules))
                 return self._put(drill, _hand(drill, progress))
@@ -122,6 +131,36 @@ class CoachHandler:
             case "play" | "answer":
                 return self._mark(request, progress)
         return {}
+
+    def _watch(
+        self, session: Session, number: int, moves: dict[int, Move], progress: Progress
+    ) -> None:
+        """A move leaves the session once it is watched, so that no other tab scores it too."""
+        if (move := moves.get(number)) and move.after.rules == session.controller.view.rules:
+            self._coach.watch(move, progress)
+            session.moves.pop(number, None)
+            self._watched[number] = move
+            if len(self._watched) > MOVES_KEPT:
+                del self._watched[min(self._watched)]
+
+    def _watch_again(self, session: Session, request: Request, progress: Progress) -> None:
+        known = session.moves | self._watched
+        for number in sorted(known) if request.first_missed is not None else ():
+            if (request.first_missed or 0) <= number <= request.last_missed:
+                self._watch(session, number, known, progress)
+
+    def _about_the_plan(self) -> Answer:
+        if (judge := self._coach.plan) is None:
+            note = self._plan_fault and f"Your plan is not in use: {self._plan_fault}."
+            return {"is_in_use": False, "note": note, "fault": self._plan_fault}
+        state = "is in use" if self._coach.value_table else "is judged only with “Coach my play” on"
+        return {
+            "is_in_use": True,
+            "note": f"Your plan {state}: {judge.count.title}, with a unit of {judge.unit}.",
+            "count": name_of(judge.counting.tags),
+            "bets": bets_of(judge),
+            "leaves": judge.counting.leave_below is not None,
+        }
 
     def _put(self, drill: Drill | RunningCountDrill | TrueCountDrill, shown: Answer) -> Answer:
         self._drill = drill
@@ -166,21 +205,27 @@ def _opened(stored: str | None) -> tuple[Progress, str]:
         raise InvalidValueError(
             "your progress comes from a newer version of this game: use that, or reset it"
         ) from None
-    except InvalidValueError as error:
+    except InvalidValueError:
         return (
             Progress(),
-            f"Your progress was set aside, because {error}. Your games are as they were.",
+            "Your progress was set aside: it is damaged. Your games are as they were.",
         )
 
 
 def _plan_judge(text: str | None, rules: Rules, unit: int | None) -> tuple[PlanJudge | None, str]:
+    """Or else why there is none."""
     if text is None:
         return None, ""
     try:
-        judge = PlanJudge(Plan.from_json(text), rules, unit)
+        PLAN.read(text)
+    except NewerVersionError as error:
+        return None, str(error)
+    except InvalidValueError:
+        return None, "it is not a whole plan, as `blackjack plan -o plan.json` writes one"
+    try:
+        return PlanJudge(Plan.from_json(text), rules, unit), ""
     except InvalidValueError as error:
-        return None, f"The plan is not in use: {error}."
-    return judge, f"Your plan is in use: {judge.count.title}, with a unit of {judge.unit}."
+        return None, str(error)
 
 
 @lru_cache

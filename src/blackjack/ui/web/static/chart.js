@@ -8,16 +8,24 @@ import { byId, element } from "./dom.js";
 export async function openChart(ask) {
   byId("chart-now").replaceChildren("Working it out…");
   byId("chart-tables").replaceChildren();
+  byId("chart-plan").replaceChildren();
   byId("chart").showModal();
   const { chart, error } = await askCoach(ask);
   if (error) return byId("chart-now").replaceChildren(drawTrouble(error));
+  byId("chart-title").textContent = chart.title || "The chart for these rules";
   byId("chart-now").replaceChildren(chart.current);
+  byId("chart-plan").replaceChildren(...Object.entries(chart.plan).flatMap(drawList));
   byId("chart-mastered").textContent = `${chart.mastered}.`;
   byId("chart-tables").replaceChildren(...chart.sections.map((section) => drawSection(section, chart.up_cards)));
   byId("chart-legend").replaceChildren(
     ...Object.entries(chart.legend).map(([code, plays]) => element("li", "", element("b", `play-${code[0]}`, code), ` ${plays}`)),
   );
+  if (chart.title) byId("chart-legend").append(element("li", "", element("b", "play-H planned"), " differs from the basic play"));
   byId("chart-tables").querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
+}
+
+function drawList([title, lines]) {
+  return [element("h3", "", title), element("ul", "", ...lines.map((line) => element("li", "", line)))];
 }
 
 function drawSection({ title, rows }, upCards) {
@@ -27,8 +35,9 @@ function drawSection({ title, rows }, upCards) {
   return element("table", "", element("caption", "", title), element("thead", "", head), element("tbody", "", ...body));
 }
 
-function drawCell({ code, mastery, is_current: isCurrent }) {
+function drawCell({ code, mastery, is_current: isCurrent, is_the_plans: isThePlans }) {
   const cell = element("td", `play-${code[0]} ${mastery}`, code);
+  cell.classList.toggle("planned", isThePlans);
   if (mastery !== "new") cell.append(element("span", "unseen", `, ${mastery}`));
   if (isCurrent) cell.setAttribute("aria-current", "true");
   return cell;
