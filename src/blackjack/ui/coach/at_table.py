@@ -156,7 +156,8 @@ class TableCoach:
         self._say(remark)
 
     def _say(self, remark: Remark) -> None:
-        self._remarks = [*(each for each in self._remarks if not each.is_right), remark]
+        mistakes = (each for each in self._remarks if not each.is_right and each != remark)
+        self._remarks = [*mistakes, remark]
 
 
 def _add_round(value_table: ValueTable, move: Move, ledger: Ledger) -> None:

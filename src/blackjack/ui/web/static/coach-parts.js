@@ -14,6 +14,11 @@ export function drawTrouble(text) {
   return element("p", "remark trouble", text.charAt(0).toUpperCase() + text.slice(1) + ending);
 }
 
+// A server that has been restarted knows nothing of the question on the screen.
+export function isClosed(error) {
+  return /question is closed|table has closed/.test(error);
+}
+
 // A live region is read out whenever it is filled, so it is left alone unless it has changed.
 export function fill(region, parts) {
   if (region.textContent !== parts.map((part) => part.textContent).join("")) region.replaceChildren(...parts);

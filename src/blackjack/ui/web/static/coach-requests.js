@@ -9,6 +9,7 @@ const DEFAULTS = { coaching: false, count: "hi-lo", count_mode: "off", unit: "",
 
 const listeners = [];
 let line = Promise.resolve();
+let missed; // The first and the last move that the coach was asked about in vain.
 let hasWarned = false;
 let mayOverwrite = true; // Not while damaged progress lacks a safe copy.
 
@@ -23,7 +24,7 @@ export function settings() {
   const isUsable = ([name, value]) => {
     if (typeof value !== typeof DEFAULTS[name]) return false;
     const { options } = document.querySelector(`[data-setting="${name}"]`);
-    return !options || [...options].some((option) => option.value === value);
+    return !options || [...options].some((option) => option.value === value && !option.disabled);
   };
   return { ...DEFAULTS, ...Object.fromEntries(Object.entries(stored ?? {}).filter(isUsable)) };
 }
@@ -41,7 +42,9 @@ export function onCoachAnswer(listen) {
 export function askCoach(ask, details = {}) {
   const chosen = settings();
   return inTurn(async () => {
-    const answer = await exchange({ ask, ...details }, chosen).catch((error) => ({ error: error.message }));
+    const answer = await exchange({ ask, ...missed, ...details }, chosen).catch((error) => ({ error: error.message }));
+    if (!answer.error) missed = undefined;
+    else if (ask === "watch") missed = { first_missed: details.number, ...missed, last_missed: details.number };
     for (const listen of listeners) listen(answer);
     return answer;
   });

@@ -1,5 +1,6 @@
 // The coach at the table: the strip under the table, and the dialog with its settings and scores.
 
+import { offerBets } from "./any-bet.js";
 import { openChart } from "./chart.js";
 import { askCoach, changeSettings, onCoachAnswer, resetProgress, settings } from "./coach-requests.js";
 import { drawRemark, drawTrouble, fill, listenToCountForm, shortcut } from "./coach-parts.js";
@@ -15,23 +16,30 @@ const controls = [...document.querySelectorAll("[data-setting]")];
 
 // By the dialog that is open.
 const KEYS = {
-  "": { C: openCoach, V: () => openChart("chart"), K: () => byId("table-answer").focus() },
+  "": { C: openCoach, V: () => openChart("chart"), K: () => byId("table-answer").focus(), F: () => byId("fresh-shoe").hidden || byId("fresh-shoe").click() },
   coach: { P: goToPractice, V: () => openChart("chart") },
 };
 
 let shown; // The table's last page.
+let askTable;
+let plan = {}; // What the coach last said of it.
+let lastError; // If the coach's last answer was one.
 
 // Called as soon as a page arrives, so that the verdict does not wait for the cards to land.
 export function tellCoach(page) {
   const isNewMove = shown && page.move !== shown.move;
-  const isNews = !shown || isNewMove;
+  const isNews = !shown || isNewMove || lastError;
   shown = page;
   for (const opener of document.querySelectorAll(".opens-coach")) opener.hidden = !page.has_coach;
+  byId("fresh-shoe").disabled = page.screen.in_round;
   drawSettings();
   if (isAtWork() && isNews) askCoach(isNewMove ? "watch" : "look", { number: page.move });
 }
 
-export function listenToCoach() {
+export function listenToCoach(ask) {
+  askTable = ask;
+  byId("fresh-shoe").addEventListener("click", () => ask({ command: "shoe" }));
+  byId("table-answer").addEventListener("keydown", (event) => event.key === "Escape" && restFocus());
   onCoachAnswer(drawAnswer);
   for (const control of controls) control.addEventListener("change", () => takeSetting(control));
   for (const opener of document.querySelectorAll(".opens-coach")) opener.addEventListener("click", openCoach);
@@ -45,7 +53,7 @@ export function listenToCoach() {
   });
   byId("reset").addEventListener("click", () => byId("forget").showModal());
   byId("confirm-forget").addEventListener("click", resetProgress);
-  listenToCountForm(byId("table-count"), (value) => askCoach("tell", { value }));
+  listenToCountForm(byId("table-count"), tellCount);
 
   document.addEventListener("keydown", (event) => {
     const open = [...document.querySelectorAll("dialog[open]")].map((dialog) => dialog.id).join();
@@ -55,6 +63,12 @@ export function listenToCoach() {
       act();
     }
   });
+}
+
+// A coach that has been restarted no longer knows of its question.
+async function tellCount(value) {
+  const { error } = await askCoach("tell", { value });
+  if (error?.includes("has not asked")) askCoach("look");
 }
 
 function goToPractice() {
@@ -86,16 +100,16 @@ function takeSetting(control) {
 async function takePlan({ target }) {
   const [file] = target.files;
   if (!file) return;
-  const plan = file.size <= MOST_PLAN_BYTES && (await file.text());
+  const text = file.size <= MOST_PLAN_BYTES && (await file.text());
   target.value = "";
-  if (plan === false) {
-    byId("plan-note").textContent = `${file.name} is too large to be a plan: the limit is 200 kB.`;
-  } else if ((await askCoach("look", { plan })).plan?.is_in_use) {
-    write("plan", plan);
+  const tried = text === false ? { error: "it is over the limit of 200 kB" } : await askCoach("look", { plan: text });
+  if (tried.plan?.is_in_use) {
+    write("plan", text);
     changeSettings({ coaching: true });
-    drawSettings();
-    askCoach("look");
   }
+  await askCoach("look");
+  const fault = tried.error ?? tried.plan.fault;
+  if (fault) byId("plan-note").textContent = `${file.name} was not loaded: ${fault.replace(/[.?]$/, "")}. ${plan.note ?? ""}`.trim();
 }
 
 function drawSettings() {
@@ -105,15 +119,25 @@ function drawSettings() {
     if (control.type === "checkbox") control.checked = value;
     else if (control !== document.activeElement) control.value = value;
   }
+  for (const menu of document.querySelectorAll("[data-setting=count]")) {
+    menu.disabled = Boolean(plan.is_in_use);
+    if (plan.is_in_use) menu.value = plan.count ?? "own";
+  }
+  const isFollowed = Boolean(plan.is_in_use && chosen.coaching);
+  byId("fresh-shoe").hidden = !(isFollowed && plan.leaves);
+  offerBets(isFollowed ? plan.bets : []);
   byId("strip").hidden = !isAtWork();
 }
 
-function drawAnswer({ error, notice, table, edge, tags, plan }) {
+function drawAnswer({ error, notice, table, edge, tags, plan: aboutPlan }) {
   const isPractising = byId("practice").open;
   const trouble = error || notice;
   if (!isPractising) showNotice(notice);
   fill(byId("coach-trouble"), trouble ? [drawTrouble(trouble)] : []);
+  const isFirstClosing = error?.startsWith("your table has closed") && error !== lastError;
+  lastError = error;
   if (error) {
+    if (isFirstClosing) askTable({});
     if (!isPractising) fill(byId("remarks"), [drawTrouble(error)]);
     byId("strip-edge").textContent = "";
     return;
@@ -121,7 +145,8 @@ function drawAnswer({ error, notice, table, edge, tags, plan }) {
   drawStrip(table);
   for (const line of document.querySelectorAll(".edge")) line.textContent = edge;
   for (const line of document.querySelectorAll(".tags")) line.textContent = tags;
-  for (const menu of document.querySelectorAll("[data-setting=count]")) menu.disabled = plan.is_in_use;
+  plan = aboutPlan;
+  drawSettings();
   byId("plan-note").textContent = plan.note;
   byId("plan-options").hidden = read("plan") === null;
   const scores = [...(table.accuracy ? [["Plays at the table", table.accuracy]] : []), ...table.ledger, ...table.skills];
@@ -129,11 +154,12 @@ function drawAnswer({ error, notice, table, edge, tags, plan }) {
   byId("no-scores").hidden = scores.length > 0;
 }
 
-// There is room for one mistake, which stays until the next deal, and for a mark after it.
+// Every mistake stays until the next deal, but there is room for the reason of only the last.
 function drawStrip({ remarks, accuracy, edge, count, question }) {
-  const said = remarks.slice(remarks.at(-1)?.is_right ? -2 : -1);
-  const brief = said.map((remark, index) => (index ? { ...remark, why: "" } : remark));
+  const explained = remarks.findLast((remark) => !remark.is_right) ?? remarks.at(-1);
+  const brief = remarks.map((remark) => (remark === explained ? remark : { ...remark, why: "" }));
   fill(byId("remarks"), brief.map(drawRemark));
+  byId("remarks").scrollTop = byId("remarks").children[remarks.indexOf(explained)]?.offsetTop ?? 0;
   byId("strip-edge").textContent = remarks.length || question ? "" : edge;
   byId("standing").textContent = [accuracy, count].filter(Boolean).join(" · ");
   const form = byId("table-count");

@@ -2,7 +2,7 @@
 
 import { drawCard } from "./cards.js";
 import { askCoach, settings } from "./coach-requests.js";
-import { drawRemark, listenToCountForm } from "./coach-parts.js";
+import { drawRemark, isClosed, listenToCountForm } from "./coach-parts.js";
 import { byId, element } from "./dom.js";
 import { pause } from "./table.js";
 
@@ -88,6 +88,7 @@ async function giveAnswer(value) {
   open = undefined;
   const { remark, error } = await askCoach("answer", { value, number });
   if (thisRun !== run) return;
+  if (isClosed(error)) return stopCountDrill();
   if (error) {
     open = number;
     return;

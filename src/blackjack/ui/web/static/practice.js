@@ -3,9 +3,12 @@
 import { drawCard } from "./cards.js";
 import { openChart } from "./chart.js";
 import { askCoach, onCoachAnswer } from "./coach-requests.js";
-import { drawRemark, drawTrouble, shortcut } from "./coach-parts.js";
+import { drawRemark, drawTrouble, isClosed, shortcut } from "./coach-parts.js";
 import { listenToCountDrills, startCountDrill, stopCountDrill } from "./count-drills.js";
 import { byId } from "./dom.js";
+import { pause } from "./table.js";
+
+const REOPENING_MS = 1000; // The table opens anew by itself.
 
 const topics = [...document.querySelectorAll("[data-topic]")];
 const plays = [...document.querySelectorAll("[data-play]")];
@@ -49,7 +52,9 @@ async function choose(chosen) {
   stopCountDrill();
   if (isCounting) return startCountDrill(topic);
   byId("drill-question").textContent = "Working it out…";
-  drawHand(await askCoach("drill", { value: topic }), chosen);
+  let answer = await askCoach("drill", { value: topic });
+  if (isClosed(answer.error)) answer = await pause(REOPENING_MS).then(() => askCoach("drill", { value: chosen }));
+  drawHand(answer, chosen);
 }
 
 // A second press, made before the next hand is down, answers nothing.
@@ -58,6 +63,7 @@ async function play(button) {
   const [number, asked] = [open, topic];
   open = undefined;
   const answer = await askCoach("play", { value: button.dataset.play, number });
+  if (isClosed(answer.error)) return choose(topic);
   if (answer.error) open ??= number;
   drawHand(answer, asked);
 }
