@@ -16,7 +16,8 @@ from tests.ui.web.servers import serve
 
 pytestmark = IN_A_BROWSER
 
-SIZES = [(360, 640), (320, 568), (640, 360), (1366, 625), (768, 1024), (600, 560)]
+SIZES = [(360, 640), (320, 568), (640, 360), (640, 290), (1366, 625), (768, 1024), (600, 560)]
+INSURED_PAIR = 116  # This seed deals a pair against an ace.
 PARTS = "#trouble, #dealer .hand, #message, #hint, #hands .hand, #shoe, button, select, footer p"
 SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll("body *:not(svg *)")]
     .filter((each) => each.checkVisibility())
@@ -96,3 +97,14 @@ def test_the_rules_open_at_their_top_under_the_games_title_and_list_the_keys(vis
         assert {"D Deal", "R Surrender", "+ Raise bet"} <= set(keys.all_text_contents())
         keys.last.scroll_into_view_if_needed()
         press(page, "Close")
+
+
+def test_a_phone_shows_each_hands_number_the_insurance_and_a_long_account(visit):
+    with serve("--rules", "casino with min_bet=14675", "--seed", INSURED_PAIR) as server:
+        page = visit(server.url, viewport={"width": 320, "height": 568})
+        press(page, "Add 146750 chips", "Deal", "Insure", "Split")
+        assert page.locator(".number:visible").all_inner_texts() == ["1", "2"]
+        expect(page.get_by_text("insured 7337.5")).to_be_visible()
+        assert page.locator("#account").inner_text() == "110262.5"
+        assert page.locator("#account").evaluate("b => b.scrollWidth <= b.clientWidth")
+        assert_fits(page)

@@ -74,7 +74,9 @@ function moving() {
 
 function drawHand(name, hand, showsStake = false, insurance = "") {
   const cards = hand.cards.length ? hand.cards.map(drawCard) : [element("div", "place")];
-  const label = element("div", "label", element("span", name.startsWith("Hand") ? "unseen" : "", name));
+  const [, number] = name.split("Hand ");
+  const title = number ? [element("span", "unseen", "Hand "), element("span", "number", number)] : [name];
+  const label = element("div", "label", element("span", "name", ...title));
   if (hand.total) label.append(element("span", "total", hand.total));
   if (showsStake && Number(hand.stake)) label.append(drawStake(hand.stake));
   if (hand.free_stake) label.append(drawFreeStake(hand.free_stake));
