@@ -106,6 +106,9 @@ LAYOUTS = {
     "one cell a line": one_a_line("Hand,Dealer,Action", lambda k, n, up, c: f"{k} {n},{up},{c}"),
     "with flags": one_a_line("dealer_card,player_total,is_soft,is_pair,best_action", flags),
     "flags of 0 and 1": one_a_line("playerTotal,usableAce,isPair,Dealer (up),move", ones_and_zeros),
+    "whole numbers with a point": re.sub(
+        r"\b(\d+)\b", r"\1.0", one_a_line("total,soft,pair,dealer,move", ones_and_zeros)
+    ),
     "a column of kinds": one_a_line("zone,value,dealer,action", lambda *cell: ",".join(cell)),
     "headings run together": one_a_line(
         "HANDTYPE,playertotal,dealerupcard,action", lambda *c: ",".join(c)

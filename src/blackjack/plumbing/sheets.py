@@ -68,11 +68,16 @@ def _cut(text: str, separator: str, holds_rows: Callable[[str], object]) -> Iter
         for row in reader:
             if any(map(holds_rows, row)):
                 raise InvalidValueError(f"line {first} opens a quote and does not close it")
-            if any(cells := [cell.strip().strip("*`") for cell in row]):
+            if any(cells := list(map(_tidy, row))):
                 yield Line(f"line {first}", cells)
             first = reader.line_num + 1
     except csv.Error as error:
         raise InvalidValueError(f"line {first} is not part of a table: {error}") from None
+
+
+def _tidy(cell: str) -> str:
+    """Without Markdown's emphasis, and with 16 for the 16.0 that a data frame writes."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", cell.strip().strip("*`"))
 
 
 def workbook_lines(path: Path) -> list[Line]:
