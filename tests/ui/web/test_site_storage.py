@@ -153,3 +153,14 @@ def test_the_report_beside_an_unsaved_game_does_not_offer_another(visit, site):
         page.get_by_role("link", name="How it works").click()
     expect(opened.value.get_by_text("Your table is still open")).to_be_visible()
     assert opened.value.get_by_role("link").count() == 0
+
+
+def test_a_tab_that_is_alone_is_never_told_of_another(visit, site):
+    page = visit(site.url)
+    errors = page.evaluate("""async () => {
+        const send = await (await import("./backend.js")).connect(() => {}), errors = new Set();
+        const { move } = await send();
+        for (let n = 0; n < 40; n++) errors.add((await send({ move, command: "stand" })).error);
+        return [...errors];
+    }""")
+    assert [error.partition(";")[0] for error in errors] == ["cannot stand now"]

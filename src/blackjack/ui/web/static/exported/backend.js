@@ -23,7 +23,7 @@ export async function connect(showProgress) {
       isMade = isKept && answer.move !== request?.move;
       return { ...answer, notice: `${answer.notice} ${warning}`.trim(), is_unsaved: !isKept };
     } finally {
-      claim?.release(isMade);
+      await claim?.release(isMade);
     }
   };
 }

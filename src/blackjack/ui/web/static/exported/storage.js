@@ -58,10 +58,16 @@ export function claimMove(number) {
         for (let waited = 0; read() === before && waited < NEWS_MS / 3; waited += 20) await pause(20);
         return claimed({ isTaken: true, release() {} });
       }
-      const isMade = await new Promise((release) => claimed({ isTaken: false, release }));
-      return isMade && pause(NEWS_MS);
+      return new Promise((letGo) => {
+        // With no move made, the next request has the same number, and must find the lock free.
+        const release = async (isMade) => {
+          setTimeout(letGo, isMade ? NEWS_MS : 0);
+          if (!isMade) await freed;
+        };
+        claimed({ isTaken: false, release });
+      });
     };
-    navigator.locks.request(`${KEY}:${number}`, { ifAvailable: true }, hold).catch(() => claimed(undefined));
+    const freed = navigator.locks.request(`${KEY}:${number}`, { ifAvailable: true }, hold).catch(() => claimed(undefined));
   });
 }
 
