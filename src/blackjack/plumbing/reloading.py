@@ -3,6 +3,7 @@
 import importlib
 import site
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -17,17 +18,17 @@ _INSTALLED = (
 
 
 class ReloadedOnChange(Generic[T]):
-    """Gives what `load` gave, until a module of the user's own that it imported has changed."""
+    """Gives what `load` gave, until a module of the user's own has changed on disk."""
 
     def __init__(self, load: Callable[[], T]) -> None:
         self._load, self._others = load, set(sys.modules)
         self._loaded: list[T] = []
-        self._sources: dict[Path, bytes | None] = {}
+        self._loaded_at = 0.0
 
     def __call__(self) -> T:
-        if self._loaded and all(_read(path) == was for path, was in self._sources.items()):
+        if self._loaded and not any(map(self._has_changed, self._own_modules().values())):
             return self._loaded[0]
-        self._loaded = []
+        self._loaded, self._loaded_at = [], time.time()
         for name in self._own_modules():
             del sys.modules[name]
         importlib.invalidate_caches()
@@ -37,8 +38,14 @@ class ReloadedOnChange(Generic[T]):
             self._loaded = [self._load()]
         finally:
             sys.dont_write_bytecode = writes_none
-        self._sources = {path: _read(path) for path in self._own_modules().values()}
         return self._loaded[0]
+
+    def _has_changed(self, path: Path) -> bool:
+        try:
+            status = path.stat()
+        except OSError:
+            return True
+        return max(status.st_mtime, status.st_ctime) > self._loaded_at
 
     def _own_modules(self) -> dict[str, Path]:
         files = {name: getattr(sys.modules.get(name), "__file__", None) for name in [*sys.modules]}
@@ -49,10 +56,3 @@ class ReloadedOnChange(Generic[T]):
             and name not in self._others
             and not any(Path(file).is_relative_to(folder) for folder in _INSTALLED)
         }
-
-
-def _read(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes()
-    except OSError:
-        return None

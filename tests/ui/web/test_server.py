@@ -152,7 +152,7 @@ def test_ctrl_c_ends_a_server_whose_engine_is_asleep(tmp_path):
 
 def test_starting_afresh_runs_the_mended_files_and_a_long_error_is_cut(tmp_path):
     source = edited_source(("mine, theirs = ", "__import__('helper').help(); mine, theirs = "))
-    (tmp_path / "mine.py").write_text(f"{source}\nimport helper")
+    (tmp_path / "mine.py").write_text(source)
     (helper := tmp_path / "helper.py").write_text("def help(): raise ValueError('x' * 5_000_000)")
     with serve_plainly("--engine=mine.py:SmallEngine", "--seed=3", cwd=tmp_path) as server:
         player = Player(server.url)
@@ -160,8 +160,8 @@ def test_starting_afresh_runs_the_mended_files_and_a_long_error_is_cut(tmp_path)
         assert "xxx... (helper.py, line 1)" in error
         assert len(error) < 1000
         game = player.open_table(server.url)["game"]
-        helper.write_text("def help(:")
-        assert "SyntaxError" in player.send(restart=game)["error"]
         helper.write_text("def help(): pass")
         player.send(restart=game)
         assert player.send("deal", "stand")["screen"]["message"].startswith("You win")
+        (tmp_path / "mine.py").write_text("def broken(:")
+        assert "SyntaxError" in player.send(restart=game)["error"]
