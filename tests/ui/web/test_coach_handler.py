@@ -119,3 +119,14 @@ def test_damaged_progress_is_set_aside_but_newer_progress_is_not(url):
 )
 def test_a_bad_request_is_refused(url, request_, words):
     assert words in Pupil(url).ask(**request_)["error"]
+
+
+def test_a_missed_move_is_scored_again_only_for_the_tab_that_lost_its_verdict(url):
+    pupil = Pupil(url)
+    pupil.send("deal", "stand")
+    missed = dict.fromkeys(["first_missed", "last_missed"], pupil.page["move"])
+    first = pupil.ask("watch", number=pupil.page["move"], tab="one")["table"]
+    assert "of 1 right" in first["accuracy"]
+    assert pupil.ask("look", tab="other", **missed)["table"] == first
+    pupil.progress = None
+    assert pupil.ask("look", tab="one", **missed)["table"] == first

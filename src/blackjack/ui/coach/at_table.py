@@ -60,6 +60,11 @@ class TableCoach:
         if value_table is not self.value_table:
             self.value_table, self._remarks = value_table, []
 
+    def hide_count(self, hides: bool) -> None:
+        if hides and self.plan and not self.hides_count:
+            self._remarks = []  # They may name the count.
+        self.hides_count = hides
+
     def watch(self, move: Move, progress: Progress) -> None:
         if self.plan:
             self.plan.hides_count = self.hides_count
@@ -156,7 +161,7 @@ class TableCoach:
         self._say(remark)
 
     def _say(self, remark: Remark) -> None:
-        mistakes = (each for each in self._remarks if not each.is_right and each != remark)
+        mistakes = (each for each in self._remarks if not each.is_right)
         self._remarks = [*mistakes, remark]
 
 

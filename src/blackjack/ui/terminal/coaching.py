@@ -65,7 +65,7 @@ class Coaching:
     def _switch_count(self) -> None:
         if self._coach.count is None:
             raise IllegalActionError("no count is kept: start the game with --count hi-lo")
-        self._coach.hides_count = not self._coach.hides_count
+        self._coach.hide_count(not self._coach.hides_count)
 
     def watch(self, move: Move | None) -> None:
         """The move has been made, so nothing that goes wrong here may stop the game."""

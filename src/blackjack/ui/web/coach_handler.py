@@ -6,6 +6,7 @@ back. The table never waits for it: the page makes a move, and then asks the coa
 
 import json
 import random
+from copy import copy
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any
@@ -50,6 +51,7 @@ class Request:
     first_missed: int | None = None
     last_missed: int = 0
     """Moves that the page asked about, and whose answers it never got."""
+    tab: str = ""
     progress: str | None = None
     plan: str | None = None
     coaching: bool = False
@@ -66,7 +68,7 @@ class CoachHandler:
         self._coach = TableCoach(self._rng)
         self._plan_in_use: object = None
         self._plan_fault = ""
-        self._watched: dict[int, Move] = {}
+        self._watched: dict[int, tuple[str, Move]] = {}  # With the tab that asked.
         self._drill: Drill | RunningCountDrill | TrueCountDrill | None = None
         self._number = self._rng.getrandbits(48)  # So that no answer outlives a restart.
 
@@ -74,7 +76,7 @@ class CoachHandler:
         progress, notice = _opened(request.progress)
         before = None if notice else progress.to_json()
         count = self._set_up(session.controller, request)
-        self._watch_again(session, request, progress)
+        self._watch_missed(session, request, progress)
         answer = self._carry_out(session, request, count, progress)
         after = progress.to_json()
         answer |= {
@@ -99,7 +101,7 @@ class CoachHandler:
         count = coach.plan.count if coach.plan else _named_count(request.count, rules)
         coach.use(self._value_source(rules) if request.coaching else None)
         coach.count = None if request.count_mode == "off" else count
-        coach.hides_count = request.count_mode == "hidden"
+        coach.hide_count(request.count_mode == "hidden")
         return count
 
     def _carry_out(
@@ -109,7 +111,7 @@ class CoachHandler:
         value_table = self._value_source(view.rules)
         match request.ask:
             case "watch":
-                self._watch(session, request.number, session.moves, progress)
+                self._watch(session, request.number, request.tab, progress)
             case "tell":
                 self._coach.answer(request.value, view, progress)
             case "chart" | "mastery":
@@ -132,22 +134,25 @@ class CoachHandler:
                 return self._mark(request, progress)
         return {}
 
-    def _watch(
-        self, session: Session, number: int, moves: dict[int, Move], progress: Progress
-    ) -> None:
+    def _watch(self, session: Session, number: int, tab: str, progress: Progress) -> None:
         """A move leaves the session once it is watched, so that no other tab scores it too."""
-        if (move := moves.get(number)) and move.after.rules == session.controller.view.rules:
+        move = session.moves.get(number)
+        if move and move.after.rules == session.controller.view.rules:
             self._coach.watch(move, progress)
-            session.moves.pop(number, None)
-            self._watched[number] = move
+            self._watched[number] = tab, session.moves.pop(number)
             if len(self._watched) > MOVES_KEPT:
                 del self._watched[min(self._watched)]
 
-    def _watch_again(self, session: Session, request: Request, progress: Progress) -> None:
-        known = session.moves | self._watched
-        for number in sorted(known) if request.first_missed is not None else ():
-            if (request.first_missed or 0) <= number <= request.last_missed:
-                self._watch(session, number, known, progress)
+    def _watch_missed(self, session: Session, request: Request, progress: Progress) -> None:
+        if request.first_missed is None:
+            return
+        missed = range(request.first_missed, request.last_missed + 1)
+        for number in sorted(each for each in [*session.moves, *self._watched] if each in missed):
+            tab, move = self._watched.get(number, ("", None))
+            if move is None:
+                self._watch(session, number, request.tab, progress)
+            elif tab == request.tab:  # The coach has seen it, and only its score was lost.
+                copy(self._coach).watch(move, progress)
 
     def _about_the_plan(self) -> Answer:
         if (judge := self._coach.plan) is None:

@@ -7,6 +7,7 @@ const MOST_CHARACTERS = 1_000_000;
 const SETTINGS_VERSION = 1;
 const DEFAULTS = { coaching: false, count: "hi-lo", count_mode: "off", unit: "", cards: "20", pace: "1" };
 
+const tab = String(Math.random());
 const listeners = [];
 let line = Promise.resolve();
 let missed; // The first and the last move that the coach was asked about in vain.
@@ -42,7 +43,7 @@ export function onCoachAnswer(listen) {
 export function askCoach(ask, details = {}) {
   const chosen = settings();
   return inTurn(async () => {
-    const answer = await exchange({ ask, ...missed, ...details }, chosen).catch((error) => ({ error: error.message }));
+    const answer = await exchange({ ask, tab, ...missed, ...details }, chosen).catch((error) => ({ error: error.message }));
     if (!answer.error) missed = undefined;
     else if (ask === "watch") missed = { first_missed: details.number, ...missed, last_missed: details.number };
     for (const listen of listeners) listen(answer);
