@@ -58,6 +58,13 @@ def test_a_plan_brings_its_rules_and_judges_the_bets():
     assert_refused(run("play", "--plan", PLAN, "--rules=umd"), "the plan is for")
 
 
+def test_the_chart_under_a_plan_is_the_plans():
+    shown = run("play", "--plan", PLAN, "--seed=1", keys="v\n").stdout
+    assert "Your plan, at true count 0" in shown
+    assert "+4 or more: bet 108" in " ".join(shown.split())
+    assert "insure from +3" in " ".join(shown.split())
+
+
 def test_a_drill_goes_from_hand_to_hand_and_is_remembered(tmp_path):
     result = run(
         "train", "pairs", "--seed=1", "--progress=mine.json", keys="s\nfly\nr\nd\nh\nv\np\n"

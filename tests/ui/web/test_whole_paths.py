@@ -18,9 +18,9 @@ pytestmark = IN_A_BROWSER
 SAVED = ROOT / "tests/analysis/plan-v1.json"
 
 
-def load_plan(page, path, count_mode="shown"):
+def load_plan(page, path):
     press(page, "Coach")
-    page.get_by_label("At the table").select_option(count_mode)
+    page.get_by_label("At the table").select_option("shown")
     page.locator("#plan-file").set_input_files(path)
     expect(page.locator("#plan-note")).to_contain_text(re.compile("is in use|not loaded"))
     press(page, "Close")
@@ -115,13 +115,17 @@ def test_the_displayed_chart_is_the_judged_one_under_each_preset(visit):
 def test_a_hidden_count_is_nowhere_on_the_page_and_a_refused_file_changes_nothing(visit, tmp_path):
     with serve("--rules", Plan.read(SAVED).rules, "--seed=12") as server:
         page = visit(server.url)
-        load_plan(page, SAVED, "hidden")
-        for _ in range(2):
-            keys(page, "d")
-            keys(page, "n", "s")
+        load_plan(page, SAVED)
+        keys(page, *"dnsdns")
+        expect(page.locator("#remarks")).to_contain_text("At true count")
+        press(page, "Coach")
+        page.get_by_label("At the table").select_option("hidden")
+        press(page, "Close")
+        expect(page.locator("#remarks")).to_be_empty()
+        keys(page, *"dns")
         expect(page.locator("#remarks")).to_contain_text("At this count your plan")
         assert read_chart(page)[0] == "Your plan"
-        assert page.locator("#chart td", has_text="?").count() == 10  # Its indexes name ten cells.
+        assert page.locator("#chart td", has_text="?").count() == 11  # Its indexes name eleven.
         assert not re.search(r"(true|running) count [-+\d]", text(page, "body"))
 
         (tmp_path / "notes.json").write_text("{ my notes")

@@ -109,17 +109,15 @@ def _under(
     plan: PlanAt, basic: ChartPanel, decision: Decision | None, cell: Cell | None
 ) -> ChartPanel:
     judge, count = plan
-    advice = (
-        decision
-        and cell
-        and f"{hands_of(cell)}: {plan_chart.plans_advice(judge, decision, count)}."
-    )
+    advice = ""
+    if decision and cell:
+        advice = f"{hands_of(cell)}: {plan_chart.plans_advice(judge, decision, count)}."
     hidden = {plan_chart.BY_THE_COUNT: "depends on the count"} if count is None else {}
     return replace(
         basic,
         title="Your plan" + ("" if count is None else f", at {judge.count.named(count)}"),
         legend=basic.legend | hidden,
-        current=sentence(advice or ""),
+        current=sentence(advice),
         plan=plan_chart.listed(judge),
     )
 

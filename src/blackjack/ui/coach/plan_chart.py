@@ -22,11 +22,10 @@ def code_under(judge: PlanJudge, chart: Chart, rules: Rules, cell: Cell, count: 
     decision = Decision.under(rules, _hand_of(cell.row), cell.up)
     if not cell.row.startswith("pair"):
         decision = decision.without(Action.SPLIT)
-    if count is None and len(set(judge.plays(decision).values())) > 1:
-        return BY_THE_COUNT
-    first = judge.play(decision, count or 0)
     rest = decision.without(Action.SURRENDER).without(Action.DOUBLE)
-    fallback = judge.play(rest, count or 0)
+    if count is None and any(len({*judge.plays(each).values()}) > 1 for each in (decision, rest)):
+        return BY_THE_COUNT
+    first, fallback = judge.play(decision, count or 0), judge.play(rest, count or 0)
     if (first, fallback) == (choose(chart, rules, decision), choose(chart, rules, rest)):
         return chart[cell]
     if first is Action.DOUBLE and fallback is Action.SPLIT:

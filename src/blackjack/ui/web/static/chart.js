@@ -6,13 +6,14 @@ import { byId, element } from "./dom.js";
 
 // "chart" marks the table's hand, and "mastery" does not.
 export async function openChart(ask) {
+  byId("chart-title").textContent = "The chart for these rules";
   byId("chart-now").replaceChildren("Working it out…");
   byId("chart-tables").replaceChildren();
   byId("chart-plan").replaceChildren();
   byId("chart").showModal();
   const { chart, error } = await askCoach(ask);
   if (error) return byId("chart-now").replaceChildren(drawTrouble(error));
-  byId("chart-title").textContent = chart.title || "The chart for these rules";
+  if (chart.title) byId("chart-title").textContent = chart.title;
   byId("chart-now").replaceChildren(chart.current);
   byId("chart-plan").replaceChildren(...Object.entries(chart.plan).flatMap(drawList));
   byId("chart-mastered").textContent = `${chart.mastered}.`;
