@@ -393,6 +393,7 @@ def test_a_payout_that_was_rounded_says_so(bet, words):
         ("AS 9D AH 9C AD", ["split"], {"hit_split_aces": True}, "split", "only once"),
         ("TS 9D 2H 9C", [], {}, "split", "equal points"),
         ("8S AD 8H 9C", [], {}, "split", "insurance first"),
+        ("TS 9D 6H 9C", [], {"double_rescue": True}, "surrender", "Only a doubled hand"),
         (
             "TS AD 6H 9C",
             ["decline"],
