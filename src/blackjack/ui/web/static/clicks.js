@@ -26,7 +26,7 @@ export function isSecondClick(event) {
 // A second click on another button means that the first one put it under the pointer.
 function isSlip(event, button) {
   if (!isSecondClick(event)) return false;
-  if (button !== last.button) return true;
-  if (button.dataset.command === "hit") return event.timeStamp - last.at < DOUBLE_CLICK_MS;
-  return !button.matches(MAY_REPEAT);
+  if (button.matches(MAY_REPEAT) && last.button?.matches(MAY_REPEAT)) return false;
+  const isHitAgain = button === last.button && button.dataset.command === "hit";
+  return !isHitAgain || event.timeStamp - last.at < DOUBLE_CLICK_MS;
 }
