@@ -154,6 +154,8 @@ def test_a_hidden_count_is_asked_for(visit, url):
     assert "count" not in text(page, "#standing")
     assert_fits(page)
     assert_accessible(page)
+    keys(page, "k", "Escape")
+    expect(page.locator("#controls")).to_be_focused()
     keys(page, "k", "9", "9", "Enter")
     expect(page.locator("#remarks")).to_contain_text("not +99")
 

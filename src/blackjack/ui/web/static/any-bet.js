@@ -40,18 +40,18 @@ export function listenToAnyBet(asker) {
 function open() {
   if (byId("table").matches(".dealing") || !shown.in_round) {
     input.value = shown.seats[0].bet;
-    byId("bet-note").textContent = shown.limits && `Bets are ${shown.limits}.`;
-    dialog.showModal();
-    input.select();
+    showWith(shown.limits && `Bets are ${shown.limits}.`);
   }
 }
 
-// A notice would lie behind the dialog, so it is repeated there. Keys typed meanwhile are the table's.
-async function place(amount) {
+// It closes at once, so that the keys typed next are the table's.
+function place(amount) {
   dialog.close();
-  await ask({ command: `bet ${amount}` });
-  if (String(shown.seats[0].bet) === amount.replace(/^0+/, "") || shown.in_round) return;
+  ask({ command: `bet ${amount}` }, { onRefusal: showWith });
+}
+
+function showWith(note) {
+  byId("bet-note").textContent = note;
   dialog.showModal();
   input.select();
-  byId("bet-note").textContent = byId("trouble").hidden ? `You cannot bet ${amount} now.` : byId("trouble-text").textContent;
 }

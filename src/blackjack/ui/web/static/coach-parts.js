@@ -1,6 +1,7 @@
 // What the coach's views have in common.
 
 import { element } from "./dom.js";
+import { sentence } from "./notice.js";
 
 export function drawRemark({ is_right: isRight, text, why }) {
   const mark = element("span", "mark", isRight ? "✓" : "✗");
@@ -10,8 +11,7 @@ export function drawRemark({ is_right: isRight, text, why }) {
 }
 
 export function drawTrouble(text) {
-  const ending = /[.?]$/.test(text) ? "" : ".";
-  return element("p", "remark trouble", text.charAt(0).toUpperCase() + text.slice(1) + ending);
+  return element("p", "remark trouble", sentence(text));
 }
 
 // A server that has been restarted knows nothing of the question on the screen.

@@ -15,11 +15,14 @@ let remedy;
 export function showNotice(text, itsRemedy) {
   if (!text) return;
   remedy = itsRemedy;
-  const ending = /[.?]$/.test(text) ? "" : ".";
-  byId("trouble-text").textContent = text.charAt(0).toUpperCase() + text.slice(1) + ending;
+  byId("trouble-text").textContent = sentence(text);
   byId("retry").textContent = label();
   byId("trouble").classList.toggle("grave", Boolean(remedy));
   byId("trouble").hidden = false;
+}
+
+export function sentence(text = "") {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/(^|[.?])$/.test(text) ? "" : ".");
 }
 
 export function clearNotice() {

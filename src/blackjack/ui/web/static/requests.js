@@ -3,7 +3,7 @@
 import { connect } from "./backend.js";
 import { isEnabled } from "./commands.js";
 import { hideProgress, showProgress } from "./table.js";
-import { clearNotice, showNotice } from "./notice.js";
+import { clearNotice, sentence, showNotice } from "./notice.js";
 
 const SLOW_MS = 600;
 const MOST_WAITING = 50;
@@ -11,6 +11,7 @@ const MOST_WAITING = 50;
 // Returns ask(request), whose promise is kept when nothing more is waiting.
 // A request is { command }, { game }, { restart }, or {} for the page as it is.
 // With { isAgain }, a hit is made only on the hand that the last one was for.
+// With { onRefusal }, the table itself judges the request, and that function hears why it was refused.
 export function openLine({ show, showBusy, hurry }) {
   const waiting = []; // The first is being carried out.
   let working;
@@ -18,8 +19,8 @@ export function openLine({ show, showBusy, hurry }) {
   let page;
   let handOfLastHit;
 
-  function ask(wanted, { isAgain = false } = {}) {
-    const request = { ...wanted, isAgain };
+  function ask(wanted, options = {}) {
+    const request = { ...wanted, ...options };
     const isRepeatedDeal = request.command === "deal" && waiting.at(-1)?.command === "deal";
     const isWanted = waiting.length ? !isRepeatedDeal && waiting.length < MOST_WAITING : makesSense(request);
     if (!isWanted) return working;
@@ -37,7 +38,8 @@ export function openLine({ show, showBusy, hurry }) {
     showBusy(false);
   }
 
-  function makesSense({ command, isAgain }) {
+  function makesSense({ command, isAgain, onRefusal }) {
+    if (onRefusal) return true;
     if (command === "hit" && isAgain && handInTurn() !== handOfLastHit) return false;
     return !command || Boolean(page && isEnabled(page.screen, command));
   }
@@ -51,7 +53,7 @@ export function openLine({ show, showBusy, hurry }) {
     waiting.length = 1;
   }
 
-  async function carryOut({ isAgain, ...request }) {
+  async function carryOut({ isAgain, onRefusal, ...request }) {
     handOfLastHit = request.command === "hit" ? handInTurn() : undefined;
     try {
       const { answer, refusal } = await exchange(request);
@@ -59,7 +61,9 @@ export function openLine({ show, showBusy, hurry }) {
       if (refusal || isNewTable || answer.last_page) forgetTheRest();
       page = answer;
       if (page.screen.fault) showNotice((request.restart && refusal) || page.screen.fault, { restart: page.game });
-      else showNotice(page.notice || (isNewTable ? "This is a new table: yours has closed." : refusal));
+      else if (isNewTable) showNotice(page.notice || "This is a new table: yours has closed.");
+      else showNotice(`${sentence(refusal)} ${page.notice}`.trim());
+      if (refusal) onRefusal?.(sentence(refusal));
       const shown = show(page);
       if (waiting.length > 1) hurry();
       await shown;
