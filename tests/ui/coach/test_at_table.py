@@ -215,8 +215,8 @@ def test_a_wrong_bet_is_explained_by_the_count_and_the_unit():
     ("cards", "command", "is_right", "text"),
     [
         ("TS TH TD TC", "shoe", True, "A fresh shoe, by your plan."),
-        ("TS TH TD TC", "deal", False, "Take a fresh shoe."),
-        ("9S 9H 9D 9C", "shoe", False, "Stay in this shoe."),
+        ("TS TH TD TC", "deal", False, "You stayed when a fresh shoe was due."),
+        ("9S 9H 9D 9C", "shoe", False, "You left that shoe too soon."),
     ],
 )
 def test_leaving_is_held_to_the_plan(cards, command, is_right, text):

@@ -53,7 +53,8 @@ class PlanJudge:
         if counting.enter_at is None or counting.count(before) >= counting.enter_at:
             self._has_entered = True
         if counting.leaves(before, entered=entered):
-            return [Remark(False, "Take a fresh shoe.", f"{self._at(before)} your plan leaves.")]
+            why = f"{self._at(before)} your plan leaves."
+            return [Remark(False, "You stayed when a fresh shoe was due.", why)]
         units = counting.bet(before, entered=entered)
         remarks = [self._on_bet(before, bet.seat, bet.amount, units) for bet in bets]
         if units and (counting.spots or self.plan.spots > 1):
@@ -65,7 +66,8 @@ class PlanJudge:
             return [Remark(True, "A fresh shoe, by your plan.")]
         if is_shuffle_due(before) or sum(before.unseen.values()) == shoe_size(self._rules):
             return []
-        return [Remark(False, "Stay in this shoe.", f"{self._at(before)} your plan plays on.")]
+        why = f"{self._at(before)} your plan plays on."
+        return [Remark(False, "You left that shoe too soon.", why)]
 
     def on_shuffle(self) -> None:
         enter_at = self.counting.enter_at
