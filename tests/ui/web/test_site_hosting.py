@@ -141,10 +141,12 @@ def test_a_students_five_card_game_is_published(visit, site, tmp_path):
     assert page.evaluate("localStorage.length") == 0
 
 
-def test_a_script_that_is_missing_is_named(visit, site):
-    (site.folder / "cards.js").unlink()
+@pytest.mark.parametrize("name", ["cards.js", "page.css", "table.css", "coach.css"])
+def test_a_script_or_a_style_sheet_that_is_missing_is_named(visit, site, name):
+    (site.folder / name).unlink()
     page = visit(site.url, starts=False)
-    expect(page.locator("#trouble")).to_contain_text("cards.js could not be loaded")
+    expect(page.locator("#trouble")).to_contain_text(f"{name} could not be loaded")
+    assert text(page, "#message") == "The table could not start."
 
 
 def test_once_the_load_has_failed_the_page_no_longer_says_that_it_is_loading(visit, site):

@@ -1,9 +1,13 @@
-// Names a script that did not load. It is no module, so that it needs none of them.
+// Names a script or a style sheet that did not load. It is no module, so that it needs none of them.
 
 addEventListener(
   "error",
   async ({ target, filename }) => {
-    const address = target.src ?? filename;
+    const address = target.rel === "stylesheet" ? target.href : (target.src ?? filename);
+    if (target.rel === "stylesheet") {
+      document.documentElement.dataset.lacksStyle = ""; // main.js then starts no game, whose cards could be unseen.
+      if (document.readyState === "loading") await new Promise((read) => addEventListener("DOMContentLoaded", read));
+    }
     if (!address || !document.getElementById("needs")) return; // That line goes once the page has started.
     const name = new URL((target.src && (await firstMissing(address, new Set()))) || address).pathname.split("/").pop();
     document.getElementById("trouble-text").textContent =

@@ -31,7 +31,9 @@ async function show(page) {
 
 const ask = openLine({ show, showBusy, hurry });
 const LISTENERS = [listenToControls, listenToAnyBet, listenToSideBets, listenToMenu, listenToDialogs, listenToNotice, listenToCoach, listenToPractice];
-for (const listen of LISTENERS) listen(ask);
 
-byId("needs").remove();
-ask({});
+if (!("lacksStyle" in document.documentElement.dataset)) {
+  for (const listen of LISTENERS) listen(ask);
+  byId("needs").remove();
+  ask({});
+}
