@@ -125,7 +125,7 @@ def test_an_engine_that_would_not_run_is_not_published(tmp_path, addition, optio
 def test_an_import_that_pyodide_lacks_is_named_at_export(tmp_path):
     engine = "from blackjack import Blackjack\nclass MyEngine(Blackjack): pass\n"
     (tmp_path / "mine.py").write_text(f"import resource\n{engine}")
-    assert_refused(run("export", "site", "--engine=mine.py", cwd=tmp_path), "import of resource")
+    assert_refused(run("export", "site", "--engine=mine.py", cwd=tmp_path), "it lacks resource")
     (tmp_path / "mine.py").write_text(f"def later():\n  import resource, json\n{engine}")
     result = run("export", "site", "--engine=mine.py", cwd=tmp_path)
     assert result.returncode == 0

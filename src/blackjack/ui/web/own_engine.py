@@ -1,6 +1,7 @@
 """What `export --engine` publishes: a user's file, and those of their files that it imports."""
 
 import ast
+import re
 import subprocess
 import sys
 import tempfile
@@ -85,9 +86,10 @@ def try_out(site: dict[str, bytes]) -> None:
             raise InvalidValueError(f"the game took over {_TRIAL_SECONDS} s to start") from None
     if trial.returncode:
         cause = trial.stderr.strip().rpartition("\n")[2]
+        cause = re.sub(r"import of (\S+) halted; None in sys.modules", r"it lacks \1", cause)
         raise InvalidValueError(
             f"the game would not start in a browser: {cause}. There it has only its own Python "
-            "files, this library, and most of the standard library, but not tkinter or resource"
+            "files, this library, and most of the standard library"
         )
 
 
