@@ -217,3 +217,17 @@ def test_the_exported_site_coaches_from_one_games_values_at_a_time(visit, site):
     expect(page.locator("#strip-edge")).to_contain_text("House edge")
     assert fetched() == 2
     assert "pair T" in page.evaluate("key => localStorage.getItem(key)", PROGRESS)
+
+
+@pytest.mark.parametrize("splits", [0, 1])
+def test_insured_hands_that_bust_fit_beside_the_mistakes_and_the_question(visit, splits):
+    with serve("--rules", "atlantic-city", "--seed", 404) as server:  # Tens against an ace.
+        page = visit(server.url)
+        switch_on(page, "hidden")
+        keys(page, "d", "i", *"p" * splits, *"hhhhhh")
+        expect(page.locator("#standing")).to_contain_text(re.compile(r"^\d mistakes this round"))
+        for is_asking in (False, True):
+            page.locator("#table-count").evaluate("(form, on) => form.hidden = !on", is_asking)
+            for width, height in SIZES:
+                page.set_viewport_size({"width": width, "height": height})
+                assert_fits(page)

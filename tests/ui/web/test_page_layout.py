@@ -19,6 +19,13 @@ pytestmark = IN_A_BROWSER
 SIZES = [(360, 640), (320, 568), (640, 360), (640, 290), (1366, 625), (768, 1024), (600, 560)]
 INSURED_PAIR = 116  # This seed deals a pair against an ace.
 PARTS = "#trouble, #dealer .hand, #message, #hint, #hands .hand, #shoe, button, select, footer p"
+OUT_OF_PLACE = """[...document.querySelectorAll("#table .label > *")].filter((each) => {
+    const box = each.getBoundingClientRect();
+    return [each.closest(".hand"), each.closest("#table")].some((holder) => {
+        const { left, right, top, bottom } = holder.getBoundingClientRect();
+        return Math.min(box.left - left, right - box.right, box.top - top, bottom - box.bottom) < 0;
+    });
+}).map((each) => each.textContent)"""
 SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll("body *:not(svg *)")]
     .filter((each) => each.checkVisibility())
     .map((each) => parseFloat(getComputedStyle(each).fontSize)))"""
@@ -44,10 +51,9 @@ def assert_fits(page):
         across = min(a["right"], b["right"]) - max(a["left"], b["left"])
         down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
         assert min(across, down) <= 1, (one, other)
-    table = page.locator("#table").bounding_box()
-    for name, box in boxes:
-        if "stake" in name:
-            assert box["bottom"] <= table["y"] + table["height"], name
+    assert page.evaluate(OUT_OF_PLACE) == []
+    in_sight = page.locator("#table .slot").evaluate_all("all => all.map((s) => s.offsetWidth)")
+    assert min(in_sight) >= 7, "a card is hidden under the next"
     assert page.evaluate(SMALLEST_TEXT) >= 12
 
 

@@ -161,7 +161,8 @@ function drawStrip({ remarks, accuracy, edge, count, question }) {
   fill(byId("remarks"), brief.map(drawRemark));
   byId("remarks").scrollTop = byId("remarks").children[remarks.indexOf(explained)]?.offsetTop ?? 0;
   byId("strip-edge").textContent = remarks.length || question ? "" : edge;
-  byId("standing").textContent = [accuracy, count].filter(Boolean).join(" · ");
+  const mistakes = remarks.filter((remark) => !remark.is_right).length; // Some may be scrolled out of sight.
+  byId("standing").textContent = [mistakes > 1 && `${mistakes} mistakes this round`, accuracy, count].filter(Boolean).join(" · ");
   const form = byId("table-count");
   if (!question && form.contains(document.activeElement)) restFocus();
   if (!question) form.reset();

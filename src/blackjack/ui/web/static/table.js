@@ -7,9 +7,8 @@ import { byId, element } from "./dom.js";
 export async function drawCards({ screen }) {
   const [seat] = screen.seats;
   const hands = seat.hands.length ? seat.hands : [{ cards: [], stake: seat.bet }];
-  const drawn = hands.map((hand, index) =>
-    drawHand(handName(index, hands), hand, screen.has_betting, index === 0 && seat.insurance),
-  );
+  const insurance = screen.in_round && seat.insurance; // Afterwards the message tells of it.
+  const drawn = hands.map((hand, index) => drawHand(handName(index, hands), hand, screen.has_betting, index === 0 && insurance));
   byId("dealer").replaceChildren(drawHand("Dealer", screen.dealer));
   byId("hands").replaceChildren(...drawn);
   if (screen.shoe.just_shuffled) drawShoe({ ...screen.shoe, left: screen.shoe.size, text: "Shuffling…" });
