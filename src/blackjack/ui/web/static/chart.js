@@ -6,7 +6,7 @@ import { byId, element } from "./dom.js";
 
 // "chart" marks the table's hand, and "mastery" does not.
 export async function openChart(ask) {
-  byId("chart-title").textContent = "The chart for these rules";
+  byId("chart-title").textContent = ask === "mastery" ? "The basic chart, which the drills follow" : "The chart for these rules";
   byId("chart-now").replaceChildren("Working it out…");
   byId("chart-tables").replaceChildren();
   byId("chart-plan").replaceChildren();
