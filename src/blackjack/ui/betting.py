@@ -55,9 +55,8 @@ class Betting:
 
     def set_bet(self, typed: str) -> None:
         seat = self.selected
-        bet = whole_number(
-            "a bet", _amount(typed, "a bet needs a whole number, as in 'bet 25'"), self._least(seat)
-        )
+        need = "a bet needs a whole number" + (" of chips" if typed else ", as in 'bet 25'")
+        bet = whole_number("a bet", _amount(typed, need), self._least(seat))
         check_limits(self.rules, bet)
         self._afford(seat, bet, self.side_bets[seat])
         self.bets[seat] = bet

@@ -33,7 +33,7 @@ def test_a_lost_connection_says_so_and_recovers(visit):
         assert (notice(page), len(cards(page, "#hands"))) == ("", 2)
         page.context.clear_cookies()
         press(page, "Stand")
-        assert "This is a new table" in notice(page)
+        assert "The table that this tab showed has closed" in notice(page)
         press(page, "Dismiss")
         page.keyboard.press("Tab")
         expect(button(page, "Deal")).to_be_focused()

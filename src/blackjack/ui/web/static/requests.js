@@ -61,8 +61,8 @@ export function openLine({ show, showBusy, hurry }) {
       if (refusal || isNewTable || answer.last_page) forgetTheRest();
       page = answer;
       if (page.screen.fault) showNotice((request.restart && refusal) || page.screen.fault, { restart: page.game });
-      else if (isNewTable) showNotice(page.notice || "This is a new table: yours has closed.");
-      else showNotice(`${sentence(refusal)} ${page.notice}`.trim());
+      else if (isNewTable) showNotice(page.notice || "The table that this tab showed has closed. This is your table now.");
+      else showNotice(`${onRefusal ? "" : sentence(refusal)} ${page.notice}`.trim());
       if (refusal) onRefusal?.(sentence(refusal));
       const shown = show(page);
       if (waiting.length > 1) hurry();
