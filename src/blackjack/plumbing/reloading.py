@@ -3,7 +3,6 @@
 import importlib
 import site
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -18,17 +17,18 @@ _INSTALLED = (
 
 
 class ReloadedOnChange(Generic[T]):
-    """Gives what `load` gave, until a module of the user's own has changed on disk."""
+    """Gives what `load` gave, until a module of the user's own that it imported has changed."""
 
     def __init__(self, load: Callable[[], T]) -> None:
         self._load, self._others = load, set(sys.modules)
         self._loaded: list[T] = []
-        self._loaded_at = 0.0
+        self._sources: dict[Path, bytes | None] = {}
 
     def __call__(self) -> T:
-        if self._loaded and not any(map(self._has_changed, self._own_modules().values())):
+        # A module that was imported since the load counts as changed: its old text is not known.
+        if self._loaded and self._sources == self._read_sources():
             return self._loaded[0]
-        self._loaded, self._loaded_at = [], time.time()
+        self._loaded = []
         for name in self._own_modules():
             del sys.modules[name]
         importlib.invalidate_caches()
@@ -38,14 +38,11 @@ class ReloadedOnChange(Generic[T]):
             self._loaded = [self._load()]
         finally:
             sys.dont_write_bytecode = writes_none
+        self._sources = self._read_sources()
         return self._loaded[0]
 
-    def _has_changed(self, path: Path) -> bool:
-        try:
-            status = path.stat()
-        except OSError:
-            return True
-        return max(status.st_mtime, status.st_ctime) > self._loaded_at
+    def _read_sources(self) -> dict[Path, bytes | None]:
+        return {path: _read(path) for path in self._own_modules().values()}
 
     def _own_modules(self) -> dict[str, Path]:
         files = {name: getattr(sys.modules.get(name), "__file__", None) for name in [*sys.modules]}
@@ -56,3 +53,10 @@ class ReloadedOnChange(Generic[T]):
             and name not in self._others
             and not any(Path(file).is_relative_to(folder) for folder in _INSTALLED)
         }
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return None

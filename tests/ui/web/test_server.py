@@ -165,3 +165,6 @@ def test_starting_afresh_runs_the_mended_files_and_a_long_error_is_cut(tmp_path)
         assert player.send("deal", "stand")["screen"]["message"].startswith("You win")
         (tmp_path / "mine.py").write_text("def broken(:")
         assert "SyntaxError" in player.send(restart=game)["error"]
+        (tmp_path / "mine.py").write_text(source)
+        player.send(restart=game)
+        assert player.send("deal", "stand")["screen"]["message"].startswith("You win")
