@@ -50,6 +50,8 @@ def test_a_high_table_can_be_afforded_after_one_top_up():
         ("side 1 6", "15 plus 36 on the side: you have 50"),
         ("side 3 1", "unknown side bet '3'"),
         ("side 1 1.5", "whole number"),
+        ("bet 7.5", "whole number of chips, not '7.5'"),
+        ("bet", "as in 'bet 25'"),
         ("side 5", "as in 'side 1 5'"),
     ],
 )

@@ -200,3 +200,22 @@ def test_the_keys_play_again_after_a_game_is_chosen_with_the_pointer(visit, url)
     page.keyboard.press("d")
     settle(page)
     assert (game(page), len(cards(page, "#hands"))) == ("umd", 2)
+
+
+def test_a_quick_tap_on_the_next_chip_counts(visit, url):
+    page = visit(url)
+    press(page, "Bet 10")
+    box = button(page, "Bet 25").bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    expect(page.locator("#bet")).to_have_text("25")
+
+
+def test_a_bet_typed_while_the_cards_are_dealt_does_not_stop_the_round(visit, url):
+    page = visit(url, script=HELD_REPLIES)
+    page.evaluate("hold()")
+    page.keyboard.type("db9\ns")
+    page.evaluate("release()")
+    expect(page.locator("#hands .outcome")).to_be_visible()
+    expect(page.locator("#any-bet")).to_be_hidden()

@@ -28,7 +28,8 @@ export function listenToAnyBet(asker) {
   dialog.addEventListener("close", restFocus);
   byId("bet-form").addEventListener("submit", (event) => {
     event.preventDefault();
-    place(input.value.trim());
+    input.value = input.value.trim();
+    if (input.reportValidity()) place(input.value);
   });
   document.addEventListener("keydown", (event) => {
     if (event.key?.toUpperCase() !== opener.getAttribute("aria-keyshortcuts") || !isForTheTable(event)) return;
@@ -47,6 +48,7 @@ function open() {
 // It closes at once, so that the keys typed next are the table's.
 function place(amount) {
   dialog.close();
+  restFocus();
   ask({ command: `bet ${amount}` }, { onRefusal: showWith });
 }
 

@@ -11,7 +11,7 @@ const MOST_WAITING = 50;
 // Returns ask(request), whose promise is kept when nothing more is waiting.
 // A request is { command }, { game }, { restart }, or {} for the page as it is.
 // With { isAgain }, a hit is made only on the hand that the last one was for.
-// With { onRefusal }, the table itself judges the request, and that function hears why it was refused.
+// With { onRefusal }, the table itself judges a request between rounds, and that function hears why it was refused.
 export function openLine({ show, showBusy, hurry }) {
   const waiting = []; // The first is being carried out.
   let working;
@@ -39,7 +39,7 @@ export function openLine({ show, showBusy, hurry }) {
   }
 
   function makesSense({ command, isAgain, onRefusal }) {
-    if (onRefusal) return true;
+    if (onRefusal) return !page.screen.in_round && !page.screen.fault;
     if (command === "hit" && isAgain && handInTurn() !== handOfLastHit) return false;
     return !command || Boolean(page && isEnabled(page.screen, command));
   }
@@ -60,10 +60,11 @@ export function openLine({ show, showBusy, hurry }) {
       const isNewTable = page && answer.visit !== page.visit;
       if (refusal || isNewTable || answer.last_page) forgetTheRest();
       page = answer;
+      const isHeard = refusal && onRefusal && makesSense({ onRefusal });
       if (page.screen.fault) showNotice((request.restart && refusal) || page.screen.fault, { restart: page.game });
       else if (isNewTable) showNotice(page.notice || "The table that this tab showed has closed. This is your table now.");
-      else showNotice(`${onRefusal ? "" : sentence(refusal)} ${page.notice}`.trim());
-      if (refusal) onRefusal?.(sentence(refusal));
+      else showNotice(`${isHeard ? "" : sentence(refusal)} ${page.notice}`.trim());
+      if (isHeard) onRefusal(sentence(refusal));
       const shown = show(page);
       if (waiting.length > 1) hurry();
       await shown;
