@@ -110,6 +110,7 @@ def test_an_engine_is_published_with_the_files_that_it_imports_and_no_others(tmp
     ("addition", "options", "words"),
     [
         ("import rich", [], ["would not start in a browser", "'rich'", "mine.py, line"]),
+        ("import curses.ascii", [], ["it lacks curses", "mine.py, line"]),
         ("open('notes.txt').close()", [], ["would not start in a browser", "notes.txt"]),
         ("SmallEngine.__init__ = lambda *arguments: 1 / 0", [], ["ZeroDivisionError"]),
         ("", ["--rules", "casino"], ["--rules"]),

@@ -23,6 +23,8 @@ resource smtpd sndhdr spwd sunau syslog telnetlib tkinter turtle turtledemo uu v
 xdrlib
 """.split()  # noqa: SIM905
 """What Pyodide lacks of the standard library of any Python that runs this one."""
+_HIDDEN_MODULE = r"import of (\S+) halted; None in sys.modules|No module.*'(\S+)' is not a package"
+"""What Python says of a module that the trial hides, and of one inside it."""
 _TRIAL = f"""
 import sys
 sys.modules.update(dict.fromkeys(set({NOT_IN_BROWSERS}) - set(sys.modules)))
@@ -86,7 +88,7 @@ def try_out(site: dict[str, bytes]) -> None:
             raise InvalidValueError(f"the game took over {_TRIAL_SECONDS} s to start") from None
     if trial.returncode:
         cause = trial.stderr.strip().rpartition("\n")[2]
-        cause = re.sub(r"import of (\S+) halted; None in sys.modules", r"it lacks \1", cause)
+        cause = re.sub(_HIDDEN_MODULE, r"it lacks \1\2", cause)
         raise InvalidValueError(
             f"the game would not start in a browser: {cause}. There it has only its own Python "
             "files, this library, and most of the standard library"
