@@ -64,7 +64,7 @@ def test_the_move_to_new_rules_waits_for_the_round_through_any_number_of_reloads
         session = resume(stored, menu("casino")).session
         page = session.page()
         assert page["game"] == "umd"
-        assert page["notice"].endswith("a new game begins: Casino, six decks.")
+        assert page["notice"].endswith("you move to another table: Casino, six decks.")
         stored = dump(session)
     page = play(session, "stand")
     assert (page["last_page"]["game"], page["game"]) == ("umd", "casino")
@@ -125,7 +125,7 @@ def test_a_version_2_session_opens_whole():
     resumed = resume(STORED_V2, menu("casino"))
     page = resumed.session.page()
     assert (resumed.is_whole, page["game"]) == (True, "umd")
-    assert page["notice"] == "Finish this round, and a new game begins: Casino, six decks."
+    assert page["notice"] == "Finish this round, and you move to another table: Casino, six decks."
     assert (account(page), page["screen"]["seats"][0]["bet"]) == ("180", 25)
     assert [past["result"][:9] for past in page["screen"]["history"]] == ["You win 5"]
     assert play(resumed.session, "stand")["game"] == "casino"

@@ -57,7 +57,7 @@ class Session:
         names = dict.fromkeys([*self.menu.games, *self.games])
         if self.next_game and controller.view.turn:
             self.notices.append(
-                f"Finish this round, and a new game begins: {title(self.next_game)}."
+                f"Finish this round, and you move to another table: {title(self.next_game)}."
             )
         notice, self.notices = " ".join(self.notices), []
         return {
