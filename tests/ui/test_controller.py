@@ -395,6 +395,13 @@ def test_a_payout_that_was_rounded_says_so(bet, words):
         ("8S AD 8H 9C", [], {}, "split", "insurance first"),
         ("TS 9D 6H 9C", [], {"double_rescue": True}, "surrender", "Only a doubled hand"),
         (
+            "2S 9D 3H 9C 4S",
+            ["hit"],
+            {"surrender": True, "double_rescue": True, "double": "never"},
+            "surrender",
+            "two cards of the deal may",
+        ),
+        (
             "TS AD 6H 9C",
             ["decline"],
             {"surrender": True, "surrender_against_ace": False},

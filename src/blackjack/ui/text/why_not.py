@@ -47,7 +47,7 @@ def why_not(view: TableView, action: Action) -> str:
         rules = _with(rules, rule, value)  # Each change is kept, since several rules may forbid it.
         if action in referee.choices(rules, hand, up):
             return reason.format(rules=view.rules)
-    if action is Action.SURRENDER and rules.double_rescue:
+    if action is Action.SURRENDER and rules.double_rescue and rules.double != "never":
         dealt = "the two cards of the deal or " if rules.surrender else ""
         return f"Only {dealt}a doubled hand may be surrendered."
     return _OTHERWISE[action]
