@@ -152,7 +152,9 @@ class CoachHandler:
             if move is None:
                 self._watch(session, number, request.tab, progress)
             elif tab == request.tab:  # The coach has seen it, and only its score was lost.
-                copy(self._coach).watch(move, progress)
+                again = copy(self._coach)
+                again.plan = copy(again.plan)
+                again.watch(move, progress)
 
     def _about_the_plan(self) -> Answer:
         if (judge := self._coach.plan) is None:
