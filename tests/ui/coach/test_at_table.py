@@ -264,6 +264,12 @@ def test_the_unit_is_the_plans_own_or_else_the_first_bet():
     assert [PlanJudge(each, plan.rules).unit for each in plans] == [25, 1, 5]
 
 
+def test_the_same_mistake_on_two_hands_is_shown_twice():
+    first, second = Lesson().play("8S 7D 8H TC 2S 2H", "split", "stand", "stand").remarks
+    assert first == second
+    assert not first.is_right
+
+
 def test_a_mistake_at_the_table_is_priced_in_chips():
     [remark] = Lesson().play("TS 6D 5H TC 4S", "hit").remarks
     assert remark.text == "Hard 15 against a 6: stand. Hitting costs 1.08 chips."
