@@ -25,7 +25,8 @@ engine: type[Any]
 """The student's file now ends by taking its class from here."""
 
 _OPTIONS = ["-s", "-q", "--tb=native", "--assert=plain", "--continue-on-collection-errors"]
-_OPTIONS += ["--import-mode=importlib", "-c", os.devnull, "--rootdir=.", "--confcutdir=."]
+_OPTIONS += ["--import-mode=importlib", "--rootdir=.", "--confcutdir=."]
+_OPTIONS += ["-c", str(Path(__file__).with_name("no_settings.ini"))]
 _UNUSED_PLUGINS = ["cacheprovider", "faulthandler", "unraisableexception", "threadexception"]
 _UNUSED_PLUGINS += ["doctest", "junitxml", "pastebin", "setuponly", "setupplan", "stepwise"]
 _OPTIONS += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
