@@ -143,7 +143,12 @@ def test_of_two_tabs_that_move_at_once_one_is_told_that_its_move_was_not_made(vi
         }""")
     for tab in tabs:
         tab.evaluate("document.querySelector('[data-command=chips]').click()")
-    expect(tabs[1].locator("#trouble")).to_contain_text("not made")
+    for tab in tabs:
+        settle(tab)
+    assert sorted("not made" in notice(tab) for tab in tabs) == [
+        False,
+        True,
+    ]  # Either may be first.
     assert [text(tab, "#account") for tab in tabs] == ["300", "300"]
 
 
