@@ -1,6 +1,7 @@
 """Marks are fair, and cannot be had for nothing."""
 
 import shutil
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from blackjack.testing.grading.faults import faulty_engines, right_engine, under
 from blackjack.testing.grading.marking import mark
 from blackjack.testing.grading.own_tests import mark_own_tests
 from blackjack.testing.grading.own_tests.pytest_suite import pytest_suite
-from blackjack.testing.grading.own_tests.suite import FROM_THE_GRADER
+from blackjack.testing.grading.own_tests.suite import FROM_THE_GRADER, CannotMarkTestsError
 from blackjack.testing.grading.scheme import Scheme
 from blackjack.testing.judging.answer_key import all_answer_keys
 from blackjack.testing.judging.verdicts import Candidate
@@ -169,6 +170,21 @@ def test_thorough_tests_catch_every_fault_even_beside_an_engine_that_does_not_lo
     result = marked(hand_in(tmp_path, "def broken(:", THOROUGH_TESTS), Scheme())
     assert [fault.__name__ for fault in result.own_tests.missed] == []
     assert (result.total, list(result.flags)) == (10, ["does-not-load"])
+
+
+def test_a_pytest_that_will_not_start_leaves_the_tests_to_the_teacher(tmp_path, monkeypatch):
+    start = "from blackjack.testing.grading.own_tests import pytest_worker as worker\n"
+    start += "worker._OPTIONS += ['--rootdir=none']; worker.main()"
+    command = [sys.executable, "-Pc", start]
+    monkeypatch.setattr("blackjack.testing.grading.own_tests.python_command", lambda _: command)
+    with pytest.raises(CannotMarkTestsError, match="would not start"):
+        own_tests(hand_in(tmp_path, engine_source(), THOROUGH_TESTS))
+
+
+def test_a_broken_conftest_is_named(tmp_path):
+    result = own_tests(hand_in(tmp_path, engine_source(), THOROUGH_TESTS, conftest="1 / 0"))
+    assert result.share == 0
+    assert "conftest.py" in result.wrong["the tests"]
 
 
 def test_loose_tests_count_beside_an_engine_that_a_browser_renamed(tmp_path):

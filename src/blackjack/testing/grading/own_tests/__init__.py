@@ -11,7 +11,7 @@ from typing import Any
 from blackjack.plumbing.crashes import printable
 from blackjack.testing.drivers.worker import STOP_ALL, Worker, python_command
 from blackjack.testing.grading.faults import faulty_engines
-from blackjack.testing.grading.own_tests.suite import Suite
+from blackjack.testing.grading.own_tests.suite import CannotMarkTestsError, Suite
 from blackjack.testing.terms import Terms
 
 TESTS_SECONDS = 180
@@ -112,6 +112,8 @@ class _Runner:
             run = {"fault": fault, "tests": self.tests, "seconds": seconds}
             request = self._suite.setup | engine | run
             if (reply := worker.ask(json.dumps(request))).endswith("\n"):
-                return dict(json.loads(reply))
+                if "trouble" in (result := dict(json.loads(reply))):
+                    raise CannotMarkTestsError(printable(result["trouble"]))
+                return result
         self.close()
         return {"passed": [], "failed": {"the tests": "they hang or end the process"}, "longest": 0}

@@ -51,9 +51,14 @@ def main() -> None:
         _start_afresh(folder, request)
         run = _Run(request["tests"], request["fault"] is not None, clock, dice)
         clock.start(request["seconds"])
-        pytest.main([*_OPTIONS, *(str(folder / file) for file in _files(request))], plugins=[run])
+        files = [str(folder / file) for file in _files(request)]
+        status = pytest.main([*_OPTIONS, *files], plugins=[run])
         clock.stop()
+        if status == pytest.ExitCode.USAGE_ERROR and not run.failed:
+            run.failed["the tests"] = "pytest could not load them, or a conftest.py beside them"
         reply = {"passed": run.passed, "failed": run.failed, "longest": clock.longest}
+        if not run.has_started:
+            reply["trouble"] = f"pytest {pytest.__version__} would not start on this machine"
         replies.write(json.dumps(reply).encode() + b"\n")
         replies.flush()
     os._exit(0)
@@ -139,9 +144,15 @@ class _Run:
     ) -> None:
         self.passed: list[str] = []
         self.failed: dict[str, str] = {}
+        self.has_started = False
         self._tests = None if tests is None else set(tests)
         self._is_faulty, self._clock, self._dice = is_faulty, clock, dice
         dice.reset()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_load_initial_conftests(self) -> None:
+        """Until now none of the student's code has run, so a failure is not theirs."""
+        self.has_started = True
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._session = session
