@@ -145,10 +145,7 @@ def test_of_two_tabs_that_move_at_once_one_is_told_that_its_move_was_not_made(vi
         tab.evaluate("document.querySelector('[data-command=chips]').click()")
     for tab in tabs:
         settle(tab)
-    assert sorted("not made" in notice(tab) for tab in tabs) == [
-        False,
-        True,
-    ]  # Either may be first.
+    assert sum("not made" in notice(tab) for tab in tabs) == 1  # Either may be first.
     assert [text(tab, "#account") for tab in tabs] == ["300", "300"]
 
 
