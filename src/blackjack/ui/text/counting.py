@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import groupby
+from typing import TypeVar
 
 from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart.cells import UP_CARDS
@@ -13,6 +14,8 @@ from blackjack.core.action import Action
 from blackjack.rules import Rules
 from blackjack.ui.text import words
 from blackjack.ui.text.words import signed_count
+
+T = TypeVar("T")
 
 _TITLES = {
     "hi-lo": "Hi-Lo",
@@ -63,8 +66,7 @@ def tags_in_words(counting: Counting, label: Callable[[int], str]) -> str:
 
 def steps(counting: Counting) -> list[tuple[range, float]]:
     """Each stretch of counts with one bet."""
-    groups = ((bet, list(each)) for bet, each in groupby(COUNTS, CardCounter(counting).bet))
-    return [(range(each[0], each[-1] + 1), bet) for bet, each in groups]
+    return _stretches(CardCounter(counting).bet)
 
 
 def stretches_of_play(counting: Counting) -> list[tuple[range, float | None, int]]:
@@ -76,8 +78,12 @@ def stretches_of_play(counting: Counting) -> list[tuple[range, float | None, int
             return None, 0
         return counter.bet(count), counter.spots(count) if counter.bet(count) else 0
 
-    groups = ((play, list(each)) for play, each in groupby(COUNTS, play_at))
-    return [(range(each[0], each[-1] + 1), *play) for play, each in groups]
+    return [(counts, *play) for counts, play in _stretches(play_at)]
+
+
+def _stretches(value_at: Callable[[int], T]) -> list[tuple[range, T]]:
+    groups = ((value, list(each)) for value, each in groupby(COUNTS, value_at))
+    return [(range(each[0], each[-1] + 1), value) for value, each in groups]
 
 
 def stretch_in_words(counts: range) -> str:
