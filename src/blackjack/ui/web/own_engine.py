@@ -100,16 +100,10 @@ def lacking_imports(engine: OwnEngine) -> Iterator[str]:
     own = {part for name in engine.files for part in Path(name).with_suffix("").parts}
     there = (sys.stdlib_module_names - {*NOT_IN_BROWSERS}) | {"blackjack", *own}
     for name, source in engine.files.items():
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Import):
-                modules = [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                modules = [node.module or ""]
-            else:
-                continue
-            for module in (each for each in modules if each.partition(".")[0] not in there):
+        for line, level, module, _ in _imports(ast.parse(source)):
+            if not level and module.partition(".")[0] not in there:
                 yield (
-                    f"{Path(name).name}, line {node.lineno}, imports {module}, which a browser's "
+                    f"{Path(name).name}, line {line}, imports {module}, which a browser's "
                     "Python lacks: that import fails if it runs"
                 )
 
@@ -120,16 +114,19 @@ def _imported_by(file: Path, folders: list[Path]) -> Iterator[Path]:
         tree = ast.parse(file.read_bytes())
     except (SyntaxError, ValueError) as error:
         raise InvalidValueError(f"cannot publish {file.name}: {error}") from None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            level, names = 0, [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            level, module = node.level, node.module or ""
-            names = [module, *(f"{module}.{alias.name}" for alias in node.names)]
-        else:
-            continue
+    for _, level, module, taken in _imports(tree):
+        names = [module, *(f"{module}.{name}" for name in taken)]
         for parts in (name.strip(".").split(".") for name in names if name):
             if level or parts[0] != "blackjack":
                 for folder in file.parents[level - 1 : level] if level else folders:
                     yield folder.joinpath(*parts[:-1], f"{parts[-1]}.py")
                     yield folder.joinpath(*parts, "__init__.py")
+
+
+def _imports(tree: ast.Module) -> Iterator[tuple[int, int, str, list[str]]]:
+    """Each one's line, its leading dots, its module, and the names that it takes from that."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((node.lineno, 0, alias.name, []) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.lineno, node.level, node.module or "", [alias.name for alias in node.names]
