@@ -33,7 +33,7 @@ from blackjack.ui.controller import Controller
 from blackjack.ui.panels import card_face
 from blackjack.ui.text import words
 from blackjack.ui.text.coach import house_edge
-from blackjack.ui.web.session import MOVES_KEPT, Session
+from blackjack.ui.web.session import Session, forget_old_moves
 
 _ASKS = ("look", "watch", "tell", "chart", "mastery", "drill", "play", "running", "true", "answer")
 _COUNT_MODES = ("off", "shown", "hidden")
@@ -140,8 +140,7 @@ class CoachHandler:
         if move and move.after.rules == session.controller.view.rules:
             self._coach.watch(move, progress)
             self._watched[number] = tab, session.moves.pop(number)
-            if len(self._watched) > MOVES_KEPT:
-                del self._watched[min(self._watched)]
+            forget_old_moves(self._watched)
 
     def _watch_missed(self, session: Session, request: Request, progress: Progress) -> None:
         if request.first_missed is None:

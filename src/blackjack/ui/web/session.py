@@ -15,7 +15,7 @@ from blackjack.ui.web.menu import Menu
 Page = dict[str, Any]
 """All that the page draws, as plain data."""
 
-MOVES_KEPT = 24
+_MOVES_KEPT = 24
 
 
 class StaleMoveError(IllegalActionError):
@@ -80,8 +80,7 @@ class Session:
         page = self._send(name) if kind == "command" else self._change_game(kind, name)
         if self.move != move:
             self._requests[move] = kind, name
-        if len(self._requests) > MOVES_KEPT:
-            del self._requests[min(self._requests)]
+            forget_old_moves(self._requests)
         return page
 
     def _why_stale(self, move: int, request: tuple[str, str]) -> str:
@@ -127,8 +126,7 @@ class Session:
     def _note(self, move: Move | None) -> None:
         if move:
             self.moves[self.move] = move
-        if len(self.moves) > MOVES_KEPT:
-            del self.moves[min(self.moves)]
+            forget_old_moves(self.moves)
 
     def _switch_to(self, game: str) -> None:
         if game not in self.games and game not in self.menu.games:
@@ -154,6 +152,11 @@ class Session:
         offered = tuple(each for each in screen.offered if each != "hint" or self.menu.has_hints)
         enabled = tuple(each for each in screen.enabled if each in offered)
         return replace(screen, offered=offered, enabled=enabled)
+
+
+def forget_old_moves(by_number: dict[int, Any]) -> None:
+    while len(by_number) > _MOVES_KEPT:
+        del by_number[min(by_number)]
 
 
 def _plain(screen: Screen) -> Any:
