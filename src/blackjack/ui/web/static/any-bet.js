@@ -16,10 +16,15 @@ export function drawAnyBet({ screen }) {
 }
 
 export function offerBets(amounts) {
-  const buttons = amounts.map((amount) => Object.assign(element("button", "", String(amount)), { type: "button" }));
-  for (const button of buttons) button.addEventListener("click", () => place(button.textContent));
-  if (byId("plans-bets").textContent !== amounts.join("")) byId("plans-bets").replaceChildren(...buttons);
-  byId("plans-bets").parentElement.hidden = !amounts.length;
+  const row = byId("plans-bets");
+  if (row.textContent !== amounts.join("")) row.replaceChildren(...amounts.map(drawBet));
+  row.parentElement.hidden = !amounts.length;
+}
+
+function drawBet(amount) {
+  const button = Object.assign(element("button", "", String(amount)), { type: "button" });
+  button.addEventListener("click", () => place(amount));
+  return button;
 }
 
 export function listenToAnyBet(asker) {
