@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from blackjack import BlackjackError, InvalidValueError, Outcome, Rules, Table
 from blackjack.analysis import advise, simulate, solve
-from blackjack.analysis.kernels import hand_graph
-from blackjack.analysis.kernels.hand_graph import ACTIONS, EMPTY_HAND
+from blackjack.analysis.graph import hand_graph
+from blackjack.analysis.graph.hand_graph import ACTIONS, EMPTY_HAND
 from blackjack.cards import DECK
 from blackjack.core import referee
 from blackjack.core.referee import Settlement

@@ -17,7 +17,7 @@ from blackjack.analysis import (
     simulate,
     solve,
 )
-from blackjack.analysis.kernels.hand_graph import ANALYSED_RULES, ENVIRONMENT_RULES, PLANNED_RULES
+from blackjack.analysis.graph.hand_graph import ANALYSED_RULES, ENVIRONMENT_RULES, PLANNED_RULES
 from blackjack.cards import DECK, format_cards
 from blackjack.envs import evaluate
 from blackjack.paytables import BUILT_IN

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from blackjack import IllegalActionError, InvalidValueError, Rules, Table, parse_cards
 from blackjack.analysis import advise, effects_of_removal, solve
-from blackjack.analysis.kernels.hand_graph import hand_graph
-from blackjack.analysis.kernels.strategy_table import tabulate_chart
+from blackjack.analysis.graph.hand_graph import hand_graph
+from blackjack.analysis.graph.strategy_table import tabulate_chart
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.cards import DECK
 from blackjack.testing import StackedRandom

@@ -10,6 +10,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from blackjack.analysis.arrays import Flags, Ints
 from blackjack.analysis.card_points import (
     POINTS,
     TypedCard,
@@ -19,8 +20,8 @@ from blackjack.analysis.card_points import (
     shoe_without,
     symbol,
 )
-from blackjack.analysis.kernels.compiling import Flags, Ints, Record
-from blackjack.analysis.kernels.hand_graph import ACTIONS, CARDS, DOUBLED, SURRENDERED
+from blackjack.analysis.graph.hand_graph import ACTIONS, CARDS, DOUBLED, SURRENDERED
+from blackjack.analysis.kernels.compiling import Record
 from blackjack.analysis.kernels.round import DEALER, PLAYING, WAIT, stake_in
 from blackjack.cards import Card
 from blackjack.core import referee

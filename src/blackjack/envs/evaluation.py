@@ -13,13 +13,13 @@ from typing import Any
 
 import numpy as np
 
+from blackjack.analysis.arrays import Bytes, Flags, Floats, Ints
 from blackjack.analysis.card_points import POINTS, full_shoe, symbol
 from blackjack.analysis.chart.cells import ROWS, UP_CARDS
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints
-from blackjack.analysis.kernels.compositions import compositions
-from blackjack.analysis.kernels.hand_graph import ACTIONS, DECLINE, HIT, INSURE, SPLIT, STAND
-from blackjack.analysis.kernels.strategy_table import StrategyTable
+from blackjack.analysis.graph.compositions import compositions
+from blackjack.analysis.graph.hand_graph import ACTIONS, DECLINE, HIT, INSURE, SPLIT, STAND
+from blackjack.analysis.graph.strategy_table import StrategyTable
 from blackjack.analysis.solver.hand_values import HandValues, Openings, exact_return
 from blackjack.analysis.solver.kernel import spread_chances
 from blackjack.analysis.solver.tables import kinds_by_composition

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from blackjack.analysis.kernels.compiling import Int, Ints, Record, Records, inlined, kernel
-from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE, INSURE, SPLIT, STAND
+from blackjack.analysis.arrays import Ints
+from blackjack.analysis.graph.hand_graph import CARDS, DECLINE, INSURE, SPLIT, STAND
+from blackjack.analysis.kernels.compiling import Int, Record, Records, inlined, kernel
 from blackjack.analysis.kernels.random_words import Word, next_word
 from blackjack.analysis.kernels.round import (
     DEALING,

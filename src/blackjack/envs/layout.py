@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from blackjack.analysis.arrays import Bytes, Flags, Floats, Ints
 from blackjack.analysis.card_points import POINTS, full_shoe, grown
-from blackjack.analysis.kernels.compiling import Bytes, Flags, Floats, Ints, Records
-from blackjack.analysis.kernels.hand_graph import (
+from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
     CARDS,
     ENVIRONMENT_RULES,
@@ -17,6 +17,7 @@ from blackjack.analysis.kernels.hand_graph import (
     hand_graph,
     refuse_rules_outside,
 )
+from blackjack.analysis.kernels.compiling import Records
 from blackjack.analysis.kernels.round import LONGEST_HAND, ROUND, RuleTables, rule_tables
 from blackjack.core import referee
 from blackjack.errors import InvalidValueError, quoted

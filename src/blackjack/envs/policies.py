@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from blackjack.analysis.arrays import Bytes, Floats, Ints
 from blackjack.analysis.card_points import POINTS, full_shoe, symbol
 from blackjack.analysis.chart.cells import (
     PLAYS,
@@ -22,8 +23,7 @@ from blackjack.analysis.chart.cells import (
     row_with_size,
 )
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.kernels.compiling import Bytes, Floats, Ints
-from blackjack.analysis.kernels.hand_graph import (
+from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
     DECLINE,
     DOUBLE,
@@ -35,7 +35,7 @@ from blackjack.analysis.kernels.hand_graph import (
     SURRENDER,
     HandGraph,
 )
-from blackjack.analysis.kernels.strategy_table import StrategyTable
+from blackjack.analysis.graph.strategy_table import StrategyTable
 from blackjack.envs.layout import Mask, Observation, action_number, graph_of, observe
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.rules import Rules

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from blackjack.analysis.kernels.compiling import Ints
+from blackjack.analysis.arrays import Ints
 from blackjack.envs.episodes import (
     DEFAULT_BETS,
     Episodes,

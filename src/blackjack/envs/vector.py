@@ -11,7 +11,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from blackjack.analysis.kernels.compiling import Flags, Floats, Ints
+from blackjack.analysis.arrays import Flags, Floats, Ints
 from blackjack.analysis.kernels.round import WAIT
 from blackjack.envs.episodes import (
     DEFAULT_BETS,

@@ -7,10 +7,10 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from blackjack.analysis.arrays import Flags, Floats
 from blackjack.analysis.card_points import PATTERNS, POINTS, example, full_shoe
-from blackjack.analysis.kernels.compiling import Flags, Floats
-from blackjack.analysis.kernels.compositions import compositions
-from blackjack.analysis.kernels.hand_graph import ACTIONS, DOUBLED, FREE_DOUBLED
+from blackjack.analysis.graph.compositions import compositions
+from blackjack.analysis.graph.hand_graph import ACTIONS, DOUBLED, FREE_DOUBLED
 from blackjack.analysis.solver import solve
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.core import referee

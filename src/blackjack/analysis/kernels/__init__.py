@@ -1,1 +1,1 @@
-"""What all compiled code shares: its set-up, the graph of hands, random words and a round."""
+"""What all compiled code shares: its set-up, counts, random words and a round."""

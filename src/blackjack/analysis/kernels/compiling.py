@@ -24,11 +24,6 @@ from numpy.typing import NDArray
 _ABOVE_THE_KERNELS = ("cli", "ui", "course", "testing")
 _FOLDERS_KEPT = 8
 
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Bytes = NDArray[np.uint8]
-Flags = NDArray[np.bool_]
 Records = NDArray[np.void]
 Record = Any
 

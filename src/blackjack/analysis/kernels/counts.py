@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from blackjack.analysis.arrays import Floats, Ints
 from blackjack.analysis.counting.system import COUNT_LIMIT, ShoeCount
-from blackjack.analysis.kernels.compiling import Floats, Int, Ints, inlined
+from blackjack.analysis.kernels.compiling import Int, inlined
 from blackjack.core.shoe import shoe_size
 
 # It undoes the rounding of floats where the count is whole: no other count comes that close.

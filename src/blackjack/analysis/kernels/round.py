@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from blackjack.analysis.kernels.compiling import Int, Ints, Record, Records, inlined, merged
-from blackjack.analysis.kernels.hand_graph import (
+from blackjack.analysis.arrays import Ints
+from blackjack.analysis.graph.hand_graph import (
     CARDS,
     DOUBLE,
     EMPTY_HAND,
@@ -24,6 +24,7 @@ from blackjack.analysis.kernels.hand_graph import (
     SURRENDERED,
     HandGraph,
 )
+from blackjack.analysis.kernels.compiling import Int, Record, Records, inlined, merged
 from blackjack.core import referee
 from blackjack.core.referee import HOLE_CARD, UP_CARD
 from blackjack.core.seat import MAX_SEATS

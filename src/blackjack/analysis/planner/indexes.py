@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from blackjack.analysis.arrays import Floats
 from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.cells import PLAYS, Cell, sized_row
 from blackjack.analysis.chart.strategy import Chart
@@ -20,8 +21,7 @@ from blackjack.analysis.counting.system import (
 )
 from blackjack.analysis.counting.tags import checked_tags, in_halves
 from blackjack.analysis.decision import Decision
-from blackjack.analysis.kernels.compiling import Floats
-from blackjack.analysis.kernels.hand_graph import PLANNED_RULES, refuse_rules_outside
+from blackjack.analysis.graph.hand_graph import PLANNED_RULES, refuse_rules_outside
 from blackjack.analysis.planner.situations import RoundStarts, Situation, TiltedShoes
 from blackjack.analysis.solver import solve
 from blackjack.core import referee

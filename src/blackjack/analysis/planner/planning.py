@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from blackjack.analysis.arrays import Floats
 from blackjack.analysis.counting.money import check_spread
 from blackjack.analysis.counting.plans import MAX_SPREAD, Plan, Trial
 from blackjack.analysis.counting.system import (
@@ -23,8 +24,7 @@ from blackjack.analysis.counting.system import (
 )
 from blackjack.analysis.counting.tags import imbalance
 from blackjack.analysis.estimate import Estimate
-from blackjack.analysis.kernels.compiling import Floats
-from blackjack.analysis.kernels.hand_graph import PLANNED_RULES, refuse_rules_outside
+from blackjack.analysis.graph.hand_graph import PLANNED_RULES, refuse_rules_outside
 from blackjack.analysis.planner.indexes import MAX_INDEXES, IndexFinder
 from blackjack.analysis.planner.ramps import (
     Counts,

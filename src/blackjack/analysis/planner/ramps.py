@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from blackjack.analysis import risk
+from blackjack.analysis.arrays import Floats
 from blackjack.analysis.counting.system import CardCounter, Counting
-from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.simulator.results import Simulation
 
 _SCALES_TRIED = 4000

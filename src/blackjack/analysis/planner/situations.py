@@ -15,15 +15,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blackjack.analysis.arrays import Floats, Ints
 from blackjack.analysis.card_points import POINTS, example, full_shoe, symbol
 from blackjack.analysis.chart.strategy import Chart, choose, rows_of
 from blackjack.analysis.counting.system import COUNTS, CardCounter, ShoeCount
 from blackjack.analysis.counting.tags import checked_tags, in_halves
 from blackjack.analysis.decision import INSURANCE_CHOICES, Decision
-from blackjack.analysis.kernels.compiling import Floats, Ints
-from blackjack.analysis.kernels.compositions import compositions
+from blackjack.analysis.graph.compositions import compositions
+from blackjack.analysis.graph.hand_graph import ACTIONS, DOUBLE, SPLIT, SURRENDER
 from blackjack.analysis.kernels.counts import count_columns, count_table
-from blackjack.analysis.kernels.hand_graph import ACTIONS, DOUBLE, SPLIT, SURRENDER
 from blackjack.analysis.solver import effects_of_removal
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.core import referee

@@ -9,18 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack.analysis.kernels.compiling import (
-    Floats,
-    Int,
-    Ints,
-    Record,
-    Records,
-    inlined,
-    kernel,
-    merged,
-)
+from blackjack.analysis.arrays import Floats, Ints
+from blackjack.analysis.graph.hand_graph import CARDS
+from blackjack.analysis.kernels.compiling import Int, Record, Records, inlined, kernel, merged
 from blackjack.analysis.kernels.counts import column_of, rough_column, scale_at
-from blackjack.analysis.kernels.hand_graph import CARDS
 from blackjack.analysis.kernels.round import RuleTables
 from blackjack.analysis.simulator.lanes import (
     lanes_below,

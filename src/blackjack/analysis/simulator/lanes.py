@@ -16,9 +16,10 @@ from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from blackjack.analysis.kernels.compiling import Floats, Int, Record, called, inlined, merged
+from blackjack.analysis.arrays import Floats
+from blackjack.analysis.graph.hand_graph import CARDS, DECLINE, INSURE
+from blackjack.analysis.kernels.compiling import Int, Record, called, inlined, merged
 from blackjack.analysis.kernels.counts import column_of, scale_at
-from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE, INSURE
 from blackjack.analysis.kernels.random_words import Word, next_word
 from blackjack.analysis.kernels.round import RuleTables, begin_round, compile_round
 from blackjack.analysis.simulator.layout import (

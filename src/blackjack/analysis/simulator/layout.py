@@ -11,18 +11,10 @@ import numpy as np
 from numpy.random import SeedSequence
 from numpy.typing import DTypeLike, NDArray
 
+from blackjack.analysis.arrays import Bytes, Flags, Floats, Ints
 from blackjack.analysis.counting.system import COUNTS
-from blackjack.analysis.kernels.compiling import (
-    Bytes,
-    Flags,
-    Floats,
-    Int,
-    Ints,
-    Record,
-    Records,
-    inlined,
-)
-from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE, FREE_DOUBLED, SINGLE
+from blackjack.analysis.graph.hand_graph import CARDS, DECLINE, FREE_DOUBLED, SINGLE
+from blackjack.analysis.kernels.compiling import Int, Record, Records, inlined
 from blackjack.analysis.kernels.round import LONGEST_HAND, ROUND
 from blackjack.core.seat import MAX_SEATS
 from blackjack.rules import MAX_HANDS

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from blackjack.analysis import risk
+from blackjack.analysis.arrays import Floats, Ints
 from blackjack.analysis.estimate import CountRow, Estimate
-from blackjack.analysis.kernels.compiling import Floats, Ints
 from blackjack.analysis.simulator.layout import (
     LEAVING,
     LOSSES,

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blackjack.analysis.arrays import Floats
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.counting.money import check_spread
 from blackjack.analysis.counting.system import COUNTS, CardCounter, Counting, counter_of
-from blackjack.analysis.kernels.compiling import Floats
 from blackjack.analysis.simulator.kernel import play_batches
 from blackjack.analysis.simulator.layout import MOMENTS, all_moments, new_tally, new_workspace
 from blackjack.analysis.simulator.results import Simulation

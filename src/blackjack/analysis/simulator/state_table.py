@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from blackjack.analysis.kernels.compiling import Int, Ints, Record, Records, inlined, kernel
-from blackjack.analysis.kernels.hand_graph import CARDS, DECLINE, INSURE, MAX_KINDS, STAKES
+from blackjack.analysis.arrays import Ints
+from blackjack.analysis.graph.hand_graph import CARDS, DECLINE, INSURE, MAX_KINDS, STAKES
+from blackjack.analysis.kernels.compiling import Int, Record, Records, inlined, kernel
 from blackjack.analysis.kernels.round import (
     DEALERS_TURN,
     DEALING,

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blackjack.analysis.arrays import Bytes, Ints
 from blackjack.analysis.card_points import PATTERNS, full_shoe
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.counting.system import COUNT_LIMIT, COUNTS, CardCounter, ShoeCount
 from blackjack.analysis.decision import Decision
-from blackjack.analysis.kernels.compiling import Bytes, Ints
-from blackjack.analysis.kernels.counts import count_table
-from blackjack.analysis.kernels.hand_graph import (
+from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
     CARDS,
     SINGLE,
@@ -22,9 +21,10 @@ from blackjack.analysis.kernels.hand_graph import (
     HandGraph,
     hand_graph,
 )
+from blackjack.analysis.graph.strategy_table import StrategyTable, for_each_choice, tabulate_chart
+from blackjack.analysis.graph.suit_bonuses import suit_chances
+from blackjack.analysis.kernels.counts import count_table
 from blackjack.analysis.kernels.round import rule_tables
-from blackjack.analysis.kernels.strategy_table import StrategyTable, for_each_choice, tabulate_chart
-from blackjack.analysis.kernels.suit_bonuses import suit_chances
 from blackjack.analysis.simulator.kernel import SimulatorTables
 from blackjack.analysis.simulator.layout import (
     FIRST_INDEX,

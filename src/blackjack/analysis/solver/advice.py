@@ -14,8 +14,8 @@ from blackjack.analysis.card_points import (
     unseen_in,
 )
 from blackjack.analysis.decision import Decision
-from blackjack.analysis.kernels.compositions import compositions
-from blackjack.analysis.kernels.hand_graph import DOUBLED, FREE_DOUBLED
+from blackjack.analysis.graph.compositions import compositions
+from blackjack.analysis.graph.hand_graph import DOUBLED, FREE_DOUBLED
 from blackjack.analysis.solver.hand_values import HandValues
 from blackjack.cards import Card
 from blackjack.core import referee

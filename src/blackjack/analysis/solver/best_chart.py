@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from blackjack.analysis.arrays import Floats, Ints
 from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.cells import (
     FREE_ROWS,
@@ -22,9 +23,8 @@ from blackjack.analysis.chart.cells import (
     row_with_size,
     total_row,
 )
-from blackjack.analysis.kernels.compiling import Floats, Ints
-from blackjack.analysis.kernels.compositions import compositions
-from blackjack.analysis.kernels.hand_graph import (
+from blackjack.analysis.graph.compositions import compositions
+from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
     DOUBLE,
     DOUBLED,

@@ -6,10 +6,10 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from blackjack.analysis.arrays import Flags, Floats, Ints
 from blackjack.analysis.card_points import PATTERNS, POINTS, in_pattern
-from blackjack.analysis.kernels.compiling import Flags, Floats, Ints
-from blackjack.analysis.kernels.compositions import compositions
-from blackjack.analysis.kernels.hand_graph import (
+from blackjack.analysis.graph.compositions import compositions
+from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
     FIRST_HAND,
     HIT,
@@ -21,8 +21,8 @@ from blackjack.analysis.kernels.hand_graph import (
     SURRENDERED,
     hand_graph,
 )
-from blackjack.analysis.kernels.strategy_table import StrategyTable
-from blackjack.analysis.kernels.suit_bonuses import (
+from blackjack.analysis.graph.strategy_table import StrategyTable
+from blackjack.analysis.graph.suit_bonuses import (
     chances_of_patterns,
     is_a_card_short,
     suit_chances,

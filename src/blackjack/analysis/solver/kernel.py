@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from blackjack.analysis.kernels.compiling import Flags, Floats, Ints, inlined, kernel, merged
-from blackjack.analysis.kernels.compositions import BUST
-from blackjack.analysis.kernels.hand_graph import (
+from blackjack.analysis.arrays import Flags, Floats, Ints
+from blackjack.analysis.graph.compositions import BUST
+from blackjack.analysis.graph.hand_graph import (
     CARDS,
     DOUBLE,
     DOUBLED,
@@ -25,6 +25,7 @@ from blackjack.analysis.kernels.hand_graph import (
     STAND,
     SURRENDERED,
 )
+from blackjack.analysis.kernels.compiling import inlined, kernel, merged
 
 BASIC_ACTIONS = 3  # Hit, stand and double.
 

@@ -13,8 +13,8 @@ from blackjack.analysis.card_points import (
 )
 from blackjack.analysis.chart.cells import ROWS, Cells
 from blackjack.analysis.chart.strategy import Chart
-from blackjack.analysis.kernels.hand_graph import hand_graph
-from blackjack.analysis.kernels.strategy_table import tabulate_chart
+from blackjack.analysis.graph.hand_graph import hand_graph
+from blackjack.analysis.graph.strategy_table import tabulate_chart
 from blackjack.analysis.solver.advice import values_of_hand
 from blackjack.analysis.solver.best_chart import ChartMaker
 from blackjack.analysis.solver.hand_values import Openings, exact_return

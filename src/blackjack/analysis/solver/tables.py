@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from blackjack.analysis.arrays import Floats, Ints
 from blackjack.analysis.card_points import example
-from blackjack.analysis.kernels.compiling import Floats, Ints
-from blackjack.analysis.kernels.compositions import BUST, compositions
-from blackjack.analysis.kernels.hand_graph import (
+from blackjack.analysis.graph.compositions import BUST, compositions
+from blackjack.analysis.graph.hand_graph import (
     EMPTY_HAND,
     FIRST_HAND,
     LATER_HAND,
@@ -15,7 +15,7 @@ from blackjack.analysis.kernels.hand_graph import (
     SURRENDERED,
     HandGraph,
 )
-from blackjack.analysis.kernels.suit_bonuses import SuitChances
+from blackjack.analysis.graph.suit_bonuses import SuitChances
 from blackjack.analysis.solver.kernel import DealerDraws, Payoffs
 
 

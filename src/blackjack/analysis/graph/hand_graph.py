@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from blackjack.analysis.arrays import Flags, Ints
 from blackjack.analysis.card_points import (
     MIXED,
     PATTERNS,
@@ -25,8 +26,7 @@ from blackjack.analysis.card_points import (
     grown,
     in_pattern,
 )
-from blackjack.analysis.kernels.compiling import Flags, Ints
-from blackjack.analysis.kernels.compositions import compositions
+from blackjack.analysis.graph.compositions import compositions
 from blackjack.cards import Card, CardSuit
 from blackjack.chips import Chips
 from blackjack.core import referee

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from blackjack.analysis.card_points import SuitsLeft
-from blackjack.analysis.kernels.hand_graph import HandGraph
+from blackjack.analysis.graph.hand_graph import HandGraph
 from blackjack.cards import Card, CardValue
 from blackjack.core.shoe import deck_of
 from blackjack.rules import Rules

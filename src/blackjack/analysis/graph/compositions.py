@@ -5,8 +5,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from blackjack.analysis.arrays import Ints
 from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.kernels.compiling import Ints
 
 BUST = -1
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blackjack.analysis.arrays import Bytes, Flags
 from blackjack.analysis.card_points import POINTS, doubled
 from blackjack.analysis.chart.strategy import Chart, choose
 from blackjack.analysis.decision import Decision
-from blackjack.analysis.kernels.compiling import Bytes, Flags
-from blackjack.analysis.kernels.hand_graph import ACTIONS, STAND, HandGraph
+from blackjack.analysis.graph.hand_graph import ACTIONS, STAND, HandGraph
 from blackjack.core.referee import STAND_OR_RESCUE
 from blackjack.events import Action
 from blackjack.hand import Hand
