@@ -15,7 +15,8 @@ from blackjack import IllegalActionError, InvalidValueError, Rules, Table, parse
 from blackjack.analysis import advise, effects_of_removal, solve
 from blackjack.analysis.graph.hand_graph import hand_graph
 from blackjack.analysis.graph.strategy_table import tabulate_chart
-from blackjack.analysis.solver.hand_values import HandValues
+from blackjack.analysis.solver.hand_values import hand_values
+from blackjack.analysis.solver.shoe_values import Split
 from blackjack.cards import DECK
 from blackjack.testing import StackedRandom
 from tests.helpers import BET_SIZES, BONUSES_WITHOUT_SUITS, any_rules, play
@@ -155,11 +156,11 @@ def expectation(rules, hand, up, shoe, play, draws=""):
 def test_a_free_split_by_a_chart_equals_exhaustive_play(pair, up, shoe, changes):
     rules = for_small_shoes(Rules.preset("free-bet", decks=3, **changes))
     chart, points = solved(rules).chart, "A23456789T".index
-    counts = [(2 * pair + shoe).count(value) for value in "A23456789T"]
+    counts = [(2 * pair + up + shoe).count(value) for value in "A23456789T"]
     strategy, start = tabulate_chart(hand_graph(rules), chart), (points(pair) + 1,) * 2
-    values = HandValues(rules, points(up) + 1, counts, [start], strategy)
+    [values] = hand_values(rules, [points(up) + 1], counts, [start], strategy)
     _, winnings = expectation(rules, 2 * pair, up, shoe, chart.action)
-    assert values.split_value(start[0], hands_held=1) == pytest.approx(float(winnings))
+    assert values.split_values([Split(start[0])]) == pytest.approx([float(winnings)])
 
 
 def for_small_shoes(rules):

@@ -18,11 +18,25 @@ from blackjack.analysis.card_points import POINTS, full_shoe, symbol
 from blackjack.analysis.chart.cells import ROWS, UP_CARDS
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.graph.compositions import compositions
-from blackjack.analysis.graph.hand_graph import ACTIONS, DECLINE, HIT, INSURE, SPLIT, STAND
+from blackjack.analysis.graph.hand_graph import (
+    ACTIONS,
+    DECLINE,
+    HIT,
+    INSURE,
+    LATER_HAND,
+    SPLIT,
+    STAND,
+    kinds_by_composition,
+)
 from blackjack.analysis.graph.strategy_table import StrategyTable
-from blackjack.analysis.solver.hand_values import HandValues, Openings, exact_return
-from blackjack.analysis.solver.kernel import spread_chances
-from blackjack.analysis.solver.tables import kinds_by_composition
+from blackjack.analysis.solver.hand_values import (
+    HandValues,
+    Openings,
+    exact_return,
+    hand_values,
+    openings_against,
+)
+from blackjack.analysis.solver.shoe_values import Holding, Split
 from blackjack.envs.layout import IS_INSURANCE, SIZES, Observation, observe, rules_from
 from blackjack.envs.policies import (
     NO_QUESTION,
@@ -64,7 +78,7 @@ def return_of(rules: Rules, answers: Bytes) -> float:
 def share_of_return(rules: Rules, answers: Bytes, up: int) -> float:
     """What the rounds against one up card add to the return."""
     strategy = questions_under(rules).strategy(answers)
-    return Openings(rules, full_shoe(rules), up, strategy).share_of_return()
+    return openings_against(rules, full_shoe(rules), strategy, [up])[0].share_of_return()
 
 
 def best_policy(rules: Rules | str) -> Policy:
@@ -108,8 +122,8 @@ def _first_answers(rules: Rules) -> tuple[Bytes, Flags]:
     is_legal = np.array([[a in each.legal for a in range(len(ACTIONS))] for each in asked])
     losses, rivals = np.where(is_legal, 0, np.inf), np.zeros_like(is_legal)
     losses[:, STAND] -= ROUNDING  # It decides the hands that the shoe is too small to deal.
-    for up in POINTS:
-        for numbers, values in _values_by_question(rules, up):
+    for openings in openings_against(rules, full_shoe(rules)):
+        for numbers, values in _values_by_question(rules, openings):
             known = (numbers != NO_QUESTION) & np.isfinite(values).any(axis=1)
             numbers, values = numbers[known], values[known]
             values = np.where(is_legal[numbers], values, -np.inf)
@@ -119,11 +133,10 @@ def _first_answers(rules: Rules) -> tuple[Bytes, Flags]:
     return losses.argmin(axis=1).astype(np.uint8), rivals
 
 
-def _values_by_question(rules: Rules, up: int) -> Iterator[tuple[Ints, Floats]]:
+def _values_by_question(rules: Rules, openings: Openings) -> Iterator[tuple[Ints, Floats]]:
     """For sets of cards: the question that each asks, and its value for each action."""
-    questions, shoe = questions_under(rules), full_shoe(rules)
+    questions, up = questions_under(rules), openings.solved.up
     on_play = questions.on_play[:, up - 1]
-    openings = Openings(rules, shoe, up)
     solved, kinds = openings.solved, kinds_by_composition(questions.graph, None)
 
     values = _for_every_action(solved.values)
@@ -136,18 +149,18 @@ def _values_by_question(rules: Rules, up: int) -> Iterator[tuple[Ints, Floats]]:
 
     for pair, splits in product(POINTS, range(1, rules.max_hands)):
         kinds = kinds_by_composition(questions.graph, pair)
-        yield on_play[splits, kinds], _after_splits(rules, up, solved.shoe, pair, splits)
+        yield on_play[splits, kinds], _after_splits(rules, up, pair, splits)
 
 
-def _after_splits(rules: Rules, up: int, shoe: Ints, pair: int, splits: int) -> Floats:
+def _after_splits(rules: Rules, up: int, pair: int, splits: int) -> Floats:
     """The values of a split hand, with a card of the pair in each of the other hands."""
-    children, card, left = compositions().children, pair - 1, shoe.copy()
+    children, card, left = compositions().children, pair - 1, full_shoe(rules)
     starts = children[children[0, card]]
     left[card] -= splits
-    solved = HandValues(rules, up, left, starts, split_card=pair, is_first_hand=False)
+    [solved] = hand_values(rules, [up], left, starts, holding=Holding(pair, LATER_HAND))
     values = _for_every_action(solved.values)
-    if left[card] >= 2:
-        values[starts[card], SPLIT] = solved.split_value(pair, hands_held=rules.max_hands - 1)
+    if solved.shoe[card] >= 2:
+        [values[starts[card], SPLIT]] = solved.split_values([Split(pair, rules.max_hands - 1)])
     return values
 
 
@@ -193,8 +206,7 @@ def state_values(policy: Policy, rules: Rules | str) -> dict[tuple[int, ...], fl
     rules = rules_from(rules)
     strategy = questions_under(rules).strategy(answers_of(policy, rules))
     values: dict[tuple[int, ...], float] = {}
-    for up in POINTS:
-        openings = Openings(rules, full_shoe(rules), up, strategy)
+    for openings in openings_against(rules, full_shoe(rules), strategy):
         for seen, value in (*_at_insurance(openings), *_in_play(openings, strategy)):
             values[tuple(seen)] = value
     return dict(sorted(values.items()))
@@ -215,12 +227,12 @@ def _in_play(openings: Openings, strategy: StrategyTable) -> Iterator[tuple[Obse
     # These weigh the cards behind an observation that the policy's own play never leads to.
     by_hitting = _chances_of_holding(openings, first.graph.legal[0, first.up - 1, :, HIT])
     possible = np.flatnonzero(by_hitting)
-    solved = HandValues(first.rules, first.up, first.shoe, possible, strategy)
+    [solved] = hand_values(first.rules, [first.up], full_shoe(first.rules), possible, strategy)
     values = solved.values.max(axis=1)
     values[openings.hands] = openings.values.max(axis=1)
     for seen, hands in _by_observation(solved, possible).items():
         weights = by_policy[hands] if by_policy[hands].any() else by_hitting[hands]
-        in_play = [solved.chance_of_play(compositions().points[hand]) for hand in hands]
+        in_play = solved.chance_of_play(np.array(hands))
         yield seen, float(weights @ values[hands] / (weights @ in_play))
 
 
@@ -228,8 +240,7 @@ def _chances_of_holding(openings: Openings, kind_hits: Flags) -> Floats:
     hands, solved = compositions(), openings.solved
     chances = np.zeros(len(hands))
     chances[openings.hands] = openings.chances
-    spread_chances(hands.children, hands.counts, solved.shoe, kind_hits[solved.kinds], chances)
-    return chances
+    return hands.spread(chances, kind_hits[solved.kinds], solved.shoe)
 
 
 def _by_observation(

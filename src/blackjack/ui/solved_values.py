@@ -3,16 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache, partial
-from itertools import combinations_with_replacement
 
 import numpy as np
 
 from blackjack.analysis.arrays import Flags, Floats
 from blackjack.analysis.card_points import PATTERNS, POINTS, example, full_shoe
 from blackjack.analysis.graph.compositions import compositions
-from blackjack.analysis.graph.hand_graph import ACTIONS, DOUBLED, FREE_DOUBLED
+from blackjack.analysis.graph.hand_graph import (
+    ACTIONS,
+    DOUBLED,
+    FIRST_HAND,
+    FREE_DOUBLED,
+    LATER_HAND,
+    hand_graph,
+)
 from blackjack.analysis.solver import solve
-from blackjack.analysis.solver.hand_values import HandValues
+from blackjack.analysis.solver.dealers import dealers_with
+from blackjack.analysis.solver.hand_values import TWO_CARDS, HandValues, hand_values
+from blackjack.analysis.solver.shoe_values import Holding
 from blackjack.core import referee
 from blackjack.events import Action
 from blackjack.hand import Hand
@@ -36,7 +44,7 @@ def solved_value_table(rules: Rules) -> ValueTable:
         rules=rules,
         chart=solution.chart,
         chart_return=solution.chart_return(),
-        dealer_busts={up: _chance_of_dealer_bust(rules, up) for up in POINTS},
+        dealer_busts=_chances_of_dealer_bust(rules),
         value_slice=cache(partial(_SolvedSlice, rules)),
     )
 
@@ -44,25 +52,11 @@ def solved_value_table(rules: Rules) -> ValueTable:
 class _SolvedSlice(Mapping[str, Mapping[str, float]]):
     def __init__(self, rules: Rules, key: SliceKey) -> None:
         up, split_card, lacks_first_bet, is_free = key
-        shoe = full_shoe(rules)
-        shoe[up - 1] -= 1
-        starts = [
-            (first, second)
-            for first, second in combinations_with_replacement(POINTS, 2)
-            if split_card in (0, first, second)
-        ]
-        is_first_hand = not (lacks_first_bet or is_free)
-        solved = HandValues(
-            rules,
-            up,
-            shoe,
-            starts,
-            split_card=split_card or None,
-            is_first_hand=is_first_hand,
-            is_free=is_free,
-        )
-        holes = solved.shoe - compositions().counts
-        chance_of_play = holes @ ~solved.tables.is_peeked / holes.sum(axis=1)
+        starts = [each for each in TWO_CARDS if split_card in (0, *each)]
+        bet = LATER_HAND if lacks_first_bet or is_free else FIRST_HAND
+        holding = Holding(split_card or None, bet, is_free)
+        [solved] = hand_values(rules, [up], full_shoe(rules), starts, holding=holding)
+        chance_of_play = solved.chance_of_play(np.arange(len(compositions())))
         self._is_reached = np.asarray(np.isfinite(solved.values).any(axis=1))
         self._values = solved.values / np.where(self._is_reached, chance_of_play, 1)[:, None]
         self._doubled = _after_doubles(solved, self._is_reached, chance_of_play, is_free)
@@ -98,16 +92,18 @@ def _opening_plays(
     """The plays that only two cards have: splits, surrender, insurance and hits by their suits."""
     is_split = bool(key.split_card)
     hand, plays = example(*points, is_split=is_split, is_free=key.is_free), {}
+    number = compositions().find(points)
+    chance_of_play = float(solved.chance_of_play(number))
     for pattern, value in zip(PATTERNS, solved.hits_by_suits(points), strict=False):
         if value > -np.inf:
-            plays[hit_in(pattern)] = value / solved.chance_of_play(points)
+            plays[hit_in(pattern)] = value / chance_of_play
     for held in range(2, rules.max_hands) if is_split else [1]:
         legal = referee.choices(rules, hand, solved.up, held)
         wanted = [action for action in legal if action in (Action.SPLIT, Action.SURRENDER)]
         for action, value in solved.action_values(points, wanted, held).items():
-            plays[play_name(action, held)] = float(value / solved.chance_of_play(points))
+            plays[play_name(action, held)] = value / chance_of_play
     if referee.offers_insurance(rules, solved.up) and not is_split:
-        plays[str(Action.INSURE)] = float(solved.insurance_values(compositions().find(points)))
+        plays[str(Action.INSURE)] = float(solved.insurance_values(number))
         plays[str(Action.DECLINE)] = 0.0
     return plays
 
@@ -128,24 +124,13 @@ def _after_doubles(
     return plays
 
 
-def _chance_of_dealer_bust(rules: Rules, up: int) -> float:
-    shoe, standing = full_shoe(rules), Hand(example(10, 6).cards, stake=1)
-
-    def draws(held: tuple[int, ...]) -> dict[tuple[int, ...], int]:
-        left = {points: shoe[points - 1] - held.count(points) for points in POINTS}
-        return {tuple(sorted((*held, points))): n for points, n in left.items() if n}
-
-    def average(hands: dict[tuple[int, ...], int]) -> float:
-        return sum(ways * chance(held) for held, ways in hands.items()) / sum(hands.values())
-
-    @cache
-    def chance(held: tuple[int, ...]) -> float:
-        dealer = example(*held)
-        if referee.dealer_draws(rules, dealer):
-            return average(draws(held))
-        return float(dealer.is_bust and referee.settle(rules, standing, dealer, 1).net > 0)
-
-    dealt = draws((up,)).items()
-    return average(
-        {two: n for two, n in dealt if not referee.peek_ends_round(rules, example(*two))}
-    )
+def _chances_of_dealer_bust(rules: Rules) -> dict[int, float]:
+    """By up card, once the peek is passed. A bust that pays nobody does not count."""
+    graph, shoe = hand_graph(rules), np.array(full_shoe(rules), np.float64)[:, None]
+    dealers = dealers_with(graph, tuple((up,) for up in POINTS))
+    standing, is_bust = Hand(example(10, 6).cards, stake=1), np.zeros(graph.ending.max() + 1)
+    for hand, ending in zip(graph.hands, graph.ending, strict=True):
+        if hand.is_bust and not hand.is_free:
+            is_bust[ending] = referee.settle(rules, standing, hand, 1).net > 0
+    chances = dealers.values(is_bust, shoe) / dealers.values(np.ones_like(is_bust), shoe)
+    return dict(zip(POINTS, chances[:, 0].tolist(), strict=True))

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from blackjack.analysis.arrays import Ints
+from blackjack.analysis.arrays import Flags, Floats, Ints
 from blackjack.analysis.card_points import POINTS
 
 BUST = -1
@@ -30,8 +30,11 @@ class Compositions:
         keys, _, self._parents, self._last_cards = np.array(found, np.int64).T
         self.children = np.array(children, np.int64)
         self.counts: Ints = keys[:, None] // np.array([*_UNIT.values()]) % 32
+        self.copies: Floats = np.ascontiguousarray(self.counts.T, np.float64)
+        """The same by card first, and ready for arithmetic on chances."""
         self.sizes: Ints = self.counts.sum(axis=1)
-        self.by_size = [np.flatnonzero(self.sizes == size) for size in range(self.sizes[-1] + 1)]
+        edges = np.searchsorted(self.sizes, range(self.sizes[-1] + 2)).tolist()
+        self.by_size = list(map(slice, edges, edges[1:]))
 
     def __len__(self) -> int:
         return len(self.children)
@@ -56,6 +59,20 @@ class Compositions:
         for level in self.by_size[1:]:
             kinds[level] = edges[kinds[self._parents[level]], self._last_cards[level]]
         return kinds
+
+    def spread(self, starts: Floats, draws: Flags, shoe: Ints | None = None) -> Floats:
+        """From the chance of starting with each hand, to that of holding it at some point.
+
+        Without a shoe, every card counts as certain, which gives the number of ways to each hand.
+        """
+        held = np.append(starts, 0)  # The last is for BUST.
+        for level in self.by_size:
+            hands = level.start + np.flatnonzero(draws[level] & (held[level] > 0))
+            if len(hands):
+                left = np.ones(len(POINTS)) if shoe is None else shoe - self.counts[hands]
+                chances = left if shoe is None else left / left.sum(axis=1, keepdims=True)
+                np.add.at(held, self.children[hands].ravel(), (held[hands, None] * chances).ravel())
+        return held[:-1]
 
 
 compositions = cache(Compositions)

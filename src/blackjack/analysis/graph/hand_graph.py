@@ -26,7 +26,7 @@ from blackjack.analysis.card_points import (
     grown,
     in_pattern,
 )
-from blackjack.analysis.graph.compositions import compositions
+from blackjack.analysis.graph.compositions import BUST, compositions
 from blackjack.cards import Card, CardSuit
 from blackjack.chips import Chips
 from blackjack.core import referee
@@ -349,6 +349,19 @@ def _graph(rules: Rules, largest_size: int) -> HandGraph:
     graph = HandGraph(rules, largest_size)
     check_kinds(rules, graph.hands, graph.grown)
     return graph
+
+
+@lru_cache(maxsize=160)
+def kinds_by_composition(graph: HandGraph, split_card: int | None, is_free: bool = False) -> Ints:
+    """The kind of each composition: unsplit, or as a hand that began with this split card."""
+    hands = compositions()
+    if split_card is None:
+        return hands.kinds_after(graph.grown, EMPTY_HAND)
+    kinds = np.zeros(len(hands), np.int64)
+    with_card = hands.children[:, split_card - 1]
+    after = hands.kinds_after(graph.grown, graph.kind_of(_half(split_card, is_free)))
+    kinds[with_card[with_card != BUST]] = after[with_card != BUST]
+    return kinds
 
 
 def _may_rescue(rules: Rules, hand: Hand) -> bool:

@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
+
+from blackjack.analysis.arrays import Floats
 from blackjack.analysis.card_points import SuitsLeft
-from blackjack.analysis.graph.hand_graph import HandGraph
+from blackjack.analysis.graph.hand_graph import SINGLE, HandGraph
 from blackjack.cards import Card, CardValue
 from blackjack.core.shoe import deck_of
 from blackjack.rules import Rules
@@ -25,6 +28,15 @@ def suit_chances(rules: Rules, graph: HandGraph, held: tuple[Card, ...] = ()) ->
         (score, tuple(left.chances(values_worth(to_come), held)))
         for score, to_come in _within_reach(graph, points).items()
     )
+
+
+@lru_cache(maxsize=256)
+def payoffs_in_bets(graph: HandGraph, chances: SuitChances) -> Floats:
+    """As `graph.net`, where a bonus for suits counts by its chance."""
+    nets = graph.net.astype(np.float64)
+    for score, by_pattern in chances:
+        nets[:, SINGLE, score] = np.tensordot(by_pattern, graph.net_by_suits[score], 1)
+    return nets / graph.units_per_bet
 
 
 def is_a_card_short(graph: HandGraph, points: Sequence[int]) -> bool:

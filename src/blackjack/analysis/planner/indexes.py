@@ -71,7 +71,7 @@ class IndexFinder:
     ) -> None:
         self.rules, self.chart = rules, chart
         self.shoes = TiltedShoes(rules, in_halves(checked_tags(tags)))
-        self.values = cache(lambda up: self.shoes.values(chart, up, is_wanted))
+        self.values = self.shoes.values(chart, is_wanted)
 
     def appraiser(
         self, counting: Counting, is_wanted: Callable[[Decision], bool] = lambda decision: True
@@ -89,7 +89,7 @@ class Appraiser:
 
         @cache
         def against(up: int) -> list[Situation]:
-            wanted = (each for each in finder.values(up) if is_wanted(each.decision))
+            wanted = (each for each in finder.values[up] if is_wanted(each.decision))
             return starts.situations(finder.chart, wanted)
 
         self._against = against

@@ -9,8 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
-from itertools import combinations_with_replacement
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,14 +24,14 @@ from blackjack.analysis.graph.compositions import compositions
 from blackjack.analysis.graph.hand_graph import ACTIONS, DOUBLE, SPLIT, SURRENDER
 from blackjack.analysis.kernels.counts import count_columns, count_table
 from blackjack.analysis.solver import effects_of_removal
-from blackjack.analysis.solver.hand_values import HandValues
+from blackjack.analysis.solver.hand_values import TWO_CARDS, HandValues, hand_values
+from blackjack.analysis.solver.shoe_values import Split
 from blackjack.core import referee
 from blackjack.events import Action
 from blackjack.rules import Rules
 
 Points = tuple[int, ...]
 
-_OPENINGS = list(combinations_with_replacement(POINTS, 2))
 _RAREST_HAND = 2e-6
 _SHARES_OF_THE_WIDEST_TILT = (0.1, 0.2, 0.35, 0.55, 0.75, 1)
 _WIDEST_TILT, _MOST_TAKEN_FROM_A_CARD = 0.5, 0.85
@@ -75,24 +74,34 @@ class TiltedShoes:
         self._ideal = self.full * (1 - np.outer(self.tilts, self.tags))
 
     def values(
-        self, chart: Chart, up: int, is_wanted: Callable[[Decision], bool]
-    ) -> list[TiltedValues]:
-        """Shoes hold whole cards, so what rounding moves is put back by each card's own effect."""
-        chances = {each: p for each, p in self._decisions(chart, up) if is_wanted(each)}
-        if not chances:
-            return []
+        self, chart: Chart, is_wanted: Callable[[Decision], bool]
+    ) -> dict[int, list[TiltedValues]]:
+        """By up card.
+
+        Shoes hold whole cards, so what rounding moves is put back by each card's own effect.
+        """
+        wanted = {
+            up: chances
+            for up in POINTS
+            if (chances := {each: p for each, p in self._decisions(chart, up) if is_wanted(each)})
+        }
+        plays = {up: _plays(chances) for up, chances in wanted.items()}
         whole = np.maximum(np.rint(self._ideal), 1).astype(np.int64)
-        plays = [(each.points, action) for each in chances for action in each.legal]
-        hands = compositions().find_all(points for points, _ in plays)
-        actions = np.array([ACTIONS.index(action) for _, action in plays])
-        values_in = partial(self._values, up, hands, actions)
-        solved = np.array(list(map(values_in, whole)))
-        one_more = self.full + np.eye(len(POINTS), dtype=np.int64)
-        effects = [values_in(shoe) - solved[len(whole) // 2] for shoe in one_more]
-        values = solved + (self._ideal - whole) @ np.array(effects)
-        ends = np.cumsum([len(decision.legal) for decision in chances])
-        by_hand = np.split(values, ends[:-1], axis=1)
-        return list(map(TiltedValues, chances, chances.values(), by_hand))
+        by_shoe = [
+            {
+                each.up: _values(each, *plays[each.up])
+                for each in hand_values(self.rules, [*wanted], shoe, TWO_CARDS)
+            }
+            for shoe in (*whole, *(self.full + np.eye(len(POINTS), dtype=np.int64)))
+        ]
+        found: dict[int, list[TiltedValues]] = {up: [] for up in POINTS}
+        for up, chances in wanted.items():
+            solved, with_one_more = np.split(np.array([each[up] for each in by_shoe]), [len(whole)])
+            values = solved + (self._ideal - whole) @ (with_one_more - solved[len(whole) // 2])
+            ends = np.cumsum([len(decision.legal) for decision in chances])
+            by_hand = np.split(values, ends[:-1], axis=1)
+            found[up] = list(map(TiltedValues, chances, chances.values(), by_hand))
+        return found
 
     def insurance(self) -> Iterator[TiltedValues]:
         for points, chance in self._openings(up=1).items():
@@ -127,21 +136,25 @@ class TiltedShoes:
                         hitting[points] = chance
             reached = self._with_another_card(hitting, up)
 
-    def _values(self, up: int, hands: Ints, actions: Ints, shoe: Ints) -> Floats:
-        """Of each composition in `hands`, with the action in the same place."""
-        left = shoe.copy()
-        left[up - 1] -= 1
-        position = HandValues(self.rules, up, left.tolist(), _OPENINGS)
-        is_possible = (compositions().counts[hands] <= left).all(axis=1)
-        values = np.where(is_possible, position.values[hands, actions.clip(max=DOUBLE)], np.nan)
-        surrenders = is_possible & (actions == SURRENDER)
-        values[surrenders] = position.surrender_values(hands[surrenders])
-        for at in np.flatnonzero(is_possible & (actions == SPLIT)).tolist():
-            pair = compositions().points[hands[at]][0]
-            # The solver splits again whenever it may, which is too often for tens.
-            held = max(1, self.rules.max_hands - 1) if pair == 10 else 1
-            values[at] = position.split_value(pair, held)
-        return values
+
+def _plays(decisions: Iterable[Decision]) -> tuple[Ints, Ints]:
+    """The composition and the action, for each legal action of each decision."""
+    plays = [(each.points, action) for each in decisions for action in each.legal]
+    hands = compositions().find_all(points for points, _ in plays)
+    return hands, np.array([ACTIONS.index(action) for _, action in plays])
+
+
+def _values(solved: HandValues, hands: Ints, actions: Ints) -> Floats:
+    """Of each composition in `hands`, with the action in the same place."""
+    is_possible = (compositions().counts[hands] <= solved.shoe).all(axis=1)
+    values = np.where(is_possible, solved.values[hands, actions.clip(max=DOUBLE)], np.nan)
+    surrenders, splits = (is_possible & (actions == each) for each in (SURRENDER, SPLIT))
+    values[surrenders] = solved.surrender_values(hands[surrenders])
+    pairs = [compositions().points[hand][0] for hand in hands[splits]]
+    # The solver splits again whenever it may, which is too often for tens.
+    last = max(1, solved.rules.max_hands - 1)
+    values[splits] = solved.split_values([Split(pair, last if pair == 10 else 1) for pair in pairs])
+    return values
 
 
 class Situation(NamedTuple):

@@ -15,8 +15,9 @@ from blackjack.analysis.card_points import (
 )
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.graph.compositions import compositions
-from blackjack.analysis.graph.hand_graph import DOUBLED, FREE_DOUBLED
-from blackjack.analysis.solver.hand_values import HandValues
+from blackjack.analysis.graph.hand_graph import DOUBLED, FIRST_HAND, FREE_DOUBLED, LATER_HAND
+from blackjack.analysis.solver.hand_values import HandValues, hand_values
+from blackjack.analysis.solver.shoe_values import Holding
 from blackjack.cards import Card
 from blackjack.core import referee
 from blackjack.core.view import TableView
@@ -87,7 +88,7 @@ class _Advice:
     def values(self) -> dict[Action, float]:
         values = {}
         for solved, value, action in self._before_peek(self._decision):
-            if not (chance := solved.chance_of_play(self._points)):
+            if not (chance := float(solved.chance_of_play(compositions().find(self._points)))):
                 raise InvalidValueError("every unseen card would have given the dealer a blackjack")
             values[action] = value / chance
         return values
@@ -96,7 +97,7 @@ class _Advice:
         hand, legal = compositions().find(self._points), self._decision.legal
         plays = self._before_peek(_with_a_choice(self._rules, self._decision.hand, self._up))
         base = max(value + float(solved.peek_values(hand)) for solved, value, _ in plays)
-        side_bet = float(self._solve(self._unseen, starts=[]).insurance_values(hand))
+        side_bet = float(self._solve(self._unseen, []).insurance_values(hand))
         return {action: base + side_bet if action is Action.INSURE else base for action in legal}
 
     def _before_peek(self, decision: Decision) -> Iterable[tuple[HandValues, float, Action]]:
@@ -104,7 +105,7 @@ class _Advice:
         for action in decision.legal:
             may_run_out = self._may_run_out(action)
             self.is_exact &= not may_run_out
-            solved = solve_for(action is Action.SPLIT, may_run_out)
+            solved = solve_for(() if action is Action.SPLIT else self._with_suits, may_run_out)
             if decision.hand.is_doubled:
                 stake = DOUBLED if decision.own_bets == 2 else FREE_DOUBLED
                 hands = compositions().find_all([self._points])
@@ -113,27 +114,19 @@ class _Advice:
                 [value] = solved.action_values(self._points, [action], decision.hands_held).values()
             yield solved, value, action
 
-    def _solve_for(self, a_split: bool, with_discards: bool) -> HandValues:
-        starts = [(self._points[0], card) for card in POINTS] if a_split else [self._points]
-        unseen = self._off_table if with_discards else self._unseen
-        return self._solve(unseen, starts, () if a_split else self._with_suits)
+    def _solve_for(self, held: tuple[Card, ...], with_discards: bool) -> HandValues:
+        may_split = Action.SPLIT in self._decision.legal and not held
+        starts = [(self._points[0], card) for card in POINTS] if may_split else [self._points]
+        return self._solve(self._off_table if with_discards else self._unseen, starts, held)
 
     def _solve(
         self, unseen: list[int], starts: Iterable[tuple[int, ...]], held: tuple[Card, ...] = ()
     ) -> HandValues:
-        hand, is_first_hand = self._decision.hand, self._decision.is_first_hand
-        shoe = [count + self._points.count(points) for points, count in enumerate(unseen, 1)]
-        split_card = self._points[0] if hand.is_split else None
-        return HandValues(
-            self._rules,
-            self._up,
-            shoe,
-            starts,
-            split_card=split_card,
-            is_first_hand=is_first_hand,
-            is_free=hand.is_free,
-            held=held,
-        )
+        hand, showing = self._decision.hand, (*self._points, self._up)
+        shoe = [count + showing.count(points) for points, count in enumerate(unseen, 1)]
+        bet = FIRST_HAND if self._decision.is_first_hand else LATER_HAND
+        holding = Holding(self._points[0] if hand.is_split else None, bet, hand.is_free)
+        return hand_values(self._rules, [self._up], shoe, starts, holding=holding, held=held)[0]
 
     def _may_run_out(self, action: Action) -> bool:
         """Whether the hand and the dealer could use up the unseen cards and still want one."""

@@ -33,10 +33,10 @@ from blackjack.analysis.graph.hand_graph import (
     STAND,
     SURRENDER,
     HandGraph,
+    kinds_by_composition,
 )
-from blackjack.analysis.solver import kernel
 from blackjack.analysis.solver.hand_values import Openings
-from blackjack.analysis.solver.tables import kinds_by_composition
+from blackjack.analysis.solver.recursion import BASIC_ACTIONS
 from blackjack.events import Action
 from blackjack.rules import Rules
 
@@ -52,7 +52,7 @@ def free_codes(openings: Openings) -> Iterator[tuple[str, str]]:
     """Each play is set against standing, over the hands of its row that may make it."""
     graph = openings.solved.graph
     by_hitting: dict[str, float] = defaultdict(float)
-    by_doubling: dict[str, Floats] = defaultdict(lambda: np.zeros(kernel.BASIC_ACTIONS))
+    by_doubling: dict[str, Floats] = defaultdict(lambda: np.zeros(BASIC_ACTIONS))
     for pair, weight in _free_splits(openings):
         values, kinds = openings.solved.free_values(pair), kinds_by_composition(graph, pair, True)
         chances = _chances_after_a_split(openings, pair, values) * weight
@@ -105,8 +105,7 @@ def _chances_after_a_split(openings: Openings, pair: int, values: Floats) -> Flo
     chances, hits = np.zeros(len(hands)), values.argmax(axis=1) == HIT
     for second in (points for points in POINTS if points != pair):
         chances[hands.find((pair, second))] = shoe[second - 1] / shoe.sum()
-    kernel.spread_chances(hands.children, hands.counts, shoe, hits, chances)
-    return chances + UNREACHED
+    return hands.spread(chances, hits, shoe) + UNREACHED
 
 
 class ChartMaker:
@@ -163,8 +162,7 @@ def _chances(openings: Openings) -> Floats:
     chances, best = np.zeros(len(hands)), openings.values.argmax(axis=1)
     chances[openings.hands] = openings.chances * ((best != SPLIT) & (best != DOUBLE))
     hits = (values[:, HIT] > values[:, STAND]) & (values[:, HIT] >= values[:, DOUBLE])
-    kernel.spread_chances(hands.children, hands.counts, openings.solved.shoe, hits, chances)
-    return chances + UNREACHED
+    return hands.spread(chances, hits, openings.solved.shoe) + UNREACHED
 
 
 def _hit_or_stand(openings: Openings, chances: Floats, two_cards_first: bool) -> dict[str, int]:
@@ -223,11 +221,11 @@ def _sized_codes(
     hands = np.flatnonzero((values[:, HIT] > -np.inf) & (sizes > 2))
     keys = sizes[hands] * len(ROWS) + _row_numbers(openings.solved.graph)[hands]
     keys, groups = np.unique(keys, return_inverse=True)
-    sums = np.zeros((len(keys), kernel.BASIC_ACTIONS))
+    sums = np.zeros((len(keys), BASIC_ACTIONS))
     np.add.at(sums, groups, values[hands] * chances[hands, None])
     for key, value in zip(keys.tolist(), sums.tolist(), strict=True):
         size, row = key // len(ROWS), ROWS[key % len(ROWS)]
-        legal = [action for action in range(kernel.BASIC_ACTIONS) if value[action] > -np.inf]
+        legal = [action for action in range(BASIC_ACTIONS) if value[action] > -np.inf]
         usual = next(a for a in map(ACTIONS.index, PLAYS[column[row]]) if a in legal)
         best, fallback = max(legal, key=value.__getitem__), max(HIT, STAND, key=value.__getitem__)
         yield (

@@ -17,7 +17,7 @@ from blackjack.analysis.graph.hand_graph import hand_graph
 from blackjack.analysis.graph.strategy_table import tabulate_chart
 from blackjack.analysis.solver.advice import values_of_hand
 from blackjack.analysis.solver.best_chart import ChartMaker
-from blackjack.analysis.solver.hand_values import Openings, exact_return
+from blackjack.analysis.solver.hand_values import exact_return, openings_against
 from blackjack.cards import Card
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.events import Action
@@ -84,8 +84,7 @@ def effects_of_removal(rules: Rules) -> dict[str, float]:
 
 def _solved(rules: Rules, shoe: list[int]) -> tuple[float, Cells]:
     total, maker = 0.0, ChartMaker(rules)
-    for up in (up for up in POINTS if shoe[up - 1]):
-        openings = Openings(rules, shoe, up)
+    for openings in openings_against(rules, shoe):
         total += openings.share_of_return()
         maker.add_column(openings)
     if maker.is_whole:
