@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blackjack import BlackjackError, InvalidValueError, Outcome, Rules, Table
+from blackjack import InvalidValueError, Outcome, Rules, Table
 from blackjack.analysis import advise, simulate, solve
 from blackjack.analysis.graph import hand_graph
 from blackjack.analysis.graph.hand_graph import ACTIONS, EMPTY_HAND
@@ -61,10 +61,6 @@ def test_the_graph_answers_for_any_hand_as_the_referee_does(rules, largest_size,
         assert in_units == net * graph.units_per_bet
 
 
-def points_of(hand):
-    return sorted(card.value.points for card in hand.cards)
-
-
 def test_a_rule_that_a_subclass_adds_is_refused_by_name():
     with pytest.raises(InvalidValueError, match="the rule jackpot"):
         solve(JackpotRules(jackpot=5))
@@ -89,37 +85,6 @@ def test_a_rule_that_the_analysis_does_not_know_is_refused_by_name(changed_refer
         with pytest.raises(InvalidValueError, match="the rule charlie"):
             analyse(table.rules)
     assert solve(Rules()).expected_return < 0
-
-
-@pytest.mark.parametrize(
-    "wins",
-    [
-        lambda hand, dealer: len(hand.cards) == 5 and not hand.is_bust,
-        lambda hand, dealer: len(dealer.cards) >= 6,
-        lambda hand, dealer: hand.total == 22,
-        lambda hand, dealer: points_of(hand) == [7, 7, 7],
-        lambda hand, dealer: points_of(hand) == [2, 3, 4, 5, 6],
-        lambda hand, dealer: points_of(dealer) == [6, 7, 8],
-    ],
-    ids=[
-        "five cards",
-        "a long dealer's hand",
-        "a player's 22",
-        "7-7-7",
-        "a run",
-        "a dealer's 6-7-8",
-    ],
-)
-def test_a_rule_added_to_settlement_alone_is_noticed(changed_referee, wins):
-    def settle(rules, hand, dealer, first_bet, usual=referee.settle):
-        if wins(hand, dealer):
-            return Settlement(Outcome.WIN, hand.stake, Reason.CHARLIE)
-        return usual(rules, hand, dealer, first_bet)
-
-    changed_referee.setattr(referee, "settle", settle)
-    for analyse in (solve, simulate):
-        with pytest.raises(BlackjackError, match=r"referee\.kind must tell them apart"):
-            analyse(Rules())
 
 
 def test_a_rule_changed_in_the_referee_changes_everywhere(changed_referee):

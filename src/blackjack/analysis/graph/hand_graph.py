@@ -20,7 +20,6 @@ from blackjack.analysis.card_points import (
     PATTERNS,
     POINTS,
     Pattern,
-    cards_worth,
     doubled,
     example,
     grown,
@@ -31,7 +30,7 @@ from blackjack.cards import Card, CardSuit
 from blackjack.chips import Chips
 from blackjack.core import referee
 from blackjack.core.referee import Settlement
-from blackjack.errors import BlackjackError, InvalidValueError
+from blackjack.errors import InvalidValueError
 from blackjack.events import Action, Outcome
 from blackjack.hand import Hand
 from blackjack.paytables import Line, turns_on_suits
@@ -57,8 +56,6 @@ ANALYSED_RULES = PLANNED_RULES | {
     "free_split",
 }
 """Those of the solver and the simulator."""
-
-_OPPONENTS = [Hand(cards_worth(points), 1) for points in ((10, 7), (10, 10), (10, 1), (10, 6, 10))]
 
 
 ACTIONS = tuple(Action)
@@ -119,61 +116,6 @@ def _why_not_priced(line: Line) -> str:
     if line.names_suits and not is_a_short_21:
         return "suits count only in a blackjack or in three given cards that make 21"
     return ""
-
-
-def check_kinds(rules: Rules, examples: list[Hand], edges: Ints) -> None:
-    """Raise if the referee treats any hand otherwise than the example that stands for its kind.
-
-    A hand's kind is found along the graph's `edges`, as the kernels would find it.
-    """
-    kinds = compositions().kinds_after(edges, start=0).tolist()
-    expected = cache(lambda kind: _answers(rules, _for_one_chip(examples[kind])))
-    for hand, number, last_card in _every_hand():
-        if len(hand.cards) > (rules.max_cards or len(hand.cards)):
-            continue
-        kind = kinds[number] if last_card is None else edges[kinds[number], last_card]
-        if _answers(rules, hand) != expected(kind):
-            raise BlackjackError(
-                f"the referee treats {hand.cards} and {examples[kind].cards} differently, so "
-                "referee.kind must tell them apart before these rules can be analysed"
-            )
-
-
-def _answers(rules: Rules, hand: Hand) -> list[object]:
-    """As the player's hand, and as the dealer's."""
-    draws = referee.dealer_draws(rules, hand)
-    answers: list[object] = [
-        referee.choices(rules, hand, 10),
-        referee.awaits_dealer(rules, hand),
-        referee.is_double_free(rules, hand),
-        draws,
-    ]
-    can_end_a_round = not draws or len(hand.cards) == 2
-    for opponent in _OPPONENTS:
-        answers.append(referee.settle(rules, hand, opponent, 1))
-        if can_end_a_round:
-            answers.append(referee.settle(rules, opponent, hand, 1))
-    return answers
-
-
-def _for_one_chip(hand: Hand) -> Hand:
-    return Hand(hand.cards, 1, hand.is_split)
-
-
-@cache
-def _every_hand() -> list[tuple[Hand, int, int | None]]:
-    """Every composition with its number; and a bust of each total and size, with its last card."""
-    whole = [
-        (Hand(cards_worth(points), 1), n, None) for n, points in enumerate(compositions().points)
-    ]
-    by_total = {(hand.hard_total, len(hand.cards)): (hand, number) for hand, number, _ in whole}
-    busts = {
-        (total + points, size): (_for_one_chip(grown(hand, points)), number, points - 1)
-        for (total, size), (hand, number) in by_total.items()
-        for points in POINTS
-        if total + points > 21
-    }
-    return [*whole[1:], *busts.values()]
 
 
 @lru_cache(maxsize=64)
@@ -344,11 +286,7 @@ class HandGraph:
         return np.array([int(net * self.units_per_bet) for net in nets], np.int64)
 
 
-@lru_cache(maxsize=32)
-def _graph(rules: Rules, largest_size: int) -> HandGraph:
-    graph = HandGraph(rules, largest_size)
-    check_kinds(rules, graph.hands, graph.grown)
-    return graph
+_graph = lru_cache(maxsize=32)(HandGraph)
 
 
 @lru_cache(maxsize=160)

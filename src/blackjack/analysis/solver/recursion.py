@@ -68,8 +68,8 @@ class Recursion:
 
     def values(self, player: int) -> Floats:
         """In the first shoe, by action, dealer and composition: -inf if not played."""
-        values: Floats = self._values[:, 0]
-        return values.take(self._numbers[:-1, player], axis=2)
+        values: Floats = self._values[:, 0].take(self._numbers[:-1, player], axis=2)
+        return values
 
     def rescue_gains(self, player: int) -> Floats:
         """Over standing, in the first shoe: by stake, dealer and the composition doubled into."""
