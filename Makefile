@@ -5,10 +5,10 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .PHONY: play serve quick test lint docs golden mutants benchmarks
 
-play: .venv/has-analysis
+play: .venv/has-solver
 	@$(BIN)/blackjack play $(ARGS)
 
-serve: .venv/has-analysis .venv/has-web
+serve: .venv/has-solver .venv/has-web
 	@$(BIN)/blackjack serve $(ARGS)
 
 # The engine's own tests, lint and types. It needs no browser, JDK or Numba.

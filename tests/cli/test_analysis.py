@@ -85,11 +85,11 @@ def test_bad_options_are_one_message(command, words, tmp_path):
 @pytest.mark.parametrize(
     ("command", "extra"),
     [
-        ("solve", "analysis"),
+        ("solve", "solver"),
         ("simulate", "analysis"),
         ("plan", "analysis"),
-        ("advise T 6 --up T", "analysis"),
-        ("play", "analysis"),
+        ("advise T 6 --up T", "solver"),
+        ("play", "solver"),
         ("serve", "web"),
         ("grade no-such-folder", "testing"),
     ],
@@ -105,6 +105,23 @@ def test_a_missing_extra_gives_the_line_that_installs_it(command, extra):
         r"[\s│|]", "", result.stdout + result.stderr
     )
     assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "keys", "words"),
+    [
+        ("solve", "", "House edge"),
+        ("advise 8 8 --up T", "", "split"),
+        ("play --rules casino --seed 1 --coach --progress p.json", "d\n?\ns\n", "Best play"),
+        ("train --show --progress p.json", "", "House edge"),
+    ],
+)
+def test_the_solver_needs_no_numba(command, keys, words, tmp_path):
+    code = "import sys; sys.modules['numba'] = None; from blackjack.cli import main; main()"
+    arguments = [sys.executable, "-c", code, *command.split()]
+    printed = subprocess.check_output(arguments, input=keys, cwd=tmp_path, encoding="utf-8")
+    assert words in printed
+    assert "extra" not in printed
 
 
 @pytest.mark.parametrize("command", ["solve", "advise T,6 --up T", "simulate --rounds 9 --seed 1"])

@@ -15,7 +15,7 @@ from tests.helpers import assert_refused, run
 from tests.testing.faults import edited_source
 from tests.testing.java import edit, java_project, needs_jdk, place_of
 from tests.ui.own_cards import OWN_CARDS
-from tests.ui.web.servers import WITHOUT_NUMBA
+from tests.ui.web.servers import WITHOUT_SOLVER
 
 SETTLE = "mine, theirs = "
 GAME = '[game]\ndealer_stands_on = 18\ndeal_order = "dealer-first"\n'
@@ -125,7 +125,7 @@ def test_a_five_card_game_with_its_own_cards_plays_like_the_table(tmp_path):
 def test_it_needs_no_extra(tmp_path):
     engine_in(tmp_path)
     hidden = ["pytest", "hypothesis", "numpy", "starlette"]
-    code = f"import sys; sys.modules |= dict.fromkeys({hidden}); {WITHOUT_NUMBA}"
+    code = f"import sys; sys.modules |= dict.fromkeys({hidden}); {WITHOUT_SOLVER}"
     command = [sys.executable, "-c", code, "play", "--engine=.", "--seed=3"]
     assert b"You win 5" in subprocess.check_output(command, input=b"d\ns\n", cwd=tmp_path)
 
@@ -156,7 +156,7 @@ def test_a_site_has_the_game_of_a_scheme_and_none_of_its_secrets(tmp_path):
     scenario = '[[scenarios]]\nname = "hush"\ncards = "AS KD 2C 9H"\ncalls = "deal"\n'
     (tmp_path / "course.toml").write_text(f"seed = 918273645\n{GAME}{scenario}")
     options = ["export", "site", "--engine=my_engine.py", "--config=course.toml"]
-    command = [sys.executable, "-c", WITHOUT_NUMBA, *options]
+    command = [sys.executable, "-c", WITHOUT_SOLVER, *options]
     assert b"set by course.toml" in subprocess.check_output(command, cwd=tmp_path)
     settings = json.loads((tmp_path / "site/settings.json").read_text())
     assert (settings["rules"]["dealer_stands_on"], settings["seed"]) == (18, None)

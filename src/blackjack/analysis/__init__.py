@@ -1,4 +1,7 @@
-"""Charts, counts and side bets; and, with the extra `analysis`, a solver, simulator and planner."""
+"""Charts, counts and side bets.
+
+The solver needs the extra `solver`. The simulator and the planner need `analysis`, which has it.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -62,9 +65,9 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:
-    # Loaded on first use, because the exported site reads charts where Numba cannot run.
+    # Loaded on first use, because the exported site reads charts without NumPy.
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        require_extra("analysis")
+        require_extra("solver" if _HOMES[name] == "solver" else "analysis")
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

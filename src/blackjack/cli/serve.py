@@ -4,6 +4,7 @@ import threading
 import webbrowser
 from contextlib import ExitStack, closing, suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,7 +28,7 @@ from blackjack.plumbing.importing import top_folder
 from blackjack.rules import Rules
 from blackjack.storage.site_folder import write_site
 from blackjack.ui.coach.value_table import ValueTable
-from blackjack.ui.hints import prepare_hints, solver_hint, value_table_of
+from blackjack.ui.hints import solver_hint, value_table_of
 from blackjack.ui.web import site
 from blackjack.ui.web.own_report import Report, read_report, report_for_site
 from blackjack.ui.web.session import Menu, rules_on_offer, table_menu
@@ -92,7 +93,9 @@ def serve(
         if save is not None:
             print(f"Every move is saved in {save}")
         app = create_app(SessionStore(menu, database), host, listener.getsockname()[1], report)
-        prepare_hints()
+        if not why_no_hints:
+            # Now, because two requests that import it at once could deadlock.
+            import_module("blackjack.ui.solved_values")
         _show("table", address_of(listener, host), no_open)
         connections.run(app, listener)
 
@@ -119,7 +122,7 @@ def _show(what: str, url: str, no_open: bool) -> None:
 
 def _why_no_hints() -> str:
     try:
-        require_extra("analysis")
+        require_extra("solver")
     except MissingExtraError as error:
         return str(error)
     return ""

@@ -81,7 +81,7 @@ def advise(
     as_json: JsonOption = False,
 ) -> None:
     """Rank the actions for one hand by exact value. The rules are casino by default."""
-    require_extra("analysis")
+    require_extra("solver")
     from blackjack.analysis.solver.advice import values_of_hand
 
     chosen = read_rules(rules, decks, settings, default="casino")

@@ -6,12 +6,14 @@ from importlib.util import find_spec
 from blackjack.errors import BlackjackError
 
 _TESTING = ("hypothesis>=6.130", "pytest>=8")
-_ANALYSIS = ("numba>=0.61", "numpy>=2")
+_SOLVER = ("numpy>=2",)
+_ANALYSIS = ("numba>=0.61", *_SOLVER)
 # As in pyproject.toml, which a test holds this to.
 REQUIREMENTS = {
     "testing": _TESTING,
     "grading": (*_TESTING, "pyyaml>=6"),
     "web": ("starlette>=0.47", "uvicorn>=0.30"),
+    "solver": _SOLVER,
     "analysis": _ANALYSIS,
     "plot": (*_ANALYSIS, "matplotlib>=3.9"),
     "rl": (*_ANALYSIS, "gymnasium>=1.2.2"),

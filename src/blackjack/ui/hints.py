@@ -1,8 +1,5 @@
 """What a table asks of the solver: hints, and the coach's table of values."""
 
-import threading
-from contextlib import suppress
-
 from blackjack import analysis
 from blackjack.analysis.decision import Decision
 from blackjack.core.view import TableView
@@ -18,28 +15,8 @@ from blackjack.ui.text.results import meaning_of_values
 from blackjack.ui.text.rules import rounding_note
 from blackjack.ui.text.words import sentence
 
-_COMPILING = "compiling the solver"
-
-
-def prepare_hints() -> None:
-    """Load and compile the solver while the player plays, so that the first hint need not wait."""
-    threading.Thread(target=_solve_once, name=_COMPILING, daemon=True).start()
-
-
-def wait_for_solver() -> None:
-    """Call this before importing the solver: two threads that import it at once can deadlock."""
-    for thread in threading.enumerate():
-        if thread.name == _COMPILING:
-            thread.join()
-
-
-def _solve_once() -> None:
-    with suppress(MissingExtraError):
-        analysis.solve(Rules())
-
 
 def solver_hint(view: TableView) -> Hint:
-    wait_for_solver()
     try:
         values = analysis.advise(view)
     except MissingExtraError as error:
@@ -57,8 +34,7 @@ def solver_hint(view: TableView) -> Hint:
 
 
 def value_table_of(rules: Rules) -> ValueTable:
-    require_extra("analysis")
-    wait_for_solver()
+    require_extra("solver")
     from blackjack.ui.solved_values import solved_value_table
 
     return solved_value_table(rules)

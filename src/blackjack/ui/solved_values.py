@@ -1,4 +1,4 @@
-"""The coach's table of values, worked out by the solver. It needs the extra `analysis`."""
+"""The coach's table of values, worked out by the solver. It needs the extra `solver`."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-WITHOUT_NUMBA = "import sys; sys.modules['numba'] = None; from blackjack.cli import main; main()"
+WITHOUT_SOLVER = "import sys; sys.modules['numpy'] = None; from blackjack.cli import main; main()"
 
 
 class Command:
@@ -19,7 +19,7 @@ class Command:
 
     def __init__(self, name, *options, port=0, solver=True, **popen):
         """A server without the `solver` does not spend seconds on loading it."""
-        program = ["-m", "blackjack"] if solver else ["-c", WITHOUT_NUMBA]
+        program = ["-m", "blackjack"] if solver else ["-c", WITHOUT_SOLVER]
         self._errors = tempfile.TemporaryFile("w+")  # noqa: SIM115
         self.process = subprocess.Popen(
             [sys.executable, *program, name, "--no-open", f"--port={port}"]

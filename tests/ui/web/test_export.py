@@ -89,12 +89,12 @@ def test_a_runtime_that_lacks_any_file_is_refused(tmp_path, name, damage):
 
 
 def test_without_the_solver_the_owner_is_told_how_to_get_hints(tmp_path):
-    program = "import sys; sys.modules['numba'] = None; from blackjack.cli import main; main()"
+    program = "import sys; sys.modules['numpy'] = None; from blackjack.cli import main; main()"
     result = subprocess.run(
         [sys.executable, "-c", program, "export", tmp_path], capture_output=True, text=True
     )
     assert "no Hint button" in result.stdout
-    assert install_line("analysis") in result.stdout
+    assert install_line("solver") in result.stdout
 
 
 def test_each_export_names_its_scripts_and_styles_afresh():

@@ -12,7 +12,7 @@ from blackjack.ui.web.own_report import read_report
 from blackjack.ui.web.site import CDN, site_files
 from tests.helpers import assert_refused
 from tests.ui.own_cards import OWN_CARDS
-from tests.ui.web.servers import WITHOUT_NUMBA, Command
+from tests.ui.web.servers import WITHOUT_SOLVER, Command
 
 
 def write(folder, files):
@@ -28,7 +28,7 @@ def export(tmp_path):
     write_site(tmp_path / "site", site_files(Rules(), None, CDN, []))
 
     def run(*options, engine=("--engine", "my_engine:MyEngine")):
-        command = [sys.executable, "-c", WITHOUT_NUMBA, "export", "site", *engine, *options]
+        command = [sys.executable, "-c", WITHOUT_SOLVER, "export", "site", *engine, *options]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
 
     return run

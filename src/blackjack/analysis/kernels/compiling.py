@@ -7,7 +7,6 @@ import os
 import shutil
 import sys
 import tempfile
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
@@ -116,12 +115,10 @@ def _compiled(function: _Function, **options: Any) -> _Function:
 
 
 class _Notice(event.Listener):
-    """It keeps quiet in a daemon thread, which nobody is waiting for."""
-
     has_spoken = False
 
     def on_start(self, compilation: Any) -> None:
-        if _is_ours(compilation) and not self.has_spoken and not threading.current_thread().daemon:
+        if _is_ours(compilation) and not self.has_spoken:
             self.has_spoken = True
             logging.getLogger("blackjack").warning(
                 "Compiling for this machine. This takes some seconds, on the first run only."

@@ -63,13 +63,12 @@ class Recursion:
         for stake in {*stakes.tolist()}:
             self._double(doubling[stakes == stake], stake)
         self._values += self._if_not_played
-        self._best = np.maximum(self._values[STAND], self._values[DOUBLE])
+        self._best: Floats = np.maximum(self._values[STAND], self._values[DOUBLE])
         self._hit(hitting)
 
     def values(self, player: int) -> Floats:
         """In the first shoe, by action, dealer and composition: -inf if not played."""
-        values: Floats = self._values[:, 0].take(self._numbers[:-1, player], axis=2)
-        return values
+        return self._values[:, 0].take(self._numbers[:-1, player], axis=2)
 
     def rescue_gains(self, player: int) -> Floats:
         """Over standing, in the first shoe: by stake, dealer and the composition doubled into."""

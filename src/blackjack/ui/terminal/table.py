@@ -17,7 +17,6 @@ from blackjack.rules import Rules
 from blackjack.ui.coach.moves import move_made
 from blackjack.ui.controller import Controller
 from blackjack.ui.guarded_engine import BrokenEngineError
-from blackjack.ui.hints import prepare_hints
 from blackjack.ui.screen import CardFace, HandPanel, Screen, SeatPanel
 from blackjack.ui.terminal.coaching import Coaching
 from blackjack.ui.text import words
@@ -72,8 +71,6 @@ def play(
 
     try:
         show(table(controller.screen(), notice))
-        if is_interactive:
-            prepare_hints()
         for typed in key_presses() if is_interactive else typed_lines():
             try:
                 command, before = _command_for(typed), controller.view

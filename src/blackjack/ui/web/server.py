@@ -60,7 +60,7 @@ def create_app(
     longest_move = MAX_BODY_BYTES + len(json.dumps(store.menu.first))
 
     async def answer(opened: OpenSession, body: bytes | None = None) -> Response:
-        # In a thread, so that a slow engine, or a hint that has to compile, holds up nobody else.
+        # In a thread, so that a slow engine holds up nobody else.
         async with opened.turn:
             return JSONResponse(await run_in_threadpool(store.answer, opened, body), 200, _HEADERS)
 
@@ -90,7 +90,7 @@ def create_app(
         opened = seated(request)
         async with opened.turn:
             rules = await run_in_threadpool(lambda: opened.session.controller.view.rules)
-        await run_in_threadpool(value_table_of, rules)  # The table plays on while this compiles.
+        await run_in_threadpool(value_table_of, rules)  # The table plays on while this solves.
         async with opened.turn:
             said = await run_in_threadpool(opened.coach_handler.answer, opened.session, asked)
         return JSONResponse(said, 200, _HEADERS)

@@ -1,24 +1,22 @@
 // The game is on the server that sent this page.
 
 const PATIENCE_MS = 15_000;
-const SOLVER_PATIENCE_MS = 120_000; // The first hint or verdict may have to compile the solver.
 
 export async function connect() {
-  return (request) =>
-    post(request ? "api/move" : "api/table", request ?? {}, request?.command === "hint" ? SOLVER_PATIENCE_MS : PATIENCE_MS);
+  return (request) => post(request ? "api/move" : "api/table", request ?? {});
 }
 
 export function sendToCoach(request) {
-  return post("api/coach", request, SOLVER_PATIENCE_MS);
+  return post("api/coach", request);
 }
 
-async function post(route, request, patience) {
+async function post(route, request) {
   try {
     const response = await fetch(route, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify(request),
-      signal: AbortSignal.timeout(patience),
+      signal: AbortSignal.timeout(PATIENCE_MS),
     });
     return await response.json();
   } catch {
