@@ -16,6 +16,23 @@ COMMANDS = typer.main.get_command(app).commands
 UNWRITABLE = Path("/proc/self")  # Even root can make no file here.
 
 
+@pytest.mark.parametrize(
+    ("line", "loaded"),
+    [("--help", set()), ("rules", {"rules"}), ("play", {"play"}), ("advise T,6 --up T", {"solve"})],
+)
+def test_only_the_command_that_was_asked_for_is_loaded(line, loaded):
+    code = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))\n"
+    command = [sys.executable, "-c", code + "from blackjack.cli import main; main()", *line.split()]
+    modules = subprocess.run(command, input="", capture_output=True, text=True).stderr.split()
+    assert {name for name in COMMANDS if f"blackjack.cli.{name}" in modules} == loaded
+    assert "numba" not in modules
+    assert ("numpy" in modules) == (loaded == {"solve"})
+
+
+def test_a_mistyped_command_gets_the_nearest():
+    assert "Did you mean 'solve'" in run("solv").stderr
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_an_option_that_takes_one_value_warns_when_it_is_given_twice(name, capsys):
     command = COMMANDS[name]

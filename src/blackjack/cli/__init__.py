@@ -1,74 +1,56 @@
 """The `blackjack` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Callable
-from itertools import chain
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 from blackjack import __version__
-from blackjack.cli import (
-    check,
-    grade,
-    gradebook,
-    new,
-    plan,
-    play,
-    replay,
-    rules,
-    serve,
-    simulate,
-    solve,
-    train,
-)
 from blackjack.cli.console import warn
 from blackjack.errors import BlackjackError, InvalidValueError
 
 __all__ = ["main"]
 
-_COMMANDS_BY_READER: dict[str, dict[Callable[..., None], str]] = {
+# Each is a module and its function, which is imported only if that command is run.
+_COMMANDS_BY_READER = {
     "For players and learners": {
-        play.play: "Play in the terminal.",
-        serve.serve: "Play in the browser.",
-        train.train: "Practise the chart, or counting.",
-        replay.review: "Find and price the mistakes in logged rounds.",
+        "play.play": "Play in the terminal.",
+        "serve.serve": "Play in the browser.",
+        "train.train": "Practise the chart, or counting.",
+        "replay.review": "Find and price the mistakes in logged rounds.",
     },
     "For teachers": {
-        new.scheme: "Write a marking scheme, and set a new game.",
-        new.new: "Write an exercise to hand out.",
-        check.check: "Check an engine against its contract.",
-        grade.grade: "Mark a whole class, in Python or Java.",
-        gradebook.gradebook: "Turn the marks into a file for Canvas or Moodle.",
-        grade.autograder: "Write an autograder for Gradescope.",
+        "new.scheme": "Write a marking scheme, and set a new game.",
+        "new.new": "Write an exercise to hand out.",
+        "check.check": "Check an engine against its contract.",
+        "grade.grade": "Mark a whole class, in Python or Java.",
+        "gradebook.gradebook": "Turn the marks into a file for Canvas or Moodle.",
+        "grade.autograder": "Write an autograder for Gradescope.",
     },
     "For authors of games and bots": {
-        rules.rules: "List the presets, or explain some rules.",
-        replay.replay: "Go through logged rounds.",
-        serve.export: "Write the browser table as a static site.",
-        serve.preview: "Try an exported site on this machine.",
+        "rules.rules": "List the presets, or explain some rules.",
+        "replay.replay": "Go through logged rounds.",
+        "serve.export": "Write the browser table as a static site.",
+        "serve.preview": "Try an exported site on this machine.",
     },
     "For card counters": {
-        plan.plan: "Work out bets, index plays and risk.",
-        simulate.simulate: "Play many rounds, and report the return.",
+        "plan.plan": "Work out bets, index plays and risk.",
+        "simulate.simulate": "Play many rounds, and report the return.",
     },
     "For researchers": {
-        solve.solve: "Print the exact house edge and the chart.",
-        solve.advise: "Rank one hand's actions by exact value.",
+        "solve.solve": "Print the exact house edge and the chart.",
+        "solve.advise": "Rank one hand's actions by exact value.",
     },
 }
-
-
-class _GroupedByReader(TyperGroup):
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for readers, commands in _COMMANDS_BY_READER.items():
-            with formatter.section(readers):
-                formatter.write_dl([(f"{c.__name__:<10}", does) for c, does in commands.items()])
 
 
 # Whoever repeats one of these means both, where of any other option they mean the last.
@@ -88,16 +70,46 @@ class _WatchingForRepeats(TyperCommand):
         return super().parse_args(ctx, args)
 
 
+class _Commands(Mapping[str, Any]):
+    """By name. Each is made when it is asked for."""
+
+    def __init__(self) -> None:
+        places = (each.split(".") for group in _COMMANDS_BY_READER.values() for each in group)
+        self._modules = {name: f"{__name__}.{module}" for module, name in places}
+
+    def __getitem__(self, name: str) -> Any:
+        alone = typer.Typer(**_SETTINGS)
+        alone.command(cls=_WatchingForRepeats)(getattr(import_module(self._modules[name]), name))
+        return typer.main.get_command(alone)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._modules)
+
+    def __len__(self) -> int:
+        return len(self._modules)
+
+
+class _GroupedByReader(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        settings["commands"] = _Commands()
+        super().__init__(**settings)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for readers, commands in _COMMANDS_BY_READER.items():
+            with formatter.section(readers):
+                formatter.write_dl(
+                    [(f"{c.split('.')[1]:<10}", does) for c, does in commands.items()]
+                )
+
+
+_SETTINGS: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None}
 app = typer.Typer(
     cls=_GroupedByReader,
-    add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
-    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
+    **_SETTINGS,
 )
-for command in chain.from_iterable(_COMMANDS_BY_READER.values()):
-    app.command(cls=_WatchingForRepeats)(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -117,6 +129,7 @@ def _root(
 
 def main() -> None:
     """Run the command. A refusal becomes one line on standard error and exit status 1."""
+    _spare_needless_work()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A console may lack the letters of a user's name.
             stream.reconfigure(errors="backslashreplace")
@@ -132,6 +145,13 @@ def main() -> None:
         sys.exit(1)  # Whoever was reading, such as `head`, has had enough.
     except OSError as error:
         sys.exit(f"error: {error.filename or 'input or output failed'}: {error.strerror or error}")
+
+
+def _spare_needless_work() -> None:
+    """Most commands end within a second, so these make up a good part of their time."""
+    gc.set_threshold(50_000)  # What the imports make is no garbage.
+    atexit.register(gc.freeze)  # Nor need it be looked through as the process ends.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads keep a core busy.
 
 
 def _flush_output() -> None:

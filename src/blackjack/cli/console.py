@@ -4,12 +4,15 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
 import typer
-from rich.console import Console
-from rich.progress import Progress, ProgressColumn
 
-from blackjack.analysis.side_bets import SideBetOdds
+# Every command imports this module, and these are slow to load.
+if TYPE_CHECKING:
+    from rich.progress import ProgressColumn
+
+    from blackjack.analysis.side_bets import SideBetOdds
 
 INTERRUPTED = 130
 
@@ -20,9 +23,12 @@ def warn(message: str) -> None:
 
 @contextmanager
 def progress_bar(
-    description: str, total: float, *more: ProgressColumn
+    description: str, total: float, *more: "ProgressColumn"
 ) -> Iterator[Callable[..., None]]:
     """Gives Rich's `update` for the bar. Nothing is drawn unless standard error is a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress
+
     console, columns = Console(stderr=True), (*Progress.get_default_columns(), *more)
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
@@ -35,7 +41,7 @@ def interrupted(message: str) -> typer.Exit:
     return typer.Exit(INTERRUPTED)
 
 
-def warn_of_a_players_edge(main_return: float, side_bets: Mapping[str, SideBetOdds]) -> None:
+def warn_of_a_players_edge(main_return: float, side_bets: Mapping[str, "SideBetOdds"]) -> None:
     if main_return > 0:
         warn("this game favours the player")
     for name, odds in side_bets.items():

@@ -76,7 +76,8 @@ class Recursion:
 
     def start_values(self, player: int) -> Floats:
         """By shoe, dealer and start: 0 for one that cannot be dealt."""
-        return self._best.take(self._numbers[self._players[player].starts, player], axis=2)
+        starts = self._numbers[self._players[player].starts, player]
+        return np.asarray(self._best[..., starts])
 
     def _number_hands(self) -> Flags:
         """Returns the plays that are made, by action, dealer and hand."""

@@ -55,7 +55,7 @@ def play(
 
     `after_move` comes before a command's screen is shown, and may return a notice for it.
     """
-    console = Console(highlight=False)
+    console = Console(highlight=False, emoji=False)
     is_interactive, ascii_only = bool(sys.stdin and sys.stdin.isatty()), console.options.ascii_only
 
     def show(*parts: RenderableType) -> None:
