@@ -1,8 +1,8 @@
 """What a player may know: a frozen snapshot with no way back to the hole card or the shoe."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from blackjack.cards import Card, CardValue
 from blackjack.chips import Chips, format_chips
@@ -14,8 +14,11 @@ from blackjack.hand import Hand
 from blackjack.paytables import PlacedBet
 from blackjack.rules import Rules
 
+_Fields = ParamSpec("_Fields")
+_View = TypeVar("_View")
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+
+@dataclass(frozen=True, kw_only=True)
 class HandView:
     """A player's hand, or the dealer's, which has no stake and no outcome."""
 
@@ -40,7 +43,7 @@ class HandView:
         return plain_fields(self)
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class SeatView:
     """A seat, with its account and this round's hands."""
 
@@ -64,7 +67,7 @@ class SeatView:
         return plain_fields(self)
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class TableView:
     """All that a player may know of the table. A round's cards stay until the next deal."""
 
@@ -125,11 +128,28 @@ class CardCounts(Mapping[CardValue, int]):
         return "{" + ", ".join(f"{value.symbol}: {count}" for value, count in self.items()) + "}"
 
 
+def _maker(kind: Callable[_Fields, _View]) -> Callable[_Fields, _View]:
+    """It takes all the fields in one step. A frozen class sets each through a call of its own."""
+
+    def make(*_: _Fields.args, **fields: _Fields.kwargs) -> _View:
+        view: _View = object.__new__(kind)  # type: ignore[arg-type]
+        object.__setattr__(view, "__dict__", fields)
+        return view
+
+    return make
+
+
+_new_hand, _new_seat, _new_table = _maker(HandView), _maker(SeatView), _maker(TableView)
+
+
 def view_of(round: Round) -> TableView:
-    seats, turn = tuple(map(_seat_view, round.seats)), round.turn
+    seats, turn = tuple([_seat_view(seat) for seat in round.seats]), round.turn
     shuffle_due = round.is_shuffle_due()
-    return TableView(
-        dealer=dealer_view(round.dealers_cards()),
+    dealers: list[Card | None] = [*round.dealer.cards]
+    if round.hole is not None:
+        dealers[round.hole] = None
+    return _new_table(
+        dealer=dealer_view(dealers),
         seats=seats,
         turn=turn,
         hand=None if turn is None else seats[turn[0]].hands[turn[1]],
@@ -145,14 +165,13 @@ def with_no_turn(view: TableView) -> TableView:
     return replace(view, turn=None, hand=None, legal_actions=())
 
 
-def dealer_view(cards: Sequence[Card]) -> HandView:
-    shown = tuple([card if card.face_up else None for card in cards])
-    showing = Hand(filter(None, shown))
-    return HandView(cards=shown, total=showing.total, is_soft=showing.is_soft)
+def dealer_view(cards: list[Card | None]) -> HandView:
+    showing = Hand(filter(None, cards))
+    return _new_hand(cards=tuple(cards), total=showing.total, is_soft=showing.is_soft)
 
 
 def hand_view(hand: Hand) -> HandView:
-    return HandView(
+    return _new_hand(
         cards=tuple(hand.cards),
         total=hand.total,
         is_soft=hand.is_soft,
@@ -165,9 +184,9 @@ def hand_view(hand: Hand) -> HandView:
 
 
 def _seat_view(seat: Seat) -> SeatView:
-    return SeatView(
+    return _new_seat(
         chips=seat.chips,
-        hands=tuple(map(hand_view, seat.hands)),
+        hands=tuple([hand_view(hand) for hand in seat.hands]),
         net=seat.net,
         wins=seat.wins,
         losses=seat.losses,

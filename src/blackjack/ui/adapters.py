@@ -207,7 +207,7 @@ class _EngineAdapter(Adapter):
         seen = Counter(card.value for card in self._dealt() if card.face_up and not shuffle_due)
         copies = copies_by_value(self._rules)
         return TableView(
-            dealer=dealer_view(self._cards[_DEALER]),
+            dealer=dealer_view([card if card.face_up else None for card in self._cards[_DEALER]]),
             seats=(replace(self._seat, hands=(hand,) if self._stake else ()),),
             turn=(0, 0) if in_round else None,
             hand=hand if in_round else None,
