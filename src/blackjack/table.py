@@ -102,6 +102,7 @@ class Table:
         A listener gets those of the round that it is hearing of, even if another has dealt again.
         """
         with self._lock:
+            self._watch()
             return self._journal().known_events
 
     def steps(self) -> list[tuple[Event, TableView]]:
@@ -111,7 +112,7 @@ class Table:
         """
         with self._lock:
             journal = self._journal()
-            if not journal.events:
+            if not journal.bets:
                 return []
             return Transcript.of(journal).steps(self.rules)[journal.retraced :]
 
@@ -122,6 +123,7 @@ class Table:
         the move stands and all are still told; then the caller gets the first exception.
         """
         with self._lock:
+            self._watch()
             return self._listeners.add(listen)
 
     def view(self) -> TableView:
@@ -215,7 +217,7 @@ class Table:
         """
         with self._lock:
             journal = self._journal()
-            if not journal.events:
+            if not journal.bets:
                 raise IllegalActionError(
                     "cannot record a round before the first: only a deal is legal"
                 )
@@ -259,6 +261,13 @@ class Table:
         with self._lock:
             chips = ", ".join(format_chips(seat.chips) for seat in self._round.seats)
             return f"<Table: {self.rules}; {f'chips {chips}' if chips else 'no seats'}>"
+
+    def _watch(self) -> None:
+        """Make events from now on, and those of this round so far. Until then they cost nothing."""
+        round = self._round
+        if not round.is_watched and round.journal.bets:
+            round.journal.events = Transcript.of(round.journal).play(self.rules).journal.events
+        round.is_watched = True
 
     def _journal(self) -> Journal:
         return self._listeners.journal_heard or self._round.journal

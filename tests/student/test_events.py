@@ -5,12 +5,15 @@ import json
 import pickle
 from fractions import Fraction
 from functools import partial
+from operator import methodcaller
 from random import Random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from blackjack import IllegalActionError, InvalidValueError, Rules, Table, events, parse_cards
-from tests.helpers import play
+from tests.helpers import any_rules, play
 
 
 def told(table):
@@ -23,6 +26,45 @@ def stacked(cards):
     table = Table(Rules(), Random(0))
     table.stack(parse_cards(cards))
     return table
+
+
+@given(any_rules(decks=(1,)), st.sampled_from([1, 2, 7]), st.integers(0, 2**32))
+@settings(max_examples=25)
+def test_events_asked_for_late_are_those_that_a_listener_heard(rules, seats, seed):
+    heard, unheard = tables = [Table(rules, Random(seed), [500] * seats) for _ in range(2)]
+    rng, so_far = Random(seed), []
+    heard.subscribe(so_far.append)
+    side_bets = {0: {bet.name: 2 for bet in rules.side_bets}}
+    for _ in range(40):
+        if not heard.legal_actions:
+            so_far.clear()
+            move = methodcaller("deal", *[3] * seats, side_bets=side_bets)
+        elif rng.random() < 0.2:
+            move = methodcaller("set_chips", rng.randrange(400, 600), seat=rng.randrange(seats))
+        else:
+            move = methodcaller("act", rng.choice(heard.legal_actions))
+        for table in tables:
+            move(table)
+        assert unheard.copy().events == tuple(so_far)
+    assert unheard.to_json() == heard.to_json()
+
+
+def test_no_event_is_made_until_somebody_asks(monkeypatch):
+    made = []
+    monkeypatch.setattr("blackjack.core.round.Round._tell", lambda _, event: made.append(event))
+    table = play("8S 6D 8H TC 3S KD 9C 2H", "split", "double", "stand")
+    table.view(), table.record(), table.to_json()
+    assert not made
+    table.subscribe(print)
+    assert len(made) == 17
+
+
+def test_a_listener_who_comes_in_mid_round_hears_the_rest_and_can_read_the_whole():
+    table, heard = play("TS 6D 9H TC 2H"), []
+    table.subscribe(heard.append)
+    table.act("stand")
+    assert table.events[6:] == tuple(heard)
+    assert told(table)[5:7] == ["CardDealt None 0 None", "Acted 0 0 stand"]
 
 
 def test_a_round_with_a_split_and_a_double_is_told_in_order():

@@ -6,20 +6,20 @@ Invariants:
 - A stake leaves its account when it is placed. Nothing comes back before `settle`, except a side
   bet that the deal decides.
 - Hands are played in order, so those before `turn` are finished and those after it are untouched.
-- Every card comes through `_draw`, and every payout through `_pay` or `_pay_side_bet`.
+- Every card comes through `_deal_card`, and every payout through `_pay` or `_pay_side_bet`.
+- Events are made only if the round `is_watched`.
 - An event is told once the change that it describes is made, so a view can be taken after each.
 - A call is refused before it changes anything. `deal` takes bets that are already checked.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from blackjack.cards import Card, CardSuit, CardValue
-from blackjack.chips import Chips, added
+from blackjack.cards import Card
+from blackjack.chips import Chips, simplest
 from blackjack.core import referee
-from blackjack.core.referee import HOLE_CARD, UP_CARD, Settlement
+from blackjack.core.referee import UP_CARD, Settlement
 from blackjack.core.seat import MAX_SEATS, Seat, Seating, SideBets, checked_bets, seating_of
 from blackjack.core.shoe import OutOfCardsError, Shoe
 from blackjack.errors import IllegalActionError
@@ -42,70 +42,39 @@ from blackjack.hand import Hand
 from blackjack.paytables import PlacedBet, SideBet
 from blackjack.rules import Rules
 
-# Events are frozen, so rounds can share them. Making each anew would halve a table's speed.
-_shared = lru_cache(maxsize=4096)
-SHUFFLED, ROUND_ENDED = Shuffled(), RoundEnded()
-HOLE_CARD_DEALT = CardDealt(seat=None, hand=0, card=None)
-
-
 Phase = Literal["deal", "insurance", "play", "dealer", "showdown", "over"]
 
 _INSURE_OR_DECLINE: tuple[Action, ...] = (Action.INSURE, Action.DECLINE)
-_DRAWING = (Action.HIT, Action.DOUBLE)
-_FINAL = (Action.STAND, Action.SURRENDER)
+_DRAWING = {Action.HIT, Action.DOUBLE}
+_FINAL = {Action.STAND, Action.SURRENDER}
+_MOVING_STAKES = {Action.DOUBLE, Action.SPLIT, Action.SURRENDER, Action.INSURE}
 
 
-@_shared
-def bet_placed(seat: int, amount: int) -> BetPlaced:
-    return BetPlaced(seat=seat, amount=amount)
-
-
-@_shared
-def card_dealt(seat: int | None, hand: int, value: CardValue, suit: CardSuit) -> CardDealt:
-    """It takes the card in parts, which are quicker to look up than a `Card`."""
-    return CardDealt(seat=seat, hand=hand, card=Card(value, suit))
-
-
-@_shared
-def hole_card_shown(value: CardValue, suit: CardSuit) -> HoleCardShown:
-    return HoleCardShown(card=Card(value, suit))
-
-
-@_shared
-def acted(seat: int, hand: int, action: Action, cost: Chips) -> Acted:
-    return Acted(seat=seat, hand=hand, action=action, cost=cost)
-
-
-@_shared
-def settled(seat: int, hand: int | None, stake: Chips, settlement: Settlement) -> Settled:
-    returned = added(stake, settlement.net)
-    return Settled(seat=seat, hand=hand, returned=returned, **settlement._asdict())
+Change = Action | Seating
+"""A player's action, or the seats after someone joined, left or had their chips set."""
 
 
 class Journal:
-    """It opens with the seats and the shoe as the round finds them."""
+    """All that decides a round. It opens with the seats and the shoe as the round finds them."""
 
-    __slots__ = ("events", "hole_card", "reseatings", "retraced", "seating", "undealt", "unseen")
-
-    def __init__(self, seats: list[Seat], shoe: Shoe) -> None:
+    def __init__(
+        self, seats: list[Seat], shoe: Shoe, bets: list[int], side_bets: SideBets | None
+    ) -> None:
         self.seating = seating_of(seats)
         self.unseen = tuple(shoe.unseen)
         self.undealt = shoe.undealt
+        self.bets, self.side_bets = bets, side_bets
+        self.cards: list[Card] = []
+        self.moves: list[Change] = []
+        self.is_finished = False
         self.events: list[Event] = []
-        self.hole_card: Card | None = None
-        """The events keep it secret."""
-        self.reseatings: dict[int, Seating] = {}
-        """Where the seats were changed in mid-round, by the number of events before that."""
+        """Only if the round is watched. Playing it again gives those of one that was not."""
         self.retraced = 0
         """How many of the first events are guesses, for a round from a save that had none."""
 
     @property
     def known_events(self) -> tuple[Event, ...]:
         return tuple(self.events[self.retraced :])
-
-    @property
-    def is_finished(self) -> bool:
-        return self.events[-1:] == [ROUND_ENDED]
 
 
 class _OpenBet(NamedTuple):
@@ -138,31 +107,36 @@ class Round:
         self.phase: Phase = "over"
         self.turn: tuple[int, int] | None = None
         self.legal_actions: tuple[Action, ...] = ()
-        self.journal = Journal(seats, shoe)
+        self.journal = Journal(seats, shoe, [], None)
+        self.is_watched = False
         self._open_side_bets: list[_OpenBet] = []
         self._cut_cards = [referee.cut_card(rules, playing) for playing in range(MAX_SEATS + 1)]
 
     def deal(self, bets: list[int], side_bets: SideBets | None = None) -> None:
-        playing = [number for number, bet in enumerate(bets) if bet]
-        self.shoe.begin_round(self._cut_cards[len(playing)])
-        self.journal = Journal(self.seats, self.shoe)
+        playing = len(bets) - bets.count(0)
+        self.shoe.begin_round(self._cut_cards[playing])
+        self.journal = Journal(self.seats, self.shoe, bets, side_bets)
         self.phase, self.dealer, self.hole = "deal", Hand(), None
-        if not self.shoe.dealt:
-            self._tell(SHUFFLED)
+        if self.is_watched and not self.shoe.dealt:
+            self._tell(Shuffled())
+        takers: list[tuple[Hand, int]] = []
         for number, seat in enumerate(self.seats):
             seat.begin_round(bets[number])
             if seat.bet:
-                self._tell(bet_placed(number, seat.bet))
+                takers.append((seat.hands[0], number))
+                if self.is_watched:
+                    self._tell(BetPlaced(seat=number, amount=seat.bet))
                 if side_bets and number in side_bets:
                     self._place_side_bets(number, side_bets[number])
 
-        for taker in referee.dealing_order(self.rules.deal_order, len(playing)):
-            if taker == UP_CARD:
+        for taker in referee.dealing_order(self.rules.deal_order, playing):
+            if taker >= 0:
+                hand, number = takers[taker]
+                self._deal_card(hand, number)
+            elif taker == UP_CARD:
                 self.up_points = self._deal_card(self.dealer, None).value.points
-            elif taker == HOLE_CARD:
-                self._deal_hole_card()
             else:
-                self._deal_card(self.seats[playing[taker]].hands[0], playing[taker])
+                self._deal_card(self.dealer, None, is_hole=True)
 
         if side_bets:
             self._decide_side_bets(side_bets)
@@ -186,7 +160,7 @@ class Round:
         """Between rounds: whether the next starts from a fresh shoe, if as many seats play."""
         if self.phase != "over":
             return False
-        playing = sum([seat.bet > 0 for seat in self.seats])
+        playing = sum(seat.bet > 0 for seat in self.seats)
         return not self.shoe.dealt or self.shoe.is_finished(self._cut_cards[playing or 1])
 
     def dealers_cards(self) -> list[Card]:
@@ -203,9 +177,13 @@ class Round:
         seat_number, hand_number = self.turn
         seat = self.seats[seat_number]
         hand = seat.hands[hand_number]
-        cost = referee.cost(self.rules, hand, seat.bet, action)
-        _move_stakes(seat, hand_number, action, cost)
-        self._tell(acted(seat_number, hand_number, action, cost))
+        cost: Chips = 0
+        if action in _MOVING_STAKES:
+            cost = referee.cost(self.rules, hand, seat.bet, action)
+            _move_stakes(seat, hand_number, action, cost)
+        self.journal.moves.append(action)
+        if self.is_watched:
+            self._tell(Acted(seat=seat_number, hand=hand_number, action=action, cost=cost))
         if self.phase == "insurance":
             return self._offer_insurance(seat_number + 1)
         try:
@@ -237,7 +215,10 @@ class Round:
         """Take in that a player has joined or left, or that an account was set. The turn stays."""
         if self.turn is None:
             return
-        self.journal.reseatings[len(self.journal.events)] = seating_of(self.seats)
+        moves = self.journal.moves
+        if moves and not isinstance(moves[-1], Action):
+            moves.pop()  # Of several changes between two moves, the last says all.
+        moves.append(seating_of(self.seats))
         seat = self.seats[self.turn[0]]
         if self.phase == "insurance":
             self.legal_actions = self._insurance_choices(seat) or (Action.DECLINE,)
@@ -289,7 +270,8 @@ class Round:
         for name, amount in amounts.items():
             seat.credit(-amount)
             seat.side_bets += (PlacedBet(name=name, amount=amount),)
-            self._tell(SideBetPlaced(seat=seat_number, name=name, amount=amount))
+            if self.is_watched:
+                self._tell(SideBetPlaced(seat=seat_number, name=name, amount=amount))
 
     def _decide_side_bets(self, side_bets: SideBets) -> None:
         """Settle those that the deal decides, and keep the rest for the end."""
@@ -317,32 +299,35 @@ class Round:
             replace(each, net=net, line=line) if each.name == name else each
             for each in seat.side_bets
         )
-        self._tell(
-            SideBetSettled(seat=placed.seat, name=name, net=net, line=line, returned=returned)
-        )
+        if self.is_watched:
+            self._tell(
+                SideBetSettled(seat=placed.seat, name=name, net=net, line=line, returned=returned)
+            )
 
     def _tell(self, event: Event) -> None:
         self.journal.events.append(event)
 
-    def _draw(self, hand: Hand) -> Card:
-        if self.shoe.dealt == len(self.shoe.cards):
+    def _deal_card(
+        self, hand: Hand, seat_number: int | None, hand_number: int = 0, is_hole: bool = False
+    ) -> Card:
+        try:
+            card = self.shoe.draw(is_hole)
+        except IndexError:
             self.shoe.reshuffle_discards()
-            self._tell(SHUFFLED)
-        hand.add(card := self.shoe.draw())
-        return card
-
-    def _deal_card(self, hand: Hand, seat_number: int | None, hand_number: int = 0) -> Card:
-        card = self._draw(hand)
-        if hand.is_bust and seat_number is not None:
+            if self.is_watched:
+                self._tell(Shuffled())
+            card = self.shoe.draw(is_hole)
+        hand.add(card)
+        self.journal.cards.append(card)
+        if is_hole:
+            self.hole = len(hand.cards) - 1
+        elif hand.is_bust and seat_number is not None:
             hand.outcome = Outcome.BUST
-        self._tell(card_dealt(seat_number, hand_number, card.value, card.suit))
+        if self.is_watched:
+            self._tell(
+                CardDealt(seat=seat_number, hand=hand_number, card=None if is_hole else card)
+            )
         return card
-
-    def _deal_hole_card(self) -> None:
-        self.journal.hole_card = self._draw(self.dealer)
-        self.hole = len(self.dealer.cards) - 1
-        self.shoe.hide_last()
-        self._tell(HOLE_CARD_DEALT)
 
     def _pay(self, seat_number: int, hand_number: int | None, settlement: Settlement) -> None:
         """Give back what is left of a stake, with any winnings. With no hand, it is insurance."""
@@ -352,11 +337,20 @@ class Round:
             hand = seat.hands[hand_number]
             stake, hand.outcome = hand.stake, settlement.outcome
             seat.tally(settlement.outcome)
-        if type(settlement.net) is not int:
-            settlement = settlement._replace(net=referee.rounded(self.rules, settlement.net))
-        event = settled(seat_number, hand_number, stake, settlement)
-        seat.credit(event.returned)
-        self._tell(event)
+        net = referee.rounded(self.rules, settlement.net)
+        seat.credit(returned := simplest(stake + net))
+        if self.is_watched:
+            self._tell(
+                Settled(
+                    seat=seat_number,
+                    hand=hand_number,
+                    outcome=settlement.outcome,
+                    net=net,
+                    reason=settlement.reason,
+                    line=settlement.line,
+                    returned=returned,
+                )
+            )
 
     def _offer_insurance(self, first_seat: int) -> None:
         for number in range(first_seat, len(self.seats)):
@@ -392,28 +386,27 @@ class Round:
         self._finish()
 
     def _choices(self, seat: Seat, hand: Hand) -> tuple[Action, ...]:
-        can_add_a_bet = seat.covers(seat.bet)
-        return referee.choices(self.rules, hand, self.up_points, len(seat.hands), can_add_a_bet)
+        return referee.choices(
+            self.rules, hand, self.up_points, len(seat.hands), seat.chips >= seat.bet
+        )
 
     def _finish(self) -> None:
-        self._end_turns("dealer")
+        self.phase, self.turn, self.legal_actions = "dealer", None, ()
         if not self.waits_to_finish:
             self.play_dealer()
             self.settle()
-
-    def _end_turns(self, phase: Phase) -> None:
-        self.phase, self.turn, self.legal_actions = phase, None, ()
 
     def _show_hole(self) -> None:
         if self.hole is not None:
             card = self.dealer.cards[self.hole]
             self.hole = None
             self.shoe.show_face_down()
-            self._tell(hole_card_shown(card.value, card.suit))
+            if self.is_watched:
+                self._tell(HoleCardShown(card=card))
 
     def _call_off(self) -> None:
         """With no card left to draw, every hand is a push and every stake returns."""
-        self._end_turns("showdown")
+        self.phase, self.turn, self.legal_actions = "showdown", None, ()
         self._show_hole()
         for number, seat in enumerate(self.seats):
             for index in range(len(seat.hands)):
@@ -425,12 +418,13 @@ class Round:
         self._end()
 
     def _end(self) -> None:
-        self.phase = "over"
-        self._tell(ROUND_ENDED)
+        self.phase, self.journal.is_finished = "over", True
+        if self.is_watched:
+            self._tell(RoundEnded())
 
 
 def _move_stakes(seat: Seat, hand_number: int, action: Action, cost: Chips) -> None:
-    """All that an action does before any card is drawn for it."""
+    """All that one of `_MOVING_STAKES` does before any card is drawn for it."""
     hand = seat.hands[hand_number]
     seat.credit(-cost)
     match action:
@@ -445,7 +439,7 @@ def _move_stakes(seat: Seat, hand_number: int, action: Action, cost: Chips) -> N
             seat.hands[hand_number : hand_number + 1] = [kept, moved]
         case Action.SURRENDER:
             hand.outcome = Outcome.SURRENDER
-        case Action.INSURE:
+        case _:
             seat.insurance = cost
 
 

@@ -102,16 +102,15 @@ class Shoe:
         self.is_stacked = False
         self.discarded = self.dealt
 
-    def draw(self) -> Card:
-        card = self.cards[self.dealt]
-        self.dealt += 1
-        self.unseen[card.value.index] -= 1
+    def draw(self, face_down: bool) -> Card:
+        """Raises `IndexError` if every card is dealt."""
+        card = self.cards[place := self.dealt]
+        self.dealt = place + 1
+        if face_down:
+            self.face_down.append(place)
+        else:
+            self.unseen[card.value.index] -= 1
         return card
-
-    def hide_last(self) -> None:
-        """The card just drawn stays face down."""
-        self.face_down.append(self.dealt - 1)
-        self.unseen[self.cards[self.dealt - 1].value.index] += 1
 
     def show_face_down(self) -> None:
         """Turn up the last card that was drawn face down."""

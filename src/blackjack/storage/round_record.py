@@ -108,8 +108,8 @@ class _ComparingShoe(Shoe):
                 "table.stack([]). If not, the rounds before it are missing or out of order"
             )
 
-    def draw(self) -> Card:
-        card = super().draw()
+    def draw(self, face_down: bool) -> Card:
+        card = super().draw(face_down)
         if (logged := next(self.logged, None)) is None:
             raise InvalidValueError("it was called off while the shoe still held cards")
         place, shown = logged

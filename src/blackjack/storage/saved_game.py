@@ -42,7 +42,7 @@ def describe(round: Round) -> dict[str, Any]:
         "dealer": format_cards(round.dealer.cards),
         "hole": round.hole,
         "seats": [_describe_seat(seat) for seat in round.seats],
-        "script": Transcript.of(round.journal).as_dict() if round.journal.events else None,
+        "script": Transcript.of(round.journal).as_dict() if round.journal.bets else None,
         "retraced": round.journal.retraced,
         "shoe": {
             "cards": format_cards(shoe.cards),
@@ -87,7 +87,7 @@ def restore(game: dict[str, Any]) -> Round:
         round = _play_again(game, saved)
         _check_round(saved, round)
         _check_shoe(saved, round)
-        round.shoe = saved.shoe
+        round.shoe, round.is_watched = saved.shoe, False
         return round
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from blackjack.cards import DECK, Card, CardValue, format_cards, parse_cards
-from blackjack.core.round import Journal, Round
+from blackjack.core.round import Change, Journal, Round
 from blackjack.core.seat import (
     MAX_SEATS,
     Seat,
@@ -25,12 +25,9 @@ from blackjack.core.seat import (
 from blackjack.core.shoe import OutOfCardsError, Shoe, copies_of
 from blackjack.core.view import Step, TableView, view_of, with_no_turn
 from blackjack.errors import quoted, whole_number
-from blackjack.events import Acted, Action, BetPlaced, CardDealt, Event, SideBetPlaced
+from blackjack.events import Action, Event
 from blackjack.rules import Rules
 from blackjack.storage.formats import require, stored_chips
-
-Change = Action | Seating
-"""A player's action, or the seats after someone joined, left or had their chips set."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,40 +45,25 @@ class Transcript:
 
     @classmethod
     def of(cls, journal: Journal) -> Self:
-        bets = [0] * len(journal.seating)
-        cards: list[Card | None] = []
-        moves: list[Change] = []
-        side_bets: list[tuple[int, str, int]] = []
-        for count, event in enumerate(journal.events, 1):
-            match event:
-                case BetPlaced():
-                    bets[event.seat] = event.amount
-                case SideBetPlaced():
-                    side_bets.append((event.seat, event.name, event.amount))
-                case CardDealt():
-                    cards.append(event.card or journal.hole_card)
-                case Acted():
-                    moves.append(event.action)
-            if count in journal.reseatings:
-                moves.append(journal.reseatings[count])
+        placed = (journal.side_bets or {}).items()
         return cls(
             seating=journal.seating,
             unseen=journal.unseen,
             undealt=journal.undealt,
-            bets=tuple(bets),
-            cards=tuple(filter(None, cards)),
-            moves=tuple(moves),
-            side_bets=tuple(side_bets),
+            bets=tuple(journal.bets),
+            cards=tuple(journal.cards),
+            moves=tuple(journal.moves),
+            side_bets=tuple((seat, *bet) for seat, amounts in placed for bet in amounts.items()),
         )
 
     def deal(self, rules: Rules, shoe: Shoe | None = None) -> Round:
-        """From its own cards, unless a shoe is given."""
+        """From its own cards, unless a shoe is given. The round is watched."""
         round = Round(rules, shoe or _ReplayedShoe(rules, self), checked_seats(rules, self.seating))
         self._deal_at(round)
         return round
 
     def _deal_at(self, round: Round) -> None:
-        rules = round.rules
+        rules, round.is_watched = round.rules, True
         bets = checked_bets(rules, round.seats, self.bets)
         side_bets: SideBets = {}
         for seat, name, amount in self.side_bets:
@@ -97,7 +79,9 @@ class Transcript:
         return round
 
     def steps(self, rules: Rules) -> list[Step]:
-        round = _WatchedRound(rules, _ReplayedShoe(rules, self), checked_seats(rules, self.seating))
+        round = _RoundWithViews(
+            rules, _ReplayedShoe(rules, self), checked_seats(rules, self.seating)
+        )
         self._deal_at(round)
         last = view_of(round)
         for move in self.moves:
@@ -139,7 +123,7 @@ class Transcript:
         )
 
 
-class _WatchedRound(Round):
+class _RoundWithViews(Round):
     """It keeps a view after each event."""
 
     def __init__(self, rules: Rules, shoe: Shoe, seats: list[Seat]) -> None:
