@@ -16,8 +16,6 @@ class CardSuit(Enum):
     HEARTS = "♥"
     CLUBS = "♣"
 
-    __hash__ = object.__hash__  # Enum's own is slow, and a table hashes each card that it deals.
-
     @property
     def is_red(self) -> bool:
         """True for diamonds and hearts."""
@@ -43,8 +41,6 @@ class CardValue(Enum):
     JACK = 11
     QUEEN = 12
     KING = 13
-
-    __hash__ = object.__hash__
 
     def __init__(self, number: int) -> None:
         self.points = min(number, 10)

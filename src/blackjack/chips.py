@@ -2,7 +2,6 @@
 
 import re
 from fractions import Fraction
-from functools import lru_cache
 from typing import TypeAlias
 
 from blackjack.errors import LARGEST_NUMBER, InvalidValueError, quoted, whole_number
@@ -17,21 +16,11 @@ _LARGEST_ODDS = 1_000_000
 
 def simplest(amount: Chips) -> Chips:
     """The same amount, as an int if it is whole."""
-    return amount.numerator if amount.denominator == 1 else amount
+    return amount if type(amount) is int or amount.denominator > 1 else amount.numerator
 
 
-def added(first: Chips, second: Chips) -> Chips:
-    """The exact sum, as an int if it is whole."""
-    if type(first) is int and type(second) is int:
-        return first + second
-    # A Fraction's own `+` is slow enough to show, once an account holds half a chip.
-    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
-    return divided(a * d + c * b, b * d)
-
-
-@lru_cache
 def divided(amount: Chips, parts: int) -> Chips:
-    """The exact quotient, as an int if it is whole. It is cached, since Fractions are slow."""
+    """The exact quotient, as an int if it is whole."""
     return simplest(Fraction(amount, parts))
 
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from blackjack.chips import Chips, added
+from blackjack.chips import Chips, simplest
 from blackjack.core.seat import check_limits
 from blackjack.core.view import TableView
 from blackjack.errors import (
@@ -75,7 +75,7 @@ def _rows(
             raise
         view = table.view()
         [seat] = view.seats
-        chips = added(chips, seat.net)
+        chips = simplest(chips + seat.net)
         row = {
             "round": number,
             "bet": int(stake),

@@ -42,13 +42,15 @@ class Hand:
     def add(self, card: Card) -> None:
         self.cards.append(card)
         points = card.value.points
-        self.total = self.hard_total = self.hard_total + points
+        total = self.hard_total = self.hard_total + points
         if self.is_soft or points == 1:
-            self.is_soft = self.hard_total <= 11
+            self.is_soft = total <= 11
             if self.is_soft:
-                self.total += 10
-        self.is_bust = self.total > 21
-        self.is_blackjack = self.total == 21 and len(self.cards) == 2 and not self.is_split
+                total += 10
+            self.is_blackjack = total == 21 and len(self.cards) == 2 and not self.is_split
+        if total > 21:
+            self.is_bust = True
+        self.total = total
 
     @property
     def totals(self) -> list[int]:

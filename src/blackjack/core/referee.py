@@ -152,6 +152,9 @@ def choices(
     if size == rules.max_cards:
         return (Action.STAND,)
 
+    if size > 2 and not rules.double_any_cards:
+        return _HIT_OR_STAND
+
     is_split_ace = hand.is_split_ace
     may_split = (
         hand.is_pair
@@ -256,9 +259,9 @@ def _for_one_chip(rules: Rules, hand: Hand, dealer: Hand) -> Settlement:
     return _HIGHER if hand.total > dealer.total else _LOWER
 
 
-@lru_cache(typed=True)  # A few recur. Without this, solving new rules takes a tenth longer.
 def _times(stake: Chips, per_chip: Settlement) -> Settlement:
-    return per_chip._replace(net=simplest(per_chip.net * stake))
+    outcome, net, reason, line = per_chip
+    return Settlement(outcome, simplest(net * stake), reason, line)
 
 
 def _escapes_blackjack(rules: Rules, hand: Hand) -> bool:

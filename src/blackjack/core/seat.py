@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from blackjack.cards import Card
-from blackjack.chips import Chips, added, checked_chips, format_chips
+from blackjack.chips import Chips, checked_chips, format_chips, simplest
 from blackjack.errors import (
     IllegalActionError,
     InsufficientChipsError,
@@ -56,13 +56,13 @@ class Seat:
     def begin_round(self, bet: int) -> None:
         self.hands = [Hand((), bet)] if bet else []
         self.bet, self.insurance, self.net, self.side_bets = bet, 0, -bet, ()
-        self.chips = added(self.chips, -bet)
+        self.chips = self.chips - bet
 
     def credit(self, amount: Chips) -> None:
         """Move chips into the account, or out of it if the amount is negative."""
         if amount:
-            self.chips = added(self.chips, amount)
-            self.net = added(self.net, amount)
+            self.chips = simplest(self.chips + amount)
+            self.net = simplest(self.net + amount)
 
     def tally(self, outcome: Outcome | None) -> None:
         if outcome in _WINS:
