@@ -16,7 +16,7 @@ from blackjack.analysis import advise, effects_of_removal, solve
 from blackjack.analysis.graph.hand_graph import hand_graph
 from blackjack.analysis.graph.strategy_table import tabulate_chart
 from blackjack.analysis.solver.hand_values import hand_values
-from blackjack.analysis.solver.shoe_values import Split
+from blackjack.analysis.solver.splits import Split
 from blackjack.cards import DECK
 from blackjack.testing import StackedRandom
 from tests.helpers import BET_SIZES, BONUSES_WITHOUT_SUITS, any_rules, play

@@ -36,7 +36,8 @@ from blackjack.analysis.solver.hand_values import (
     hand_values,
     openings_against,
 )
-from blackjack.analysis.solver.shoe_values import Holding, Split
+from blackjack.analysis.solver.shoe_values import Holding
+from blackjack.analysis.solver.splits import Split
 from blackjack.envs.layout import IS_INSURANCE, SIZES, Observation, observe, rules_from
 from blackjack.envs.policies import (
     NO_QUESTION,

@@ -25,7 +25,7 @@ from blackjack.analysis.graph.hand_graph import ACTIONS, DOUBLE, SPLIT, SURRENDE
 from blackjack.analysis.kernels.counts import count_columns, count_table
 from blackjack.analysis.solver import effects_of_removal
 from blackjack.analysis.solver.hand_values import TWO_CARDS, HandValues, hand_values
-from blackjack.analysis.solver.shoe_values import Split
+from blackjack.analysis.solver.splits import Split
 from blackjack.core import referee
 from blackjack.events import Action
 from blackjack.rules import Rules

@@ -29,7 +29,8 @@ from blackjack.analysis.graph.suit_bonuses import (
     values_worth,
 )
 from blackjack.analysis.solver.recursion import BASIC_ACTIONS
-from blackjack.analysis.solver.shoe_values import Holding, ShoeValues, Split
+from blackjack.analysis.solver.shoe_values import Holding, ShoeValues
+from blackjack.analysis.solver.splits import Split, SplitValues
 from blackjack.cards import Card
 from blackjack.events import Action
 from blackjack.rules import Rules
@@ -65,15 +66,17 @@ def hand_values(
     for group in _VALUED_TOGETHER:
         if together := [up for up in group if up in ups]:
             solved = ShoeValues(graph, payoffs, together, cards, numbers, strategy, holding)
-            found |= {up: HandValues(rules, solved, up, n) for n, up in enumerate(together)}
+            splits = SplitValues(solved)
+            found |= {up: HandValues(rules, solved, splits, up) for up in together}
     return [found[up] for up in ups]
 
 
 class HandValues:
     """Values leave out the deals that the peek ends. Divide by `chance_of_play` to allow for it."""
 
-    def __init__(self, rules: Rules, solved: ShoeValues, up: int, dealer: int) -> None:
-        self.rules, self.up, self._solved, self._dealer = rules, up, solved, dealer
+    def __init__(self, rules: Rules, solved: ShoeValues, splits: SplitValues, up: int) -> None:
+        self.rules, self.up, self._solved, self._splits = rules, up, solved, splits
+        self._dealer = dealer = solved.ups.index(up)
         self.graph, self.kinds, self.strategy = solved.graph, solved.kinds, solved.strategy
         self._hands, self._payoffs = compositions(), solved.payoffs[solved.holding.bet]
         self.shoe: Ints = solved.shoe - (np.array(POINTS) == up)
@@ -82,10 +85,8 @@ class HandValues:
         """Of hitting, standing and doubling, by composition: -inf if not allowed or not reached."""
         self.rescue_gains: Floats = solved.alone.rescue_gains[:, dealer]
         """What a rescue gains over standing, by the stake and the composition doubled into."""
-        self._dealt, self._is_peeked = (
-            solved.dealers.dealt[dealer],
-            solved.dealers.is_peeked[dealer],
-        )
+        self._dealt = solved.dealers.dealt[dealer]
+        self._is_peeked = solved.dealers.is_peeked[dealer]
 
     def allowed(self, hands_held: int) -> Flags:
         """By kind and action: what is legal, or else the strategy's one choice."""
@@ -106,11 +107,11 @@ class HandValues:
         return values
 
     def split_values(self, splits: Sequence[Split]) -> list[float]:
-        return [float(each[self._dealer]) for each in self._solved.split_values(splits)]
+        return [float(each[self._dealer]) for each in self._splits.of(splits)]
 
     def free_values(self, pair: int) -> Floats:
         """As `values`, for the free hands that begin with a card of these points."""
-        return self._solved.free_values([pair])[0][:, self._dealer].T
+        return self._splits.free_hands([pair])[0].values[:, self._dealer].T
 
     def chance_of_play(self, hands: int | Ints) -> Floats:
         """The chance that the peek does not end the round."""
