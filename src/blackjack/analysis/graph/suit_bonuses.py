@@ -44,7 +44,8 @@ def is_a_card_short(graph: HandGraph, points: Sequence[int]) -> bool:
     return any(len(to_come) == 1 for to_come in _within_reach(graph, points).values())
 
 
-def chances_of_patterns(rules: Rules, points: Sequence[int]) -> list[float]:
+@lru_cache
+def chances_of_patterns(rules: Rules, points: tuple[int, ...]) -> list[float]:
     return SuitsLeft(_shoe(rules)).chances(values_worth(points))
 
 

@@ -44,12 +44,14 @@ class Dealers:
         self._cards_known = hands.sizes[starts, None]
         self._link_to_parents(draws)
 
-        _, examples, self._kinds = np.unique(kinds[draws], return_index=True, return_inverse=True)
-        after = _after_a_card(graph, kinds[draws[examples]], takes_a_card[draws[examples]])
-        is_last = ~(graph.dealer_draws[after] | graph.peek_ends_round[after])
-        self._ends = np.eye(graph.ending.max() + 1)[graph.ending[after]] * is_last[..., None]
-        """By the kind of a draw, the next card and the ending: 1 where that card ends it so."""
-        self._held = np.einsum("dce,dc->de", self._ends[self._kinds], hands.counts[draws])
+        after = _after_a_card(graph, kinds[draws], takes_a_card[draws])
+        goes_on = graph.dealer_draws[after] | graph.peek_ends_round[after]
+        endings, self._groups = np.unique(
+            np.where(goes_on, -1, graph.ending[after]), axis=0, return_inverse=True
+        )
+        self._ends = (endings[..., None] == np.arange(graph.ending.max() + 1)) * 1.0
+        """By group of draws that end alike, next card and ending: 1 where that card ends it so."""
+        self._held = np.einsum("dce,dc->de", self._ends[self._groups], hands.counts[draws])
         """By draw and ending: how many such cards it holds itself."""
 
     def _link_to_parents(self, draws: Ints) -> None:
@@ -75,19 +77,20 @@ class Dealers:
 
         `shoes` are by card and shoe. They lack the player's cards, but not the dealer's.
         """
-        by_last_card, held = self._ends @ payoffs, self._held @ payoffs
-        values, of_known = np.empty((2, len(self._orders), shoes.shape[1]))
-        width = _CHANCES_AT_ONCE // len(self._kinds)
+        by_last_card = self._ends @ payoffs
+        # A row for each dealer, since a product of two matrices would start threads, for no gain.
+        orders = self._orders[:, None]
+        orders_of_held = orders * (self._held @ payoffs)
+        values, of_known = np.empty((2, len(orders), shoes.shape[1]))
+        width = _CHANCES_AT_ONCE // len(self._groups)
         for start in range(0, shoes.shape[1], width):
             block = slice(start, start + width)
             chances = self._chances(shoes[:, block])
             of_known[:, block] = chances.take(self._starts, axis=0)
             # Any copy of the last card will do, except for those that are in the draw already.
-            paid = (by_last_card @ shoes[:, block]).take(self._kinds, axis=0)
-            paid -= held[:, None]
-            paid *= chances
-            # A row at a time, since a product of two matrices would start threads, for no gain.
-            values[:, None, block] = self._orders[:, None] @ paid
+            held = orders_of_held @ chances
+            chances *= (by_last_card @ shoes[:, block]).take(self._groups, axis=0)
+            values[:, None, block] = orders @ chances - held
         # The known cards are given, so their own chance is divided out.
         of_known *= shoes.sum(axis=0) - self._cards_known
         return np.asarray(values / np.where(of_known > 0, of_known, np.inf))

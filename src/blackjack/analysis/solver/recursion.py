@@ -92,7 +92,7 @@ class Recursion:
         can_be_dealt = (left[:, None] >= self._dealers.known[..., None]).all(axis=0)
         plays = np.concatenate([player.plays for player in players], axis=2).take(places, axis=2)
         plays &= can_be_dealt & chooses[hands, owners]
-        return np.pad(plays, [(0, 0), (0, 0), (0, 1)])
+        return np.dstack([plays, np.zeros(plays.shape[:2], np.bool_)])
 
     def _without(self, hands: Ints) -> Floats:
         """The shoes by card, shoe and hand. A count is below 0 only for a hand with no chance."""
@@ -195,8 +195,8 @@ def _reach(players: Sequence[Player]) -> tuple[Flags, Flags]:
         is_held[player.starts, number] = True
 
     def draw(action: int, level: slice) -> None:
-        drawing, owners = np.nonzero(is_held[level] & plays[action, level])
-        if len(drawing):
+        if (draws := is_held[level] & plays[action, level]).any():
+            drawing, owners = np.nonzero(draws)
             is_held[hands.children[level][drawing], owners[:, None]] = True
 
     for level in hands.by_size:

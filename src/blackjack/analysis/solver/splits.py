@@ -42,8 +42,9 @@ class SplitValues:
         self._solved, self._graph, self._holding = solved, solved.graph, solved.holding
         self._free: dict[int, Alone] = {}
         self._values: dict[Split, Floats] = {}
-        bet, payoffs = solved.holding.bet, solved.payoffs
-        self._is_first_bet_special = not np.array_equal(payoffs[bet], payoffs[LATER_HAND])
+        nets = solved.graph.net
+        self._is_paid_otherwise = not np.array_equal(nets[solved.holding.bet], nets[LATER_HAND])
+        """Than a later hand. If so, the split's first hand is valued apart."""
 
     def of(self, splits: Sequence[Split]) -> list[Floats]:
         """Each by dealer. They are kept, since each dealer asks in turn."""
@@ -52,7 +53,7 @@ class SplitValues:
         first, later = [], []
         for split in new:
             is_free, becomes_free = self._holding.is_free, self._becomes_free(split.pair)
-            if becomes_free or self._is_first_bet_special:
+            if becomes_free or self._is_paid_otherwise:
                 first.append(self._term(split, is_free, _first_hand_weights))
                 later.append(self._term(split, is_free or becomes_free, _later_hand_weights))
             else:
