@@ -45,7 +45,7 @@ mutants: .venv/has-dev
 benchmarks: .venv/has-dev
 	$(INSTALL) blackjack21 envpool open_spiel
 	npm install --no-audit --no-fund
-	for name in table kit grading server solver simulator planner envs coach; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in commands table kit grading server solver simulator planner envs coach; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

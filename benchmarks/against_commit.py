@@ -1,7 +1,6 @@
 """The table, solver, simulator and environments beside an earlier commit, to see a change's cost.
 
 python benchmarks/against_commit.py COMMIT [WORD]     # With a word, only the cases that have it.
-python benchmarks/against_commit.py COMMIT commands   # The first runs, and a default plan.
 """
 
 import os
@@ -10,7 +9,7 @@ import sys
 import tarfile
 import tempfile
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import quantiles
 
 ROOT, TURNS = Path(__file__).parent.parent, 31
 
@@ -56,6 +55,8 @@ for line in sys.stdin:
 CASES = {
     "a table": "at_a_table(10_000)",
     "solve": "solve(Rules())",
+    "solve, spanish-21": "solve(Rules.preset('spanish-21'))",
+    "solve, free-bet": "solve(Rules.preset('free-bet'))",
     "solve, new rules each time": "solve(Rules(blackjack_payout=f'{next(payouts)}:1000'))",
     "simulate": "play(30_000_000)",
     "simulate, counting": "play(20_000_000, counting=COUNTER)",
@@ -65,12 +66,6 @@ CASES = {
     "Shoe-v0, a vector": "vector('Shoe')",
     "Round-v0, alone": "single('Round')",
     "Shoe-v0, alone": "single('Shoe')",
-}
-SLOW_TURNS = 3
-SLOW_CASES = {  # Each is a command of its own. The second finds the solver compiled by the first.
-    "first solve": "solve",
-    "first simulate": "simulate --rounds 1M",
-    "default plan": "plan --seed 1",
 }
 
 
@@ -85,39 +80,18 @@ def seconds(process: subprocess.Popen, statement: str) -> float:
     return float(process.stdout.readline())
 
 
-def command_seconds(source: Path, cache: str, line: str) -> float:
-    environment = os.environ | {"PYTHONPATH": str(source), "NUMBA_CACHE_DIR": cache}
-    before = sum(os.times()[2:4])
-    command = [sys.executable, "-m", "blackjack", *line.split()]
-    subprocess.run(command, env=environment, check=True, capture_output=True)
-    return sum(os.times()[2:4]) - before
-
-
-def compare_commands(theirs: Path) -> None:
-    turns = {name: [] for name in SLOW_CASES}
-    for _ in range(SLOW_TURNS):
-        with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
-            for name, line in SLOW_CASES.items():
-                pair = (
-                    command_seconds(ROOT / "src", one, line),
-                    command_seconds(theirs, other, line),
-                )
-                turns[name].append(pair)
-    for name, pairs in turns.items():
-        ratios = ", ".join(f"{ours / other:.2f}" for ours, other in pairs)
-        ours, other = map(median, zip(*pairs, strict=True))
-        print(f"{name}: {ours:.1f} s of CPU against {other:.1f} s; as shares, {ratios}")
+def source_of(commit: str, folder: Path) -> Path:
+    archive = folder / "source.tar"
+    subprocess.run(["git", "archive", "-o", archive, commit, "src"], cwd=ROOT, check=True)
+    with tarfile.open(archive) as source:
+        source.extractall(folder, filter="data")
+    return folder / "src"
 
 
 def main(commit: str, word: str = "") -> None:
     with tempfile.TemporaryDirectory() as folder:
-        archive = Path(folder, "source.tar")
-        subprocess.run(["git", "archive", "-o", archive, commit, "src"], cwd=ROOT, check=True)
-        with tarfile.open(archive) as source:
-            source.extractall(folder, filter="data")
-        if word == "commands":
-            compare_commands(Path(folder, "src"))
-        with worker(ROOT / "src") as ours, worker(Path(folder, "src")) as theirs:
+        earlier = source_of(commit, Path(folder))
+        with worker(ROOT / "src") as ours, worker(earlier) as theirs:
             for name, statement in CASES.items():
                 if word in name:
                     _, *ratios = (  # The first turn compiles.

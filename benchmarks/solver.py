@@ -91,24 +91,26 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 if __name__ == "__main__":
-    solution, slowest = solve(Rules()), {True: 0.0, False: 0.0}
     for name, games in {
         "one deck": [Rules(decks=1)] * 21,
         "six decks": [Rules()] * 21,
         "1,000 decks": [Rules(decks=1000)] * 21,
         "new rules each time": [Rules(blackjack_payout=f"{n + 1}:{n}") for n in range(3, 24)],
-        "spanish-21, the first time": [Rules.preset("spanish-21")],
-        "free-bet, the first time": [Rules.preset("free-bet")],
+        "spanish-21": [Rules.preset("spanish-21")] * 21,
+        "free-bet": [Rules.preset("free-bet")] * 21,
     }.items():
         print(f"{name}: {statistics.median(seconds(partial(solve, each)) for each in games):.3f} s")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
     slowest_bet = max(seconds(partial(side_bet_odds, Rules(), name)) for name in BUILT_IN)
     print(f"slowest built-in side bet: {slowest_bet:.3f} s")
-    for first, second in combinations_with_replacement("A23456789T", 2):
-        for up in "A23456789T":
-            taken = seconds(partial(solution.action_values, f"{first} {second}", up))
-            slowest[first == second] = max(slowest[first == second], 1000 * taken)
-    print(f"slowest advice: {slowest[False]:.1f} ms, and {slowest[True]:.1f} ms for a pair")
+    for name in ("casino", "spanish-21", "free-bet"):
+        solution, slowest = solve(Rules.preset(name)), {True: 0.0, False: 0.0}
+        for first, second in combinations_with_replacement("A23456789T", 2):
+            for up in "A23456789T":
+                advise = partial(solution.action_values, f"{first} {second}", up)
+                taken = statistics.median(seconds(advise) for _ in range(3))
+                slowest[first == second] = max(slowest[first == second], 1000 * taken)
+        print(f"slowest advice in {name}: {slowest[False]:.1f} ms; {slowest[True]:.1f} for a pair")
 
     start = time.process_time()
     expected = plain_recursion()
