@@ -11,17 +11,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blackjack import IllegalActionError, InvalidValueError, Rules, Table, parse_cards
+from blackjack import (
+    Action,
+    CardValue,
+    IllegalActionError,
+    InvalidValueError,
+    Rules,
+    Table,
+    parse_cards,
+)
 from blackjack.analysis import advise, effects_of_removal, solve
-from blackjack.analysis.graph.hand_graph import hand_graph
+from blackjack.analysis.card_points import PATTERNS, POINTS, full_shoe, in_pattern
+from blackjack.analysis.graph.hand_graph import LATER_HAND, hand_graph
 from blackjack.analysis.graph.strategy_table import tabulate_chart
-from blackjack.analysis.solver.hand_values import hand_values
+from blackjack.analysis.solver.hand_values import TWO_CARDS, hand_values
+from blackjack.analysis.solver.shoe_values import Holding
 from blackjack.analysis.solver.splits import Split
 from blackjack.cards import DECK
 from blackjack.testing import StackedRandom
 from tests.helpers import BET_SIZES, BONUSES_WITHOUT_SUITS, any_rules, play
 
 solved = cache(solve)
+HIT_OR_STAND = (Action.HIT, Action.STAND)
 EARLY_SURRENDER = {"dealer_peeks": False, "surrender": True}
 ONE_DECK_H17 = Rules(decks=1, dealer_hits_soft=True)
 
@@ -219,6 +230,55 @@ def test_split_values_equal_exhaustive_play(pair, up, shoe, changes):
     chance, winnings = expectation(rules, 2 * pair, up, shoe, play)
     value = solved(rules).action_values(f"{pair} {pair}", up, seen)["split"]
     assert value == pytest.approx(float(winnings / chance))
+
+
+def test_a_free_hand_is_played_as_is_best_for_a_free_hand():
+    """It has no stake to save, so a push is no better for it than a loss."""
+    rules, shoe = for_small_shoes(Rules.preset("free-bet", decks=3, max_hands=2)), "TTTTTTT8883"
+    counts = [("88T" + shoe).count(value) for value in "A23456789T"]
+    starts, free = [(8, points) for points in POINTS], Holding(8, LATER_HAND, is_free=True)
+    [own] = hand_values(rules, [10], counts, starts)
+    [houses] = hand_values(rules, [10], counts, starts, holding=free)
+
+    def best(values, points, legal):
+        by_action = values.action_values(points, legal)
+        return max(sorted(legal, key="stand".__ne__), key=by_action.get)
+
+    def play(view):
+        if "split" in view.legal_actions:
+            return "split"
+        points = [card.value.points for card in view.hand.cards]
+        return best(own if view.hand.stake else houses, points, view.legal_actions)
+
+    assert any(best(own, each, HIT_OR_STAND) != best(houses, each, HIT_OR_STAND) for each in starts)
+    _, winnings = expectation(rules, "88", "T", shoe, play)
+    assert own.split_values([Split(8)]) == pytest.approx([float(winnings)])
+
+
+@pytest.mark.parametrize("changes", [{}, {"player_21_wins": False, "auto_stand": False}])
+def test_a_hit_by_suits_equals_a_whole_solve_with_those_suits_held(changes):
+    rules = Rules.preset("spanish-21", decks=2, **changes)
+    [any_suits] = hand_values(rules, [1], full_shoe(rules), [(6, 7)])
+    expected = []
+    for pattern in PATTERNS:
+        held = tuple(in_pattern([CardValue.SIX, CardValue.SEVEN], pattern))
+        [known] = hand_values(rules, [1], full_shoe(rules), [(6, 7)], held=held)
+        expected += known.action_values((6, 7), [Action.HIT]).values()
+    assert any_suits.hits_by_suits((6, 7)) == pytest.approx(expected, abs=1e-12)
+    assert max(expected) > min(expected) + 0.01
+
+
+def test_actions_that_tie_have_the_very_same_value():
+    """Rounding differs between machines, and a play that turned on it would change a split."""
+    rules = Rules(decks=1, dealer_stands_on=21, max_cards=7)
+    gaps = [
+        abs(hit - stand)
+        for solved in hand_values(rules, POINTS, full_shoe(rules), TWO_CARDS)
+        for hit, stand, _ in solved.values.tolist()
+        if isfinite(hit)
+    ]
+    assert 0 in gaps
+    assert not [gap for gap in gaps if 0 < gap < 1e-14]
 
 
 def test_standing_is_exact_if_the_last_cards_are_enough_for_the_dealer():

@@ -57,6 +57,10 @@ def test_no_event_is_made_until_somebody_asks(monkeypatch):
     assert not made
     table.subscribe(print)
     assert len(made) == 17
+    monkeypatch.undo()
+    restored = Table.from_json(table.to_json())
+    monkeypatch.setattr("blackjack.core.round.Round._tell", None)
+    restored.deal(10)
 
 
 def test_a_listener_who_comes_in_mid_round_hears_the_rest_and_can_read_the_whole():

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 
 from blackjack import Action, CardValue, InvalidValueError, Rules, Table, parse_cards
-from blackjack.analysis import advise
+from blackjack.analysis import advise, solve
 from blackjack.analysis.decision import Decision
 from blackjack.hand import Hand
 from blackjack.rules import PRESETS
@@ -254,3 +254,11 @@ def test_a_surrender_that_rounding_spoils_is_neither_hinted_nor_demanded(bet, va
     assert (hint.best, dict(hint.values)["surrender"]) == (best, value)
     assert (verdict_on("TS TD 6H 9C", "hit", **options) is None) == (best == "hit")
     assert verdict_on("TS TD TH 9C", "surrender", **options).is_mistake
+
+
+def test_a_bust_that_pushes_is_not_counted_as_one():
+    """Standing on 16 loses one bet more for each dealer's 22 that pushes in place of paying."""
+    usual, pushing = Rules(decks=1000), Rules(decks=1000, dealer_22_pushes=True)
+    stands = [solve(each).action_values("T 6", "6")["stand"] for each in (usual, pushing)]
+    busts = [value_table_of(each).dealer_busts[6] for each in (usual, pushing)]
+    assert busts[0] - busts[1] == pytest.approx(stands[0] - stands[1], abs=1e-4)
