@@ -292,6 +292,16 @@ def test_advice_uses_the_cards_that_other_seats_show():
     assert advise(view) == solved(Rules(decks=1)).action_values("T 6", "T", seen="5 5")
 
 
+@pytest.mark.parametrize("name", ["casino", "spanish-21", "free-bet"])
+@pytest.mark.parametrize("hand", ["8S AD 8H", "AS AD AH", "2S AD 2H", "KS AD 6H"])
+def test_declining_is_worth_the_peek_and_then_the_best_play(name, hand):
+    table = play(f"{hand} 5C", rules=Rules.preset(name))
+    unseen, declined = table.view().unseen, advise(table.view())["decline"]
+    peeked = sum(n for value, n in unseen.items() if value.points == 10) / sum(unseen.values())
+    table.act("decline")
+    assert declined == pytest.approx(max(advise(table.view()).values()) * (1 - peeked) - peeked)
+
+
 def test_insuring_a_blackjack_is_worth_exactly_even_money():
     values = advise(play("AS AD KH 9C").view())
     assert values == pytest.approx({"decline": 1.5 * (1 - 95 / 309), "insure": 1})

@@ -1,7 +1,7 @@
 """The value of each action for one hand, at a table or as typed."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 
 from blackjack.analysis.card_points import (
     POINTS,
@@ -101,7 +101,7 @@ class _Advice:
         return {action: base + side_bet if action is Action.INSURE else base for action in legal}
 
     def _before_peek(self, decision: Decision) -> Iterable[tuple[HandValues, float, Action]]:
-        solve_for = cache(self._solve_for)
+        solve_for = cache(partial(self._solve_for, decision))
         for action in decision.legal:
             may_run_out = self._may_run_out(action)
             self.is_exact &= not may_run_out
@@ -114,8 +114,10 @@ class _Advice:
                 [value] = solved.action_values(self._points, [action], decision.hands_held).values()
             yield solved, value, action
 
-    def _solve_for(self, held: tuple[Card, ...], with_discards: bool) -> HandValues:
-        may_split = Action.SPLIT in self._decision.legal and not held
+    def _solve_for(
+        self, decision: Decision, held: tuple[Card, ...], with_discards: bool
+    ) -> HandValues:
+        may_split = Action.SPLIT in decision.legal and not held
         starts = [(self._points[0], card) for card in POINTS] if may_split else [self._points]
         return self._solve(self._off_table if with_discards else self._unseen, starts, held)
 

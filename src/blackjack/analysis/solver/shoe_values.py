@@ -56,7 +56,7 @@ class ShoeValues:
         holding: Holding,
     ) -> None:
         self.graph, self.payoffs, self.ups, self.shoe = graph, payoffs, ups, shoe
-        self.strategy, self.holding = strategy, holding
+        self.starts, self.strategy, self.holding = starts, strategy, holding
         self.dealers = dealers_with(graph, tuple((up,) for up in ups))
         self.kinds = kinds_by_composition(graph, holding.split_card, holding.is_free)
         [self.alone] = self.values_alone(holding.bet, [self.player(starts, self.kinds)])

@@ -83,6 +83,7 @@ class SplitValues:
             weights[: len(each), dealer] = each
         player = self._player(split.pair, is_free, held)
         if not self._solved.strategy:
+            assert {*player.starts} <= {*self._solved.starts}, "the play of its hands is not known"
             is_alike = is_free == self._holding.is_free
             player = _with_best_play(
                 player, self._solved.alone if is_alike else self._free[split.pair]
