@@ -22,6 +22,7 @@ from blackjack.analysis.graph.hand_graph import (
 from blackjack.analysis.solver.dealers import Dealers
 
 BASIC_ACTIONS = 3  # Hit, stand and double.
+ROUNDING = 1e-13  # Plays whose values are this close are tied.
 
 
 class Player(NamedTuple):
@@ -138,7 +139,7 @@ class Recursion:
         after[..., doubled] = self._standing(doubled, stake)
         if len(choosing := doubled[self._graph.may_rescue[self._kinds[doubled]]]):
             gains = self._at_once(choosing, stake + SURRENDERED) - after[..., choosing]
-            self._rescue_gains[stake][:, choosing] = gains[0]
+            self._rescue_gains[stake][:, choosing] = gains[0] * (abs(gains[0]) > ROUNDING)
             after[..., choosing] += gains * self._is_rescued(choosing, stake)
         self._values[DOUBLE][..., hands] = busts + _mean(chances, after, children)
 

@@ -17,10 +17,9 @@ from blackjack.analysis.graph.hand_graph import (
 )
 from blackjack.analysis.graph.strategy_table import StrategyTable
 from blackjack.analysis.solver.dealers import dealers_with
-from blackjack.analysis.solver.recursion import BASIC_ACTIONS, Player, Recursion
+from blackjack.analysis.solver.recursion import BASIC_ACTIONS, ROUNDING, Player, Recursion
 
 _ONLY = np.eye(len(ACTIONS), dtype=np.bool_)
-_ROUNDING = 1e-13
 
 
 class Holding(NamedTuple):
@@ -84,7 +83,7 @@ class ShoeValues:
         for number in range(len(players)):
             values = recursion.values(number)
             best = values.max(axis=0)
-            values = np.where(values > best - _ROUNDING, best, values)
+            values = np.where(values > best - ROUNDING, best, values)
             found.append(Alone(values, recursion.rescue_gains(number)))
         return found
 
