@@ -387,7 +387,7 @@ class Round:
 
     def _choices(self, seat: Seat, hand: Hand) -> tuple[Action, ...]:
         return referee.choices(
-            self.rules, hand, self.up_points, len(seat.hands), seat.chips >= seat.bet
+            self.rules, hand, self.up_points, len(seat.hands), seat.covers(seat.bet)
         )
 
     def _finish(self) -> None:

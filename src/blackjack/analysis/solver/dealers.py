@@ -29,9 +29,9 @@ class Dealers:
         starts, takes_a_card = hands.find_all(known), graph.dealer_draws[kinds] | (hands.sizes < 2)
         self.graph, self.known = graph, hands.copies[:, starts]
         """By card and dealer."""
-        self.dealt: Ints = _after_a_card(graph, kinds[starts], hands.sizes[starts] < 2)
+        self.two_card_kinds: Ints = _after_a_card(graph, kinds[starts], hands.sizes[starts] < 2)
         """The kind of the first two cards, by dealer and the next card, or hole card."""
-        self.is_peeked: Flags = graph.peek_ends_round[self.dealt]
+        self.is_peeked: Flags = graph.peek_ends_round[self.two_card_kinds]
         """Likewise, whether the peek ends the round."""
 
         is_start = np.arange(len(hands)) == starts[:, None]
@@ -51,7 +51,9 @@ class Dealers:
         )
         self._ends = (endings[..., None] == np.arange(graph.ending.max() + 1)) * 1.0
         """By group of draws that end alike, next card and ending: 1 where that card ends it so."""
-        self._held = np.einsum("dce,dc->de", self._ends[self._groups], hands.counts[draws])
+        self._ending_cards_drawn = np.einsum(
+            "dce,dc->de", self._ends[self._groups], hands.counts[draws]
+        )
         """By draw and ending: how many such cards it holds itself."""
 
     def _link_to_parents(self, draws: Ints) -> None:
@@ -70,7 +72,7 @@ class Dealers:
 
     def by_hole(self, payoffs: Floats) -> Floats:
         """From payoffs by ending, to those by dealer and hole card of a hand that does not wait."""
-        return np.asarray(payoffs[..., self.graph.ending[self.dealt]] * ~self.is_peeked)
+        return np.asarray(payoffs[..., self.graph.ending[self.two_card_kinds]] * ~self.is_peeked)
 
     def values(self, payoffs: Floats, shoes: Floats) -> Floats:
         """By dealer and shoe, of a hand that stands and has these payoffs by ending.
@@ -80,20 +82,20 @@ class Dealers:
         by_last_card = self._ends @ payoffs
         # A row for each dealer, since a product of two matrices would start threads, for no gain.
         orders = self._orders[:, None]
-        orders_of_held = orders * (self._held @ payoffs)
-        values, of_known = np.empty((2, len(orders), shoes.shape[1]))
+        per_overcount = orders * (self._ending_cards_drawn @ payoffs)
+        values, chance_of_known = np.empty((2, len(orders), shoes.shape[1]))
         width = _CHANCES_AT_ONCE // len(self._groups)
         for start in range(0, shoes.shape[1], width):
             block = slice(start, start + width)
             chances = self._chances(shoes[:, block])
-            of_known[:, block] = chances.take(self._starts, axis=0)
+            chance_of_known[:, block] = chances.take(self._starts, axis=0)
             # Any copy of the last card will do, except for those that are in the draw already.
-            held = orders_of_held @ chances
+            overcounted = per_overcount @ chances
             chances *= (by_last_card @ shoes[:, block]).take(self._groups, axis=0)
-            values[:, None, block] = orders @ chances - held
+            values[:, None, block] = orders @ chances - overcounted
         # The known cards are given, so their own chance is divided out.
-        of_known *= shoes.sum(axis=0) - self._cards_known
-        return np.asarray(values / np.where(of_known > 0, of_known, np.inf))
+        chance_of_known *= shoes.sum(axis=0) - self._cards_known
+        return np.asarray(values / np.where(chance_of_known > 0, chance_of_known, np.inf))
 
     def _chances(self, shoes: Floats) -> Floats:
         """By draw and shoe: the chance of one order of its cards, and then of one given card."""

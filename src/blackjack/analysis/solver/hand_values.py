@@ -37,8 +37,8 @@ from blackjack.rules import Rules
 
 TWO_CARDS = list(combinations_with_replacement(POINTS, 2))
 
-# Against the first, a split hand soon stands, and the dealer has many draws. Against the second it
-# is the other way round. To value all ten together would take the many hands by the many draws.
+# The work is the number of hands times that of the dealers' draws. Against 2 to 6 there are few
+# split hands and many draws, and against the rest the reverse. So two passes cost less than one.
 _VALUED_TOGETHER = ((2, 3, 4, 5, 6), (7, 8, 9, 10, 1))
 _UNSPLIT = Holding()
 
@@ -85,7 +85,7 @@ class HandValues:
         """Of hitting, standing and doubling, by composition: -inf if not allowed or not reached."""
         self.rescue_gains: Floats = solved.alone.rescue_gains[:, dealer]
         """What a rescue gains over standing, by the stake and the composition doubled into."""
-        self._dealt = solved.dealers.dealt[dealer]
+        self._two_card_kinds = solved.dealers.two_card_kinds[dealer]
         self._is_peeked = solved.dealers.is_peeked[dealer]
 
     def allowed(self, hands_held: int) -> Flags:
@@ -129,7 +129,7 @@ class HandValues:
 
     def insurance_values(self, hands: int | Ints) -> Floats:
         """What insuring adds to the value of the round."""
-        nets = self.graph.insurance_net[self._dealt]
+        nets = self.graph.insurance_net[self._two_card_kinds]
         return self._over_holes(hands, nets / self.graph.units_per_bet)
 
     def doubled_values(self, hands: Ints, stake: int) -> dict[Action, Floats]:
@@ -172,7 +172,7 @@ class HandValues:
 
     def _by_hole(self, hands: int | Ints, payoffs: Floats) -> Floats:
         return np.asarray(
-            payoffs[:, self.graph.ending[self._dealt]][self.graph.score[self.kinds[hands]]]
+            payoffs[:, self.graph.ending[self._two_card_kinds]][self.graph.score[self.kinds[hands]]]
         )
 
     def _over_holes(self, hands: int | Ints, by_hole: Floats | Flags) -> Floats:

@@ -26,7 +26,7 @@ ROUNDING = 1e-13  # Plays whose values are this close are tied.
 
 
 class Player(NamedTuple):
-    """One way to play, from some compositions on."""
+    """Starting hands, the plays allowed from them on, and the shoes to value them in."""
 
     starts: Ints
     kinds: Ints
@@ -52,7 +52,7 @@ class Recursion:
         self._shoes = np.stack([player.shoes.T for player in players], axis=-1, dtype=np.float64)
         """By card, shoe and player."""
         plays = self._number_hands()
-        shape = self._shoes.shape[1], len(dealers.dealt), len(self._hands) + 1
+        shape = self._shoes.shape[1], len(dealers.two_card_kinds), len(self._hands) + 1
         self._values = np.zeros((BASIC_ACTIONS, *shape))
         """By action, shoe, dealer and hand."""
         self._rescue_gains = np.zeros((SURRENDERED, *shape[1:]))
@@ -155,12 +155,14 @@ class Recursion:
         chances, children, values = self._one_card(hands, SINGLE)
         values += self._if_not_played[HIT].take(hands, axis=2)
         otherwise = self._best.take(hands, axis=2)
-        self._best = best = _or_0(self._best)
+        self._best = best = _zero_if_unplayed(self._best)
         sizes = compositions().sizes[self._hands[hands]]
         edges = [0, *(np.flatnonzero(np.diff(sizes)) + 1).tolist(), len(hands)]
         for level in map(slice, edges[-2::-1], edges[::-1]):
             values[..., level] += _mean(chances[..., level], best, children[:, level])
-            best[..., hands[level]] = _or_0(np.maximum(otherwise[..., level], values[..., level]))
+            best[..., hands[level]] = _zero_if_unplayed(
+                np.maximum(otherwise[..., level], values[..., level])
+            )
         self._values[HIT][..., hands] = values
 
     def _one_card(self, hands: Ints, stake: int) -> tuple[Floats, Ints, Floats]:
@@ -182,13 +184,16 @@ def _mean(chances: Floats, values: Floats, children: Ints) -> Floats:
     return np.asarray(np.einsum("csdh,sdch->sdh", chances, values.take(children, axis=2)))
 
 
-def _or_0(values: Floats) -> Floats:
+def _zero_if_unplayed(values: Floats) -> Floats:
     """A hand with no play is never dealt. But its chance of 0 times -inf would not be 0."""
     return np.where(values > -np.inf, values, 0)
 
 
 def _reach(players: Sequence[Player]) -> tuple[Flags, Flags]:
-    """By composition and player: the hands that get a choice, and those or any doubled into."""
+    """Two masks by composition and player: the hands that get a choice, and all that are held.
+
+    A hand that is only doubled into is held, but gets no choice.
+    """
     hands = compositions()
     plays = np.stack([player.plays.any(axis=1) for player in players], axis=-1)
     is_held = np.zeros((len(hands) + 1, len(players)), np.bool_)  # The last row is for BUST.

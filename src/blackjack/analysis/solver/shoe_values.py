@@ -41,7 +41,7 @@ class Alone(NamedTuple):
 class ShoeValues:
     """`shoe` is as it was before the deal. Without a `strategy`, play is the best.
 
-    `payoffs` are laid out as `graph.net` is. A *dealer* is a place in `ups`.
+    `payoffs` are laid out as `graph.net` is. In the arrays, `dealer` is an index into `ups`.
     """
 
     def __init__(

@@ -44,7 +44,7 @@ class SplitValues:
         self._values: dict[Split, Floats] = {}
         nets = solved.graph.net
         self._is_paid_otherwise = not np.array_equal(nets[solved.holding.bet], nets[LATER_HAND])
-        """Than a later hand. If so, the split's first hand is valued apart."""
+        """Whether this hand is paid otherwise than a later one, as under `original_bets_only`."""
 
     def of(self, splits: Sequence[Split]) -> list[Floats]:
         """Each by dealer. They are kept, since each dealer asks in turn."""
