@@ -46,9 +46,7 @@ class Dealers:
 
         after = _after_a_card(graph, kinds[draws], takes_a_card[draws])
         goes_on = graph.dealer_draws[after] | graph.peek_ends_round[after]
-        endings, self._groups = np.unique(
-            np.where(goes_on, -1, graph.ending[after]), axis=0, return_inverse=True
-        )
+        endings, self._groups = _distinct_rows(np.where(goes_on, -1, graph.ending[after]))
         self._ends = (endings[..., None] == np.arange(graph.ending.max() + 1)) * 1.0
         """By group of draws that end alike, next card and ending: 1 where that card ends it so."""
         self._ending_cards_drawn = np.einsum(
@@ -67,7 +65,7 @@ class Dealers:
         self._levels = [(level, parents[level]) for level in map(slice, edges, edges[1:])]
         # Many draws share their last step: the card, its copies drawn before, and their size.
         steps = np.stack([cards, hands.counts[draws[parents], cards], sizes], axis=1)
-        distinct, self._step_of_draw = np.unique(steps, axis=0, return_inverse=True)
+        distinct, self._step_of_draw = _distinct_rows(steps)
         self._steps = distinct.T.copy()
 
     def by_hole(self, payoffs: Floats) -> Floats:
@@ -113,6 +111,12 @@ class Dealers:
 
 
 dealers_with = lru_cache(maxsize=160)(Dealers)
+
+
+def _distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
+    """Each once, and the place of every row among them."""
+    distinct, places = np.unique(rows, axis=0, return_inverse=True)
+    return distinct, places.ravel()  # NumPy 2.0.0 gives a column.
 
 
 def _after_a_card(graph: HandGraph, kinds: Ints, takes_it: Flags) -> Ints:
