@@ -38,7 +38,7 @@ def test_the_illustrious_18_come_out(six_decks):
 
 def decision(rules, points, up):
     shoes = TiltedShoes(rules, in_halves(HI_LO))
-    [found] = shoes.values(solve(rules).chart, up, lambda each: each.points == tuple(points))
+    [found] = shoes.values(solve(rules).chart, lambda each: each.points == tuple(points))[up]
     return dict(zip(found.decision.legal, found.values.T, strict=True))
 
 
