@@ -1,7 +1,6 @@
 """A user's engine in a worker of the kit, where a hang or an exit ends only its own game."""
 
 import ast
-import re
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,6 +10,7 @@ from blackjack.errors import InvalidValueError
 from blackjack.plumbing.crashes import printable
 from blackjack.testing import answers, calls
 from blackjack.testing.calls import Call, getter
+from blackjack.testing.reproductions.junit import camel_case
 from blackjack.testing.workers.game_run import DEFINITION, generator_call
 from blackjack.testing.workers.remote import MOST_PRINTED, RemoteDriver
 from blackjack.ui.guarded_engine import Answer, BrokenEngineError, GuardedEngine, fault
@@ -131,7 +131,7 @@ class RemoteEngine(GuardedEngine):
         if call.method == calls.NEW:
             return "its constructor" if self.origin.is_java else "__init__()"
         if self.origin.is_java:
-            return re.sub(r"_(.)", lambda letter: letter[1].upper(), call.method) + "()"
+            return f"{camel_case(call.method)}()"
         return f"{call.method}()"
 
 
