@@ -49,7 +49,8 @@ class SplitValues:
     def of(self, splits: Sequence[Split]) -> list[Floats]:
         """Each by dealer. They are kept, since each dealer asks in turn."""
         new = [split for split in dict.fromkeys(splits) if split not in self._values]
-        self.free_hands([pair for pair, _ in new if self._becomes_free(pair)])
+        if not self._solved.strategy:  # A strategy has its own play for free hands.
+            self.free_hands([pair for pair, _ in new if self._becomes_free(pair)])
         first, later = [], []
         for split in new:
             is_free, becomes_free = self._holding.is_free, self._becomes_free(split.pair)
