@@ -10,7 +10,14 @@ from blackjack.core.referee import dealing_order
 from blackjack.course.scheme import WEIGHTS, Scheme, plain_number
 from blackjack.rules import DealOrder, Rules
 from blackjack.storage.formats import MARKING_SCHEME
-from blackjack.testing.terms import READINGS, REQUIREMENTS, STANDING_TOTALS, USUAL_GAME, Game
+from blackjack.testing.terms import (
+    READINGS,
+    REQUIREMENTS,
+    STANDING_TOTALS,
+    USUAL_GAME,
+    Game,
+    restacked,
+)
 
 _OPENING = """\
 # A marking scheme. Give it to `blackjack new`, `grade`, `gradebook` and `autograder` as --config.
@@ -70,14 +77,12 @@ def varied_game(rng: random.Random) -> Game:
 def new_scheme(course: str, seed: int, game: Game) -> str:
     is_umd = course == "umd"
     takers = game.takers if is_umd else dealing_order(Rules.preset(course).deal_order, 1)
-    players, dealers = iter(["7S", "7D"]), iter(["KD", "9C"])
-    deal = [next(dealers if each else players) for each in takers]
     text = _OPENING.format(
         version=MARKING_SCHEME.version,
         course=course,
         seed=seed,
         weights=_lines(WEIGHTS),
-        cards=" ".join([*deal, "7H"]),
+        cards=restacked("7S KD 7D 9C 7H", takers),
         calls=json.dumps(["deal", "hit", "stand", *["decide"] * (not is_umd)]),
     )
     readings = [

@@ -123,6 +123,13 @@ class Game:
 USUAL_GAME = Game()
 
 
+def restacked(cards: str, takers: Iterable[int]) -> str:
+    """Cards that go player, dealer, player, dealer, put in order for a deal to these takers."""
+    names = cards.split()
+    players, dealers = iter(names[0:4:2]), iter(names[1:4:2])
+    return " ".join([*(next(dealers if each else players) for each in takers), *names[4:]])
+
+
 def read_suit_order(names: object) -> tuple[CardSuit, ...]:
     listed = list(names) if isinstance(names, Iterable) else []
     by_name = {suit.name: suit for suit in CardSuit}

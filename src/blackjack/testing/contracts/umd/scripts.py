@@ -25,7 +25,7 @@ from blackjack.testing.contracts.umd.oracle import (
 )
 from blackjack.testing.contracts.umd.reference import Reference
 from blackjack.testing.driver import ScriptRun
-from blackjack.testing.terms import EITHER, Game, Terms
+from blackjack.testing.terms import EITHER, Game, Terms, restacked
 
 # With many more, a right engine that tries each ace as 1 and as 11 would run out of time.
 _MANY_ACES = "A" * 12
@@ -180,13 +180,8 @@ def scripts(terms: Terms) -> Iterator[Script]:
 
 def in_dealing_order(game: Game, calls: Iterable[Call]) -> tuple[Call, ...]:
     """Scripts are written for a deal that goes player, dealer, player, dealer."""
-
-    def restacked(cards: list[str]) -> str:
-        players, dealers = iter(cards[0:4:2]), iter(cards[1:4:2])
-        return " ".join([*(next(dealers if each else players) for each in game.takers), *cards[4:]])
-
     return tuple(
-        call._replace(cards=restacked(call.cards.split()))
+        call._replace(cards=restacked(call.cards, game.takers))
         if call.cards and call.method == oracle.DEAL.method
         else call
         for call in calls
