@@ -98,6 +98,8 @@ RULE_VALUES = {
         {"6-7-8": "3:2", "6-7-8 suited": 2, "7-7-7 hearts": 9, "blackjack coloured": 2},
     ],
     "free_double": ["never", "never", "9-11", "any"],
+    "ties": ["push", "push", "lose", "win"],
+    "blackjack_ties": ["push", "lose", "win"],
 }
 BONUSES_WITHOUT_SUITS = RULE_VALUES["bonuses"][:-1]
 BET_SIZES = ("min_bet", "max_bet", "whole_chips")

@@ -13,6 +13,7 @@ from blackjack.plumbing.files import checked_path
 from blackjack.rule_text import format_rule, read_rules_file
 
 DealOrder = Literal["casino", "hole-first", "dealer-first"]
+Tie = Literal["push", "lose", "win"]
 Doubling = Literal["any", "9-11", "10-11", "never"]
 
 MAX_DECKS = 1000
@@ -56,6 +57,8 @@ class RuleChanges(TypedDict, total=False):
     free_split: bool
     whole_chips: bool
     dealer_blackjack_is_21: bool
+    ties: Tie
+    blackjack_ties: Tie
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, init=False, repr=False)
@@ -132,6 +135,10 @@ class Rules:
     """Accounts are whole numbers. Payouts, a surrender's return and insurance are rounded down."""
     dealer_blackjack_is_21: bool = False
     """A dealer's blackjack ties a player's, and is otherwise just 21. It cannot go with a peek."""
+    ties: Tie = "push"
+    """What becomes of a hand whose total equals the dealer's, unless it is a paid blackjack."""
+    blackjack_ties: Tie = "push"
+    """Likewise for two paid blackjacks. A win is paid the `blackjack_payout`."""
 
     def __init__(self, **changes: Unpack[RuleChanges]) -> None:
         for name, value in (_DEFAULTS | changes).items():
@@ -300,6 +307,8 @@ def _checked(name: str, value: Any) -> object:
             return _share(value)
         case "deal_order":
             return _one_of(get_args(DealOrder), name, value)
+        case "ties" | "blackjack_ties":
+            return _one_of(get_args(Tie), name, value)
         case "double" | "free_double":
             return _one_of(get_args(Doubling), name, value)
     if not isinstance(value, bool):

@@ -21,9 +21,10 @@ from blackjack import (
     events,
     parse_cards,
 )
+from blackjack.rules import RULE_TYPES
 from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.migrations import read_saved_game
-from tests.helpers import OTHER_GAMES, any_rules, play
+from tests.helpers import any_rules, play
 from tests.student.tables import JUNK, PAIRS_AND_ACES, as_version_1, called_off, with_junk
 
 # Never rewrite this file: it stands for the games that users have saved.
@@ -210,8 +211,16 @@ def test_a_round_from_version_1_tells_only_what_happens_next_and_has_no_record()
     assert table.record().events == table.events
 
 
+VERSION_1_RULES = """
+    decks penetration deal_order dealer_stands_on dealer_hits_soft dealer_peeks blackjack_payout
+    double double_after_split max_hands resplit_aces hit_split_aces surrender insurance max_cards
+    auto_stand show_hole_on_bust charlie dealer_22_pushes double_any_cards surrender_against_ace
+    original_bets_only
+""".split()  # noqa: SIM905
+
+
 @given(
-    any_rules(decks=(1,), without=[*OTHER_GAMES, "dealer_blackjack_is_21"]),
+    any_rules(decks=(1,), without=[name for name in RULE_TYPES if name not in VERSION_1_RULES]),
     st.integers(),
     st.integers(1, 7),
 )

@@ -73,6 +73,8 @@ def test_a_rule_that_a_file_does_not_name_keeps_its_released_value():
         "free_split": False,
         "whole_chips": False,
         "dealer_blackjack_is_21": False,
+        "ties": "push",
+        "blackjack_ties": "push",
     }
 
 

@@ -185,6 +185,35 @@ def test_in_the_textbooks_game_a_dealers_blackjack_is_just_21(cards, actions, ne
     assert (settled.net, settled.reason) == (net, reason)
 
 
+LOSE, WIN = {"ties": "lose"}, {"ties": "win"}
+BOTH = "AS AD KH KC"
+
+
+@pytest.mark.parametrize(
+    ("cards", "actions", "changes", "result"),
+    [
+        ("TS KD 9H 9C", "stand", LOSE, "lose -10 equal-total"),
+        ("TS KD 9H 9C", "stand", WIN, "win 10 equal-total"),
+        ("6S KD 5H 9C 8D", "double", WIN, "win 20 equal-total"),
+        ("6S KD 5H 9C 8D", "double", LOSE | {"free_double": "any"}, "lose -10 equal-total"),
+        ("TS KD TH QC", "stand", WIN | {"bonuses": {"20": 3}}, "win 30 equal-total"),
+        ("TS KD TH QC", "stand", LOSE | {"bonuses": {"20": 3}}, "lose -10 equal-total"),
+        ("TS KD 9H 6C 6D", "stand", LOSE | PUSH_22, "push 0 dealer-22"),
+        ("7S KD 7H 6C 7D 5D", "hit", LOSE | {"player_21_wins": True}, "win 10 player-21"),
+        ("7S KD 7H AC 7D", "hit", WIN | NO_PEEK, "lose -10 dealer-blackjack"),
+        (BOTH, "", LOSE | NO_PEEK | {"blackjack_payout": None}, "lose -10 equal-total"),
+        (BOTH, "", LOSE, "push 0 both-blackjack"),
+        (BOTH, "", {"blackjack_ties": "lose"}, "lose -10 both-blackjack"),
+        (BOTH, "", {"blackjack_ties": "win"}, "blackjack 15 both-blackjack"),
+        (BOTH, "", {"blackjack_ties": "lose", "player_21_wins": True}, "blackjack 15 blackjack"),
+        ("AS 9D KH KC", "", {"blackjack_ties": "lose"}, "blackjack 15 blackjack"),
+    ],
+)
+def test_a_tie_goes_where_the_rules_send_it(cards, actions, changes, result):
+    settled = play(cards, *actions.split(), insurance=False, **changes).events[-2]
+    assert f"{settled.outcome} {settled.net} {settled.reason}" == result
+
+
 def test_a_blackjack_that_is_just_21_cannot_go_with_a_peek():
     with pytest.raises(InvalidValueError, match="dealer_blackjack_is_21 cannot go with a peek"):
         Rules(dealer_blackjack_is_21=True)

@@ -87,6 +87,18 @@ def test_the_message_gives_the_result_and_why(cards, commands, message):
     [
         ({"charlie": 3}, "2S TD 3H KC 4S", "deal hit", "You win 5: 3 cards without busting."),
         (
+            {"ties": "lose"},
+            "TS TD 9H 9C",
+            "deal stand",
+            "You lose 5: 19 ties with 19, and that tie goes to the dealer.",
+        ),
+        (
+            {"blackjack_ties": "win"},
+            "AS TD KH AC",
+            "deal",
+            "You win 7.5: you and the dealer both have blackjack, and that tie goes to you.",
+        ),
+        (
             {"dealer_22_pushes": True},
             "TS TD 8H 6C 6S",
             "deal stand",

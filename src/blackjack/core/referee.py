@@ -16,7 +16,7 @@ from blackjack.core.shoe import shoe_size
 from blackjack.events import Action, Outcome, Reason
 from blackjack.hand import Hand
 from blackjack.paytables import SideBet, best_line, values_of
-from blackjack.rules import DealOrder, Doubling, Rules
+from blackjack.rules import DealOrder, Doubling, Rules, Tie
 
 
 class Settlement(NamedTuple):
@@ -49,7 +49,11 @@ _HIGHER = Settlement(Outcome.WIN, 1, Reason.HIGHER_TOTAL)
 _DEALER_BUST = Settlement(Outcome.WIN, 1, Reason.DEALER_BUST)
 _CHARLIE = Settlement(Outcome.WIN, 1, Reason.CHARLIE)
 _PLAYER_21 = Settlement(Outcome.WIN, 1, Reason.PLAYER_21)
-_EQUAL = Settlement(Outcome.PUSH, 0, Reason.EQUAL_TOTAL)
+_EQUAL: dict[Tie, Settlement] = {
+    "push": Settlement(Outcome.PUSH, 0, Reason.EQUAL_TOTAL),
+    "lose": Settlement(Outcome.LOSE, -1, Reason.EQUAL_TOTAL),
+    "win": Settlement(Outcome.WIN, 1, Reason.EQUAL_TOTAL),
+}
 _DEALER_22 = Settlement(Outcome.PUSH, 0, Reason.DEALER_22)
 _LOWER = Settlement(Outcome.LOSE, -1, Reason.LOWER_TOTAL)
 _BUST = Settlement(Outcome.BUST, -1, Reason.BUST)
@@ -247,7 +251,11 @@ def _for_one_chip(rules: Rules, hand: Hand, dealer: Hand) -> Settlement:
     if hand.is_bust:
         return _BUST
     if hand.is_blackjack and rules.blackjack_payout:
-        return Settlement(Outcome.BLACKJACK, rules.blackjack_payout, Reason.BLACKJACK)
+        won = Settlement(Outcome.BLACKJACK, rules.blackjack_payout, Reason.BLACKJACK)
+        if rules.player_21_wins or not dealer.is_blackjack:
+            return won
+        tied = won if rules.blackjack_ties == "win" else _EQUAL[rules.blackjack_ties]
+        return tied._replace(reason=Reason.BOTH_BLACKJACK)
     if rules.player_21_wins and hand.total == 21:
         return _PLAYER_21
     if _is_charlie(rules, hand):
@@ -255,7 +263,7 @@ def _for_one_chip(rules: Rules, hand: Hand, dealer: Hand) -> Settlement:
     if dealer.is_bust:
         return _DEALER_22 if _is_pushing_bust(rules, dealer) else _DEALER_BUST
     if hand.total == dealer.total:
-        return _EQUAL
+        return _EQUAL[rules.ties]
     return _HIGHER if hand.total > dealer.total else _LOWER
 
 
@@ -265,15 +273,12 @@ def _times(stake: Chips, per_chip: Settlement) -> Settlement:
 
 
 def _escapes_blackjack(rules: Rules, hand: Hand) -> bool:
-    """Whether a dealer's blackjack is no more to this hand than any other 21."""
-    if rules.player_21_wins and hand.total == 21:
-        return True
-    return rules.dealer_blackjack_is_21 and not hand.is_blackjack
+    """Whether a dealer's blackjack does not simply beat this hand."""
+    is_sure_21 = rules.player_21_wins and hand.total == 21
+    return hand.is_blackjack or is_sure_21 or rules.dealer_blackjack_is_21
 
 
 def _against_blackjack(rules: Rules, hand: Hand, first_bet: Chips) -> Settlement:
-    if hand.is_blackjack:
-        return Settlement(Outcome.PUSH, 0, Reason.BOTH_BLACKJACK)
     outcome = Outcome.BUST if hand.is_bust else Outcome.LOSE
     if rules.original_bets_only and hand.stake > first_bet:
         return Settlement(outcome, -first_bet, Reason.ORIGINAL_BET_ONLY)

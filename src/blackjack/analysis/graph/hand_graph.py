@@ -43,7 +43,7 @@ ENVIRONMENT_RULES = frozenset(
     decks penetration deal_order dealer_stands_on dealer_hits_soft dealer_peeks blackjack_payout
     double double_after_split max_hands resplit_aces hit_split_aces surrender insurance max_cards
     auto_stand show_hole_on_bust charlie dealer_22_pushes double_any_cards surrender_against_ace
-    original_bets_only side_bets whole_chips dealer_blackjack_is_21
+    original_bets_only side_bets whole_chips dealer_blackjack_is_21 ties blackjack_ties
     """.split()  # noqa: SIM905
 )
 PLANNED_RULES = ENVIRONMENT_RULES | {"min_bet", "max_bet"}

@@ -119,7 +119,8 @@ class _Reasons:
             safe = 1 - self._risk()
             return f"one more card makes a Charlie, and {safe:.0%} of the cards do not bust you"
         risk = self._risk()
-        if self._rules.max_cards is None and self._hand.total <= self._rules.dealer_stands_on:
+        highest_beaten = self._rules.dealer_stands_on - (self._rules.ties == "win")
+        if self._rules.max_cards is None and self._hand.total <= highest_beaten:
             standing = (
                 f"standing on {self._total} wins only if the dealer busts "
                 f"({self._dealer_busts:.0%} with {self._up})"

@@ -21,18 +21,23 @@ from blackjack.ui.text.words import sentence
 _REASONS = {
     Reason.HIGHER_TOTAL: "{total} beats {dealer}",
     Reason.LOWER_TOTAL: "the dealer's {dealer} beats {total}",
-    Reason.EQUAL_TOTAL: "{total} ties with {dealer}",
+    Reason.EQUAL_TOTAL: "{total} ties with {dealer}{tie}",
     Reason.BUST: "bust with {total}",
     Reason.DEALER_BUST: "the dealer busts with {dealer}",
     Reason.BLACKJACK: "blackjack pays {payout}{rounding}",
     Reason.DEALER_BLACKJACK: "the dealer has blackjack",
-    Reason.BOTH_BLACKJACK: "you and the dealer both have blackjack",
+    Reason.BOTH_BLACKJACK: "you and the dealer both have blackjack{tie}",
     Reason.SURRENDER: "surrendered",
     Reason.CHARLIE: "{charlie} cards without busting",
     Reason.DEALER_22: "the dealer has 22, which ties",
     Reason.ORIGINAL_BET_ONLY: "the dealer has blackjack, which takes only your first bet",
     Reason.PLAYER_21: "21 always wins",
     Reason.CALLED_OFF: "the cards ran out",
+}
+_TIES: dict[Outcome | None, str] = {
+    Outcome.LOSE: ", and that tie goes to the dealer",
+    Outcome.WIN: ", and that tie goes to you",
+    Outcome.BLACKJACK: ", and that tie goes to you",
 }
 _OVERRULED = "so says the engine, of {total} against the dealer's {dealer}"
 
@@ -74,6 +79,7 @@ def why(settled: Settled, view: TableView) -> str:
         rounding=_rounding(settled.net, hand.stake, rules.blackjack_payout or 1)
         * rules.whole_chips,
         charlie=rules.charlie,
+        tie=_TIES.get(settled.outcome, ""),
     )
 
 

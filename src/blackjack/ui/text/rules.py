@@ -75,8 +75,18 @@ def _dealer(rules: Rules) -> Iterator[str]:
     yield f"The dealer draws below {limit} and {soft} soft {limit}."
     if rules.dealer_22_pushes:
         yield "A dealer's 22 is no win for you: it ties with every hand that waits for the dealer."
+    yield from _ties(rules)
     if not rules.show_hole_on_bust:
         yield "If you bust, the hole card stays face down."
+
+
+def _ties(rules: Rules) -> Iterator[str]:
+    results = {"push": "your bet comes back", "lose": "you lose", "win": "you win"}
+    if rules.ties != "push":
+        yield f"If your total equals the dealer's, {results[rules.ties]}."
+    can_tie = rules.blackjack_payout is not None and not rules.player_21_wins
+    if can_tie and (rules.ties, rules.blackjack_ties) != ("push", "push"):
+        yield f"If you and the dealer both have blackjack, {results[rules.blackjack_ties]}."
 
 
 def _shoe(rules: Rules) -> str:
