@@ -80,7 +80,7 @@ RULE_VALUES = {
     "deal_order": ["casino", "hole-first", "dealer-first"],
     "dealer_stands_on": [17, 16, 18, 12, 21],
     "blackjack_payout": [Fraction(3, 2), Fraction(6, 5), Fraction(7, 3), None],
-    "double": ["any", "9-11", "10-11", "never"],
+    "double": ["any", "any", "9-11", "11-11", "8-16", "never"],
     "max_hands": [4, 3, 2, 1],
     "max_cards": [None, None, 3, 5, 7],
     "charlie": [None, None, 3, 4, 5],
@@ -97,7 +97,7 @@ RULE_VALUES = {
         {"5-card 21": 2, "4-card": "3:2", "20": "6:5", "2-3-4": 4, "A-A-8": 3},
         {"6-7-8": "3:2", "6-7-8 suited": 2, "7-7-7 hearts": 9, "blackjack coloured": 2},
     ],
-    "free_double": ["never", "never", "9-11", "any"],
+    "free_double": ["never", "never", "9-11", "10-13", "any"],
     "ties": ["push", "push", "lose", "win"],
     "blackjack_ties": ["push", "lose", "win"],
 }

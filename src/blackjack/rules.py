@@ -1,9 +1,11 @@
 """The house rules of a table, and the sets of them that have a name."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
+from functools import cache
 from typing import Any, Literal, Self, TypedDict, Unpack, get_args
 
 from blackjack.chips import Odds, format_odds, read_odds
@@ -14,10 +16,10 @@ from blackjack.rule_text import format_rule, read_rules_file
 
 DealOrder = Literal["casino", "hole-first", "dealer-first"]
 Tie = Literal["push", "lose", "win"]
-Doubling = Literal["any", "9-11", "10-11", "never"]
 
 MAX_DECKS = 1000
 MAX_HANDS = 4
+_HARD_TOTALS = range(4, 22)
 _NO_BONUSES = Paytable({})
 
 
@@ -31,7 +33,7 @@ class RuleChanges(TypedDict, total=False):
     dealer_hits_soft: bool
     dealer_peeks: bool
     blackjack_payout: Odds | None
-    double: Doubling
+    double: str
     double_after_split: bool
     max_hands: int
     resplit_aces: bool
@@ -53,7 +55,7 @@ class RuleChanges(TypedDict, total=False):
     spanish_decks: bool
     player_21_wins: bool
     double_rescue: bool
-    free_double: Doubling
+    free_double: str
     free_split: bool
     whole_chips: bool
     dealer_blackjack_is_21: bool
@@ -83,8 +85,8 @@ class Rules:
     """A dealer's blackjack ends the round before anyone plays. Needs a `blackjack_payout`."""
     blackjack_payout: Fraction | None = Fraction(3, 2)
     """`None` makes a blackjack just 21."""
-    double: Doubling = "any"
-    """The hands that may double; the ranges are of hard totals."""
+    double: str = "any"
+    """The hands that may double: "any", "never", or a range of hard totals such as "9-11"."""
     double_after_split: bool = True
     """A split hand may double."""
     max_hands: int = 4
@@ -127,8 +129,8 @@ class Rules:
     """A hand of 21 stands by itself, and wins whatever the dealer holds."""
     double_rescue: bool = False
     """A doubled hand may be surrendered once it has its card."""
-    free_double: Doubling = "never"
-    """The two-card hands whose double the house puts up."""
+    free_double: str = "never"
+    """The two-card hands whose double the house puts up, given as for `double`."""
     free_split: bool = False
     """The house puts up the bet for a split, except of ten-point cards."""
     whole_chips: bool = False
@@ -310,7 +312,7 @@ def _checked(name: str, value: Any) -> object:
         case "ties" | "blackjack_ties":
             return _one_of(get_args(Tie), name, value)
         case "double" | "free_double":
-            return _one_of(get_args(Doubling), name, value)
+            return _doubling(name, value)
     if not isinstance(value, bool):
         raise InvalidValueError(f"{name} must be true or false, not {quoted(value)}")
     return value
@@ -320,6 +322,29 @@ def _one_of(choices: tuple[str, ...], name: str, value: object) -> object:
     if value not in choices:
         raise unknown(name, value, choices)
     return value
+
+
+@cache
+def hard_totals(doubling: str) -> range:
+    """Those in a value of `double` or `free_double`. Only "any" has soft totals too."""
+    if doubling in ("any", "never"):
+        return _HARD_TOTALS if doubling == "any" else range(0)
+    lowest, highest = map(int, doubling.split("-"))
+    return range(lowest, highest + 1)
+
+
+def _doubling(name: str, value: object) -> object:
+    if value in ("any", "never"):
+        return value
+    text = str(value) if isinstance(value, str) or value in _HARD_TOTALS else ""
+    if ends := re.fullmatch(r"([0-9]{1,2})(?: ?(?:-|to) ?([0-9]{1,2}))?", text):
+        lowest, highest = int(ends[1]), int(ends[2] or ends[1])
+        if lowest in _HARD_TOTALS and highest in _HARD_TOTALS and lowest <= highest:
+            return f"{lowest}-{highest}"
+    raise InvalidValueError(
+        f"{name} must be any, never, or a range of hard totals from 4 to 21, such as 9-11, "
+        f"not {quoted(value)}"
+    )
 
 
 def _share(value: object) -> float:

@@ -185,6 +185,16 @@ def test_in_the_textbooks_game_a_dealers_blackjack_is_just_21(cards, actions, ne
     assert (settled.net, settled.reason) == (net, reason)
 
 
+@pytest.mark.parametrize(
+    ("hand", "is_in"),
+    [("5S 3H", False), ("5S 4H", True), ("TS 3H", True), ("AS 2H", False), ("TS 4H", False)],
+)
+def test_a_range_for_doubling_is_of_hard_totals(hand, is_in):
+    cards = f"{hand[:2]} 6D {hand[3:]} 9C"
+    assert ("double" in play(cards, double="9-13").legal_actions) == is_in
+    assert play(cards, free_double="9-13").cost("double") == (0 if is_in else 10)
+
+
 LOSE, WIN = {"ties": "lose"}, {"ties": "win"}
 BOTH = "AS AD KH KC"
 

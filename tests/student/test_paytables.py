@@ -148,7 +148,7 @@ def test_a_line_that_only_this_shoe_rules_out_is_accepted():
         ({"min_bet": 0}, "min_bet must be"),
         ({"min_bet": None}, "min_bet must be"),
         ({"min_bet": 10, "max_bet": 9}, "below the min_bet 10"),
-        ({"free_double": True}, "unknown free_double"),
+        ({"free_double": True}, "free_double must be any"),
     ],
 )
 def test_bad_rules_are_refused(changes, cause):

@@ -30,7 +30,7 @@ def test_a_payout_is_read_exactly(payout):
         "dealer_stands_on": [11, 22],
         "dealer_hits_soft": [1, "no", None],
         "blackjack_payout": [0, -1, "3:0", "1e999999999", float("inf"), True, 10**7, None],
-        "double": ["9-12", True, []],
+        "double": ["11-9", "3-11", "9-22", "9-", "9-10-11", "soft", 3, 9.0, True, None, []],
         "max_hands": [0, 5],
         "max_cards": [2, 5.0],
         "charlie": [2, True],
@@ -40,6 +40,14 @@ def test_a_bad_rule_is_named(field, values):
     for value in values:
         with pytest.raises(InvalidValueError, match=field):
             Rules(**{field: value})
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"), [("4-21", "4-21"), ("9 to 10", "9-10"), ("11", "11-11"), (11, "11-11")]
+)
+def test_a_range_for_doubling_is_kept_in_one_form(given, kept):
+    assert Rules(double=given, free_double=given) == Rules(double=kept, free_double=kept)
+    assert Rules(double=given).double == kept
 
 
 def test_a_mistyped_name_suggests_the_nearest():

@@ -37,8 +37,9 @@ def points(cards):
 
 
 def is_free_double(rules, cards):
-    is_hard_9_to_11 = 1 not in points(cards) and 9 <= sum(points(cards)) <= 11
-    return len(cards) == 2 and {"any": True, "9-11": is_hard_9_to_11}.get(rules.free_double, False)
+    totals = {"9-11": (9, 10, 11), "10-13": (10, 11, 12, 13)}.get(rules.free_double, ())
+    is_in_the_range = 1 not in points(cards) and sum(points(cards)) in totals
+    return len(cards) == 2 and (is_in_the_range or rules.free_double == "any")
 
 
 def rebuilt(rules, told):

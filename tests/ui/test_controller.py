@@ -399,7 +399,7 @@ def test_a_payout_that_was_rounded_says_so(bet, words):
         ("5S 9D 6H 9C", [], {"chips": 15}, "double", "lack the chips to double"),
         ("2S 9D 3H 9C 4S", ["hit"], {}, "double", "Only two cards"),
         ("8S 9D 8H 9C 3S", ["split"], {"double_after_split": False}, "double", "after a split"),
-        ("TS 9D 2H 9C", [], {"double": "9-11"}, "double", "only on hard 9-11"),
+        ("TS 9D 2H 9C", [], {"double": "9-11"}, "double", "only on hard 9 to 11"),
         ("AS 9D AH 9C AD", ["split"], {"resplit_aces": True}, "double", "one card only"),
         ("8S 9D 8H 9C 8D", ["split"], {"max_hands": 2}, "split", "no more than 2 hands"),
         ("AS 9D AH 9C AD", ["split"], {"hit_split_aces": True}, "split", "only once"),

@@ -5,7 +5,7 @@ the same ones, of one example of each `kind` of hand.
 """
 
 import math
-from collections.abc import Container, Hashable
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from blackjack.core.shoe import shoe_size
 from blackjack.events import Action, Outcome, Reason
 from blackjack.hand import Hand
 from blackjack.paytables import SideBet, best_line, values_of
-from blackjack.rules import DealOrder, Doubling, Rules, Tie
+from blackjack.rules import DealOrder, Rules, Tie, hard_totals
 
 
 class Settlement(NamedTuple):
@@ -37,12 +37,6 @@ STAND_OR_RESCUE = (Action.STAND, Action.SURRENDER)
 _HIT_OR_STAND = (Action.HIT, Action.STAND)
 _HIT_STAND_OR_DOUBLE = (*_HIT_OR_STAND, Action.DOUBLE)
 _ADDING_A_BET = (Action.DOUBLE, Action.SPLIT)
-_DOUBLING_TOTALS: dict[Doubling, Container[int]] = {
-    "any": range(22),
-    "9-11": (9, 10, 11),
-    "10-11": (10, 11),
-    "never": (),
-}
 
 # For a stake of one chip.
 _HIGHER = Settlement(Outcome.WIN, 1, Reason.HIGHER_TOTAL)
@@ -173,7 +167,7 @@ def choices(
         (size == 2 or rules.double_any_cards)
         and (can_add_a_bet or is_double_free(rules, hand))
         and (rules.double_after_split or not hand.is_split)
-        and hand.total in _DOUBLING_TOTALS[rules.double]
+        and _is_among(rules.double, hand)
     )
     actions: tuple[Action, ...] = _HIT_STAND_OR_DOUBLE if may_double else _HIT_OR_STAND
     if may_split:
@@ -184,7 +178,11 @@ def choices(
 
 
 def is_double_free(rules: Rules, hand: Hand) -> bool:
-    return len(hand.cards) == 2 and hand.total in _DOUBLING_TOTALS[rules.free_double]
+    return len(hand.cards) == 2 and _is_among(rules.free_double, hand)
+
+
+def _is_among(doubling: str, hand: Hand) -> bool:
+    return doubling == "any" or (not hand.is_soft and hand.total in hard_totals(doubling))
 
 
 def is_split_free(rules: Rules, pair: Hand) -> bool:

@@ -13,9 +13,10 @@ from blackjack.events import Action, Event, Outcome, Reason, Settled
 from blackjack.hand import Hand
 from blackjack.paytables import Paytable, PlacedBet
 from blackjack.rule_text import format_rule
-from blackjack.rules import Rules
+from blackjack.rules import Rules, hard_totals
 from blackjack.ui.adapters import Overruled
 from blackjack.ui.betting import has_betting
+from blackjack.ui.text.rules import totals_in_words
 from blackjack.ui.text.words import sentence
 
 _REASONS = {
@@ -47,7 +48,7 @@ _IF_ONLY: dict[Action, list[tuple[str, Any, str]]] = {
         ("double_any_cards", True, "Only two cards may be doubled."),
         ("double_after_split", True, "This table allows no double after a split."),
         ("hit_split_aces", True, "A split ace takes one card only."),
-        ("double", "any", "This table allows a double only on hard {rules.double}."),
+        ("double", "any", "This table allows a double only on {totals}."),
     ],
     Action.SPLIT: [("resplit_aces", True, "Aces may be split only once.")],
     Action.SURRENDER: [("surrender_against_ace", True, "There is no surrender against an ace.")],
@@ -208,7 +209,7 @@ def why_not(view: TableView, action: Action) -> str:
     for rule, value, reason in _IF_ONLY[action]:
         rules = _with(rules, rule, value)  # Each change is kept, since several rules may forbid it.
         if action in referee.choices(rules, hand, up):
-            return reason.format(rules=view.rules)
+            return reason.format(totals=totals_in_words(hard_totals(view.rules.double)))
     if action is Action.SURRENDER and rules.double_rescue and rules.double != "never":
         dealt = "the two cards of the deal or " if rules.surrender else ""
         return f"Only {dealt}a doubled hand may be surrendered."

@@ -1,13 +1,13 @@
 """The rules as sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from blackjack.analysis.exact_bets import bet_step, exact_bets
 from blackjack.chips import format_odds
 from blackjack.paytables import Paytable, SideBet
 from blackjack.rule_text import format_rule
-from blackjack.rules import PRESETS, Rules
+from blackjack.rules import PRESETS, Rules, hard_totals
 from blackjack.ui.betting import has_betting
 
 PRESET_TITLES = {
@@ -127,11 +127,15 @@ def _doubling(rules: Rules) -> str:
     if rules.double == "any":
         hands = "any number of cards" if rules.double_any_cards else "any two cards"
     else:
-        hands = f"hard {rules.double.replace('-', ' to ')}"
+        hands = totals_in_words(hard_totals(rules.double))
         hands += " with any number of cards" if rules.double_any_cards else ""
     if rules.max_hands == 1:
         return f"Double on {hands}."
     return f"Double on {hands}, {'also' if rules.double_after_split else 'but not'} after a split."
+
+
+def totals_in_words(totals: Sequence[int]) -> str:
+    return "hard " + " to ".join(map(str, sorted({*totals[:1], *totals[-1:]})))
 
 
 def _splitting(rules: Rules) -> str:
@@ -145,10 +149,10 @@ def _splitting(rules: Rules) -> str:
 
 def _free_bets(rules: Rules) -> Iterator[str]:
     free = []
-    if rules.free_double != "never" and rules.double != "never":
-        narrower = max(rules.free_double, rules.double, key=["any", "9-11", "10-11"].index)
-        totals = f"hard {narrower.replace('-', ' to ')} with"
-        free.append(f"to double {'any' if narrower == 'any' else totals} two cards")
+    if rules.free_double == rules.double == "any":
+        free.append("to double any two cards")
+    elif both := [n for n in hard_totals(rules.free_double) if n in hard_totals(rules.double)]:
+        free.append(f"to double {totals_in_words(both)} with two cards")
     if rules.free_split and rules.max_hands > 1:
         free.append("to split any pair but ten-point cards")
     if free:
