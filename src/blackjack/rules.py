@@ -61,6 +61,7 @@ class RuleChanges(TypedDict, total=False):
     dealer_blackjack_is_21: bool
     ties: Tie
     blackjack_ties: Tie
+    double_for_less: bool
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, init=False, repr=False)
@@ -141,6 +142,8 @@ class Rules:
     """What becomes of a hand whose total equals the dealer's, unless it is a paid blackjack."""
     blackjack_ties: Tie = "push"
     """Likewise for two paid blackjacks. A win is paid the `blackjack_payout`."""
+    double_for_less: bool = False
+    """A seat that has some chips, but not a whole bet, may double for all that it has."""
 
     def __init__(self, **changes: Unpack[RuleChanges]) -> None:
         for name, value in (_DEFAULTS | changes).items():

@@ -287,6 +287,13 @@ def test_standing_is_exact_if_the_last_cards_are_enough_for_the_dealer():
     assert values["stand"] == pytest.approx(1 / 3)  # The dealer busts in four orders of six.
 
 
+def test_advice_values_a_double_for_what_the_seat_can_stake():
+    rich, short = (play("6S TD 5H 9C", chips=n, double_for_less=True).view() for n in (20, 11))
+    assert advise(short)["double"] == pytest.approx(advise(rich)["double"] * 11 / 20)
+    assert [next(iter(advise(view))) for view in (rich, short)] == ["double", "hit"]
+    assert solve(rich.rules).expected_return == solved(Rules()).expected_return
+
+
 def test_advice_uses_the_cards_that_other_seats_show():
     view = play("TS 5S TD 6H 5H 9C", decks=1, chips=[50, 50], bets=[5, 5]).view()
     assert advise(view) == solved(Rules(decks=1)).action_values("T 6", "T", seen="5 5")

@@ -75,6 +75,7 @@ def test_a_rule_that_a_file_does_not_name_keeps_its_released_value():
         "dealer_blackjack_is_21": False,
         "ties": "push",
         "blackjack_ties": "push",
+        "double_for_less": False,
     }
 
 

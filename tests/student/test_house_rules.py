@@ -1,5 +1,7 @@
 """Cards in, chips out. Stacked cards go player, dealer up, player, dealer down; the bet is 10."""
 
+from fractions import Fraction
+
 import pytest
 
 from blackjack import InvalidValueError, Rules, Table
@@ -193,6 +195,31 @@ def test_a_range_for_doubling_is_of_hard_totals(hand, is_in):
     cards = f"{hand[:2]} 6D {hand[3:]} 9C"
     assert ("double" in play(cards, double="9-13").legal_actions) == is_in
     assert play(cards, free_double="9-13").cost("double") == (0 if is_in else 10)
+
+
+@pytest.mark.parametrize(
+    ("cards", "actions", "chips", "changes", "net"),
+    [
+        ("6S 7D 5H TC 9D", "double", 14, {}, 14),
+        ("6S 7D 5H TC 2D", "double", Fraction(25, 2), {}, Fraction(-25, 2)),
+        ("6S 7D 5H TC 9D", "double", 25, {}, 20),
+        ("6S 7D 5H TC 9D", "double", 14, {"free_double": "any"}, 20),
+        ("6S 7D 5H TC 2D", "double surrender", 14, {"double_rescue": True}, -7),
+        ("6S TD 5H AC 9D", "double", 14, FIRST_BET, -10),
+        ("8S 7D 8H TC TS 3S 9D", "split stand double", 14, {"free_split": True}, 24),
+    ],
+)
+def test_a_double_for_less_stakes_what_is_left(cards, actions, chips, changes, net):
+    table = play(cards, *actions.split(), chips=chips, double_for_less=True, **changes)
+    assert Table.from_json(table.to_json()).view().seats[0].net == net
+
+
+def test_only_a_double_may_be_for_less_and_it_needs_some_chips():
+    short, broke = (play("5S 7D 5H TC", chips=n, double_for_less=True) for n in (14, 10))
+    assert (short.legal_actions, short.cost("double")) == (("hit", "stand", "double"), 4)
+    assert (broke.legal_actions, broke.cost("double")) == (("hit", "stand"), 10)
+    assert short.cost("split") == 10
+    assert "double" not in play("5S 7D 5H TC", chips=14).legal_actions
 
 
 LOSE, WIN = {"ties": "lose"}, {"ties": "win"}

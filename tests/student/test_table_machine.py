@@ -55,9 +55,11 @@ def rebuilt(rules, told):
                 seats[seat][0][hand][0].append(card)
             case events.HoleCardShown(card=card):
                 dealer[dealer.index(None)] = card
-            case events.Acted(seat=seat, hand=hand, action="double"):
+            case events.Acted(seat=seat, hand=hand, action="double", cost=cost):
                 doubled = seats[seat][0][hand]
-                doubled[1 + is_free_double(rules, doubled[0])] += bets[seat]
+                is_free = is_free_double(rules, doubled[0])
+                assert is_free or cost == bets[seat] or rules.double_for_less
+                doubled[1 + is_free] += bets[seat] if is_free else cost
             case events.Acted(seat=seat, hand=hand, action="split"):
                 card = seats[seat][0][hand][0].pop()
                 free = bets[seat] * (rules.free_split and card.value.points != 10)
@@ -196,12 +198,13 @@ class TableMachine(RuleBasedStateMachine):
 
     @precondition(lambda self: self.table.legal_actions)
     @rule()
-    def the_cost_is_what_a_richer_seat_would_be_charged(self):
+    def the_cost_is_what_the_seat_or_else_a_richer_one_would_be_charged(self):
         richer = self.table.copy()
         richer.set_chips(1000, seat=richer.view().turn[0])
         for action in Action:
             if action in richer.legal_actions:
-                (played := richer.copy()).act(action)
+                payer = self.table if action in self.table.legal_actions else richer
+                (played := payer.copy()).act(action)
                 assert self.table.cost(action) == played.events[len(richer.events)].cost
             else:
                 with pytest.raises(BlackjackError, match="legal: "):

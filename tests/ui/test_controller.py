@@ -116,6 +116,12 @@ def test_a_house_rule_is_given_as_the_reason(changes, cards, commands, message):
     assert after(stacked(cards, **changes), commands).message == message
 
 
+def test_a_double_for_less_says_what_it_stakes():
+    controller = Controller(play("6S 7D 5H TC 9D", chips=14, double_for_less=True))
+    assert "You may double for 4, which is all" in controller.screen().message
+    assert "You double for 4." in controller.send("double").history[0].lines
+
+
 def test_every_reason_for_a_hands_result_has_words():
     assert set(Reason) - set(results._REASONS) == {"insurance-won", "insurance-lost"}
 

@@ -21,6 +21,8 @@ class Decision(NamedTuple):
     legal: tuple[Action, ...]
     hands_held: int = 1
     is_first_hand: bool = True
+    double_share: float = 1
+    """What a double would add, as a share of the bet. It is less only under `double_for_less`."""
 
     @classmethod
     def at(cls, view: TableView) -> Self:
@@ -33,7 +35,8 @@ class Decision(NamedTuple):
         hand = Hand(filter(None, view.hand.cards), view.hand.stake, view.hand.is_split)
         hand.free_stake, hand.is_doubled = view.hand.free_stake, view.hand.is_doubled
         up = Hand(filter(None, view.dealer.cards)).hard_total
-        return cls(hand, up, view.legal_actions, len(view.seats[seat].hands), place == 0)
+        held, share = len(view.seats[seat].hands), _double_share(view, hand, seat)
+        return cls(hand, up, view.legal_actions, held, place == 0, share)
 
     @classmethod
     def under(cls, rules: Rules, hand: Hand, up: int) -> Self:
@@ -51,7 +54,14 @@ class Decision(NamedTuple):
     @property
     def own_bets(self) -> int:
         """How many of a doubled hand's two bets are the player's own."""
-        return int(2 * self.hand.stake // (self.hand.stake + self.hand.free_stake))
+        return bool(self.hand.stake) + (not self.hand.free_stake)
 
     def without(self, action: Action) -> Self:
         return self._replace(legal=tuple(each for each in self.legal if each is not action))
+
+
+def _double_share(view: TableView, hand: Hand, seat: int) -> float:
+    if Action.DOUBLE not in view.legal_actions or referee.is_double_free(view.rules, hand):
+        return 1
+    bet = int(hand.stake + hand.free_stake)
+    return float(referee.double_stake(view.rules, bet, view.seats[seat].chips) / bet)

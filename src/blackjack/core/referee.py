@@ -137,9 +137,17 @@ def peek_ends_round(rules: Rules, dealer: Hand) -> bool:
 
 
 def choices(
-    rules: Rules, hand: Hand, up_card_points: int, hands_held: int = 1, can_add_a_bet: bool = True
+    rules: Rules,
+    hand: Hand,
+    up_card_points: int,
+    hands_held: int = 1,
+    bet: int = 1,
+    chips: Chips = 1,
 ) -> tuple[Action, ...]:
-    """What the hand may do. Nothing, if it is bust or stands by itself."""
+    """What the hand may do. Nothing, if it is bust or stands by itself.
+
+    `bet` is the seat's first bet, and `chips` what is left in its account.
+    """
     if _is_decided(rules, hand):
         return ()
     size = len(hand.cards)
@@ -156,7 +164,7 @@ def choices(
     is_split_ace = hand.is_split_ace
     may_split = (
         hand.is_pair
-        and (can_add_a_bet or is_split_free(rules, hand))
+        and (chips >= bet or is_split_free(rules, hand))
         and hands_held < rules.max_hands
         and (rules.resplit_aces or not is_split_ace)
     )
@@ -165,7 +173,7 @@ def choices(
 
     may_double = (
         (size == 2 or rules.double_any_cards)
-        and (can_add_a_bet or is_double_free(rules, hand))
+        and (chips >= double_stake(rules, bet, chips) or is_double_free(rules, hand))
         and (rules.double_after_split or not hand.is_split)
         and _is_among(rules.double, hand)
     )
@@ -175,6 +183,11 @@ def choices(
     if rules.surrender and _surrender_is_open(rules, hand, up_card_points):
         actions += (Action.SURRENDER,)
     return actions
+
+
+def double_stake(rules: Rules, bet: int, chips: Chips) -> Chips:
+    """What a double adds of the player's own chips, unless it is free."""
+    return chips if rules.double_for_less and 0 < chips < bet else bet
 
 
 def is_double_free(rules: Rules, hand: Hand) -> bool:
@@ -196,10 +209,12 @@ def is_free(rules: Rules, hand: Hand, action: Action) -> bool:
     return action is Action.DOUBLE and is_double_free(rules, hand)
 
 
-def cost(rules: Rules, hand: Hand, bet: int, action: Action) -> Chips:
-    """What this legal action takes from the account of a seat whose first bet was `bet`."""
+def cost(rules: Rules, hand: Hand, action: Action, bet: int, chips: Chips) -> Chips:
+    """What this legal action takes from the account. `bet` and `chips` are as for `choices`."""
+    if is_free(rules, hand, action):
+        return 0
     if action in _ADDING_A_BET:
-        return 0 if is_free(rules, hand, action) else bet
+        return bet if action is Action.SPLIT else double_stake(rules, bet, chips)
     return rounded(rules, insurance_premium(bet)) if action is Action.INSURE else 0
 
 

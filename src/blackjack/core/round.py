@@ -179,7 +179,7 @@ class Round:
         hand = seat.hands[hand_number]
         cost: Chips = 0
         if action in _MOVING_STAKES:
-            cost = referee.cost(self.rules, hand, seat.bet, action)
+            cost = self._cost(seat, hand, action)
             _move_stakes(seat, hand_number, action, cost)
         self.journal.moves.append(action)
         if self.is_watched:
@@ -209,7 +209,7 @@ class Round:
         actions = _INSURE_OR_DECLINE
         if self.phase == "play":
             actions = referee.choices(rules, hand, self.up_points, len(seat.hands))
-        return {action: referee.cost(rules, hand, seat.bet, action) for action in actions}
+        return {action: self._cost(seat, hand, action) for action in actions}
 
     def note_seats(self) -> None:
         """Take in that a player has joined or left, or that an account was set. The turn stays."""
@@ -360,7 +360,7 @@ class Round:
         self._peek()
 
     def _insurance_choices(self, seat: Seat) -> tuple[Action, ...]:
-        cost = seat.hands and referee.cost(self.rules, seat.hands[0], seat.bet, Action.INSURE)
+        cost = seat.hands and self._cost(seat, seat.hands[0], Action.INSURE)
         return _INSURE_OR_DECLINE if cost and seat.covers(cost) else ()
 
     def _peek(self) -> None:
@@ -387,8 +387,11 @@ class Round:
 
     def _choices(self, seat: Seat, hand: Hand) -> tuple[Action, ...]:
         return referee.choices(
-            self.rules, hand, self.up_points, len(seat.hands), seat.covers(seat.bet)
+            self.rules, hand, self.up_points, len(seat.hands), seat.bet, seat.chips
         )
+
+    def _cost(self, seat: Seat, hand: Hand, action: Action) -> Chips:
+        return referee.cost(self.rules, hand, action, seat.bet, seat.chips)
 
     def _finish(self) -> None:
         self.phase, self.turn, self.legal_actions = "dealer", None, ()
@@ -429,11 +432,11 @@ def _move_stakes(seat: Seat, hand_number: int, action: Action, cost: Chips) -> N
     seat.credit(-cost)
     match action:
         case Action.DOUBLE:
-            _add_a_bet(seat, hand, is_free=not cost)
+            _add_a_bet(seat, hand, cost)
             hand.is_doubled = True
         case Action.SPLIT:
             moved = Hand(hand.cards[1:], is_split=True)
-            _add_a_bet(seat, moved, is_free=not cost)
+            _add_a_bet(seat, moved, cost)
             kept = Hand(hand.cards[:1], hand.stake, is_split=True)
             kept.free_stake = hand.free_stake
             seat.hands[hand_number : hand_number + 1] = [kept, moved]
@@ -443,8 +446,9 @@ def _move_stakes(seat: Seat, hand_number: int, action: Action, cost: Chips) -> N
             seat.insurance = cost
 
 
-def _add_a_bet(seat: Seat, hand: Hand, is_free: bool) -> None:
-    if is_free:
-        hand.free_stake += seat.bet
+def _add_a_bet(seat: Seat, hand: Hand, cost: Chips) -> None:
+    """One that costs nothing is the house's."""
+    if cost:
+        hand.stake += cost
     else:
-        hand.stake += seat.bet
+        hand.free_stake += seat.bet

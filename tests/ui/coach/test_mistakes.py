@@ -256,6 +256,14 @@ def test_a_surrender_that_rounding_spoils_is_neither_hinted_nor_demanded(bet, va
     assert verdict_on("TS TD TH 9C", "surrender", **options).is_mistake
 
 
+def test_a_double_for_less_is_neither_demanded_nor_blamed():
+    short = {"chips": 11, "double_for_less": True}
+    assert verdict_on("6S TD 5H 9C", "hit", **short) is None
+    assert verdict_on("TS TD 2H 9C", "double", **short) is None
+    assert verdict_on("TS TD 2H 9C", "stand", **short).is_mistake
+    assert verdict_on("6S TD 5H 9C", "hit", double_for_less=True).is_mistake
+
+
 def test_a_bust_that_pushes_is_not_counted_as_one():
     """Standing on 16 loses one bet more for each dealer's 22 that pushes in place of paying."""
     usual, pushing = Rules(decks=1000), Rules(decks=1000, dealer_22_pushes=True)

@@ -37,13 +37,15 @@ from blackjack.paytables import Line, turns_on_suits
 from blackjack.rules import Rules, checked_rules
 
 # Each tool names the rules that it honours, and so refuses a new one until it is listed here.
-# Side bets are simply not placed, and under whole_chips the bets are those that need no rounding.
+# Side bets are simply not placed, under whole_chips the bets are those that need no rounding, and
+# there are always chips for a whole double.
 ENVIRONMENT_RULES = frozenset(
     """
     decks penetration deal_order dealer_stands_on dealer_hits_soft dealer_peeks blackjack_payout
     double double_after_split max_hands resplit_aces hit_split_aces surrender insurance max_cards
     auto_stand show_hole_on_bust charlie dealer_22_pushes double_any_cards surrender_against_ace
     original_bets_only side_bets whole_chips dealer_blackjack_is_21 ties blackjack_ties
+    double_for_less
     """.split()  # noqa: SIM905
 )
 PLANNED_RULES = ENVIRONMENT_RULES | {"min_bet", "max_bet"}
@@ -80,6 +82,7 @@ _MAKES_NO_DIFFERENCE: dict[str, Any] = {
     "max_bet": None,
     "side_bets": (),
     "whole_chips": False,
+    "double_for_less": False,
 }
 
 # Graphs share their example hands, which are slow to make.

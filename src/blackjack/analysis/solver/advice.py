@@ -91,6 +91,8 @@ class _Advice:
             if not (chance := float(solved.chance_of_play(compositions().find(self._points)))):
                 raise InvalidValueError("every unseen card would have given the dealer a blackjack")
             values[action] = value / chance
+        if Action.DOUBLE in values:
+            values[Action.DOUBLE] *= (1 + self._decision.double_share) / 2
         return values
 
     def insurance_values(self) -> dict[Action, float]:

@@ -42,12 +42,15 @@ class JudgedPlay:
 def judge(value_table: ValueTable, decision: Decision, played: Action) -> JudgedPlay | None:
     """There is no verdict on a hand that the rules cannot deal.
 
-    Nor is there where the chart surrenders but this stake would lose more than half by it.
+    Nor is there where the chart surrenders but this stake would lose more than half by it, or
+    where a double is in question and the seat can only double for less.
     """
     if (values := value_table.values(decision)) is None:
         return None
     best = choose(value_table.chart, value_table.rules, decision)
     if best is Action.SURRENDER and surrender_rounding(value_table.rules, decision.hand) > 1:
+        return None
+    if Action.DOUBLE in (best, played) and decision.double_share < 1:
         return None
     return JudgedPlay(
         decision=decision,

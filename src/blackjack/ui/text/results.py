@@ -121,6 +121,8 @@ def prompt(view: TableView) -> str:
     if seat.hands[hand].is_doubled:
         half = _size(referee.rounded(view.rules, referee.surrender_net(seat.hands[hand].stake)))
         question = f"stand, or surrender the double and lose {half}?"
+    elif Action.DOUBLE in view.legal_actions and Decision.at(view).double_share < 1:
+        question += f" You may double for {format_chips(seat.chips)}, which is all that you have."
     elif Action.DECLINE in view.legal_actions:
         price = insurance_price(seat, view.rules)
         question = (
@@ -199,7 +201,7 @@ def why_not(view: TableView, action: Action) -> str:
         return ""
     if Action.DECLINE in view.legal_actions:
         return "Answer about insurance first."
-    rules, (hand, up, _, hands_held, _) = view.rules, Decision.at(view)
+    rules, (hand, up, _, hands_held, *_) = view.rules, Decision.at(view)
     if hand.is_doubled:
         return "This hand has doubled."
     if action in referee.choices(rules, hand, up, hands_held):

@@ -52,6 +52,8 @@ def _deal(rules: Rules) -> Iterator[str]:
 def _play(rules: Rules) -> Iterator[str]:
     if has_betting(rules):
         yield _doubling(rules)
+        if rules.double_for_less and rules.double != "never":
+            yield "With less than a whole bet left, you may double for all that you have."
         yield _splitting(rules)
         yield from _free_bets(rules)
         if rules.double_rescue and rules.double != "never":

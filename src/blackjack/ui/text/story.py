@@ -37,6 +37,7 @@ class _Teller:
         self._seats = seats
         self._has_betting = has_betting
         self._hands: dict[int, list[list[Card]]] = {}
+        self._bets: dict[int, int] = {}
         self._dealer: list[Card | None] = []
 
     def tell(self, event: Event) -> Iterator[str]:
@@ -46,7 +47,7 @@ class _Teller:
             case Shuffled():
                 yield "The cards are shuffled."
             case BetPlaced(seat=seat, amount=amount):
-                self._hands[seat] = [[]]
+                self._hands[seat], self._bets[seat] = [[]], amount
                 if self._has_betting:
                     yield self._says(seat, 0, "bet", f" {amount}")
             case SideBetPlaced(seat=seat, name=name, amount=amount):
@@ -58,10 +59,12 @@ class _Teller:
             case HoleCardShown(card=card):
                 self._dealer = [each or card for each in self._dealer]
                 yield f"The dealer turns {short_name(card)}{_count(self._dealer)}."
-            case Acted(seat=seat, hand=hand, action=action):
+            case Acted(seat=seat, hand=hand, action=action, cost=cost):
                 what = " insurance" if action is Action.DECLINE else ""
                 if referee.is_free(self._rules, Hand(self._hands[seat][hand]), action):
                     what = " free"
+                elif action is Action.DOUBLE and cost < self._bets[seat]:
+                    what = f" for {format_chips(cost)}"
                 yield self._says(seat, hand, action, what)
                 if action is Action.SPLIT:
                     self._hands[seat].insert(hand + 1, [self._hands[seat][hand].pop()])
