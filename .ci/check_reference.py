@@ -72,6 +72,13 @@ def side_bets(data):
         yield (name, row, odds), abs(odds.expected_return - float(expected)) < 1e-10
 
 
+def paytable_words(data):
+    for row in rows(data / "reference/paytable-words.csv"):
+        on, pays, expected = map(row.pop, ("on", "pays", "expected_return"))
+        odds = side_bet_odds(rules_in(row | {"side_bets": f"own on {on} ({pays})"}), "own")
+        yield (pays, row, odds), abs(odds.expected_return - float(expected)) < 1e-10
+
+
 def house_rules(data):
     return returns(data, "house-rules")
 
@@ -139,6 +146,7 @@ if __name__ == "__main__":
         rounds,
         variant_rounds,
         side_bets,
+        paytable_words,
         variants,
         returns,
         house_rules,

@@ -90,11 +90,13 @@ RULE_VALUES = {
         [],
         ["lucky-ladies", "buster"],
         ["21+3", SideBet("any 20", "hand", {"20 against-blackjack": 9, "pair": "7:3"})],
+        [SideBet("match", "hand+up", {"1-suited-match": 9, "1-match": 4, "under-13 aces-low": 1})],
     ],
     "bonuses": [
         {},
         {},
         {"5-card 21": 2, "4-card": "3:2", "20": "6:5", "2-3-4": 4, "A-A-8": 3},
+        {"over-19 3-card": 2, "under-12 aces-low": "3:2"},
         {"6-7-8": "3:2", "6-7-8 suited": 2, "7-7-7 hearts": 9, "blackjack coloured": 2},
     ],
     "free_double": ["never", "never", "9-11", "10-13", "any"],

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any, Literal, get_args
 
 from blackjack.cards import VALUE_BY_SYMBOL, Card, CardSuit, CardValue
@@ -31,6 +31,9 @@ _WORDS: dict[str, tuple[str, object]] = {
     "coloured": ("is_coloured", True),
     "colored": ("is_coloured", True),
     **{suit.name.lower(): ("suit", suit) for suit in CardSuit},
+    "aces-low": ("has_low_aces", True),
+    **{f"{n}-match": ("matches", n) for n in (1, 2)},
+    **{f"{n}-suited-match": ("suited_matches", n) for n in (1, 2)},
     "bust": ("is_bust", True),
     "blackjack": ("is_blackjack", True),
     "against-blackjack": ("is_against_blackjack", True),
@@ -56,6 +59,12 @@ class Line:
     values: tuple[CardValue, ...] = ()
     """From the ace up."""
     total: int | None = None
+    over: int | None = None
+    under: int | None = None
+    has_low_aces: bool = False
+    matches: int = 0
+    """How many of the other cards, at least, have the value of the last, which is the up card."""
+    suited_matches: int = 0
     least_cards: int = 0
     suit: CardSuit | None = None
     has_pair: bool = False
@@ -69,19 +78,23 @@ class Line:
 
     @property
     def names_suits(self) -> bool:
-        return bool(self.suit or self.is_suited or self.is_coloured)
+        return bool(self.suit or self.is_suited or self.is_coloured or self.suited_matches)
 
     def in_any_suits(self) -> "Line":
-        return replace(self, suit=None, is_suited=False, is_coloured=False)
+        matches = max(self.matches, self.suited_matches)
+        return replace(
+            self, suit=None, is_suited=False, is_coloured=False, matches=matches, suited_matches=0
+        )
 
     def holds(self, hand: Hand, dealer_has_blackjack: bool) -> bool:
         return (
-            self.total in (None, hand.total)
+            self._has_the_total(hand.hard_total if self.has_low_aces else hand.total)
             and len(hand.cards) >= self.least_cards
             and (hand.is_bust or not self.is_bust)
             and (hand.is_blackjack or not self.is_blackjack)
             and (dealer_has_blackjack or not self.is_against_blackjack)
             and self._has_the_values(hand.cards)
+            and (not (self.matches or self.suited_matches) or self._has_the_matches(hand.cards))
             and (not self.names_suits or self._has_the_suits({card.suit for card in hand.cards}))
         )
 
@@ -89,6 +102,18 @@ class Line:
         """Whether it names values, and the hand has no card but some of those."""
         held = [card.value for card in hand.cards]
         return bool(self.values) and all(held.count(v) <= self.values.count(v) for v in held)
+
+    def _has_the_total(self, total: int) -> bool:
+        return (
+            self.total in (None, total)
+            and (self.over is None or total > self.over)
+            and (self.under is None or total < self.under)
+        )
+
+    def _has_the_matches(self, cards: list[Card]) -> bool:
+        *own, up_card = cards
+        suits = [card.suit for card in own if card.value is up_card.value]
+        return len(suits) >= self.matches and suits.count(up_card.suit) >= self.suited_matches
 
     def _has_the_values(self, cards: list[Card]) -> bool:
         if self.values and (len(cards) != len(self.values) or values_of(cards) != self.values):
@@ -200,6 +225,8 @@ def read_line(text: str) -> Line:
             fault = "repeats" if asked[field] == value else "does not go with"
             raise InvalidValueError(f"the word {word!r} {fault} {words[field]!r}")
         asked[field], words[field] = value, word
+    if "has_low_aces" in asked and asked.keys().isdisjoint(("total", "over", "under")):
+        raise InvalidValueError("the word 'aces-low' needs a total, as in 'under-13 aces-low'")
     return Line(**asked)
 
 
@@ -223,13 +250,15 @@ def _meaning(word: str) -> tuple[str, object]:
         return _WORDS[word.lower()]
     if re.fullmatch("[0-9]{1,2}", word):
         return "total", int(word)
+    if bound := re.fullmatch("(over|under)-([0-9]{1,2})", word.lower()):
+        return bound[1], int(bound[2])
     if size := re.fullmatch("([0-9]+)-card", word.lower()):
         return "least_cards", max(1, int(size[1]))
     symbols = word.upper().split("-")
     if len(symbols) > 1 and all(symbol in VALUE_BY_SYMBOL for symbol in symbols):
         values = (VALUE_BY_SYMBOL[symbol] for symbol in symbols)
         return "values", tuple(sorted(values, key=lambda value: value.index))
-    raise unknown("word", word, [*_WORDS, "7-7-7", "21", "5-card"])
+    raise unknown("word", word, [*_WORDS, "7-7-7", "21", "over-13", "under-13", "5-card"])
 
 
 def _is_a_run(values: tuple[CardValue, ...]) -> bool:
@@ -242,27 +271,32 @@ def _is_a_run(values: tuple[CardValue, ...]) -> bool:
 @lru_cache(maxsize=1024)
 def _can_hold(line: Line, use: Use) -> bool:
     """With any number of decks, and under any other rules. Any suits can then be had."""
+    if line.matches and use != "hand+up":
+        return False
     most_cards = {"hand": 2, "hand+up": 3}.get(use, 2 if line.is_blackjack else 21)
     candidates: Iterable[tuple[CardValue, ...]] = _every_hand((), most_cards, line.total or 22)
     if line.values or line.is_straight:
         candidates = [line.values] if line.values else _every_run()
     for values in candidates:
         hand = Hand(Card(value, CardSuit.SPADES) for value in values)
-        if _can_be(hand, use) and line.holds(hand, _can_meet_blackjack(hand, use)):
+        if _can_be(hand, use) and any(_holds_at_best(line, hand, use)):
             return True
     return False
+
+
+def _holds_at_best(line: Line, hand: Hand, use: Use) -> Iterator[bool]:
+    """Against a blackjack wherever the dealer can have one. Any card may be the up card."""
+    if use != "hand+up":
+        yield line.holds(hand, use != "dealer" or hand.is_blackjack)
+        return
+    for *own, up_card in permutations(hand.cards):
+        yield line.holds(Hand([*own, up_card]), up_card.value.points in (1, 10))
 
 
 def _every_run() -> Iterator[tuple[CardValue, ...]]:
     values = [*CardValue, CardValue.ACE]
     for start, end in combinations(range(len(values) + 1), 2):
         yield tuple(sorted(values[start:end], key=lambda value: value.index))
-
-
-def _can_meet_blackjack(hand: Hand, use: Use) -> bool:
-    if use == "hand+up":
-        return any(card.value.points in (1, 10) for card in hand.cards)
-    return use != "dealer" or hand.is_blackjack
 
 
 def _every_hand(

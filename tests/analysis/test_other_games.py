@@ -35,6 +35,43 @@ def test_side_bets_have_the_edges_that_wizard_of_odds_gives(name, decks, edge):
     assert -side_bet_odds(Rules(decks=decks), name).expected_return == pytest.approx(edge, abs=5e-5)
 
 
+def test_over_and_under_13_have_the_edges_that_wizard_of_odds_gives():
+    for line, edge in (("over-13 aces-low", 0.0655), ("under-13 aces-low", 0.1007)):
+        odds = side_bet_odds(Rules(), SideBet("13", "hand", {line: 1}))
+        assert -odds.expected_return == pytest.approx(edge, abs=5e-5)
+
+
+def test_match_the_dealer_by_hand():
+    """Of the 311 cards beside the up card, 5 match it in suit too, and 18 in value alone."""
+    ways = {
+        "2-suited-match": 5 * 4,
+        "2-match 1-suited-match": 2 * 5 * 18,
+        "1-suited-match": 2 * 5 * 288,
+        "2-match": 18 * 17,
+        "1-match": 2 * 18 * 288,
+    }
+    bet = SideBet("match", "hand+up", dict(zip(ways, (22, 15, 11, 8, 4), strict=True)))
+    odds = side_bet_odds(Rules(), bet)
+    assert odds.chances == pytest.approx({line: n / (311 * 310) for line, n in ways.items()})
+
+
+def test_suited_matches_equal_those_of_every_deal_from_a_small_shoe():
+    shoe = parse_cards("KH KH KS KS KD AH AH 5H")
+    pays = {"1-suited-match hearts": 9, "1-suited-match against-blackjack": 7, "2-match": 3}
+    bet = SideBet("m", "hand+up", pays | {"1-suited-match": 2, "coloured": 1})
+    rules, paid = Rules(decks=2, insurance=False, side_bets=[bet]), Counter()
+    for order in permutations(shoe, 4):
+        (table := Table(rules)).stack(order)
+        table.deal(1, side_bets={0: {"m": 1}})
+        if table.legal_actions:
+            table.act("stand")
+        paid[table.view().seats[0].side_bets[0].line] += 1 / (8 * 7 * 6 * 5)
+    removed = list((Counter(DECK * 2) - Counter(shoe)).elements())
+    odds = side_bet_odds(rules, "m", removed=removed)
+    assert odds.chances == pytest.approx({line: paid[line] for line in bet.pays})
+    assert all(odds.chances.values())
+
+
 def test_perfect_pairs_by_hand():
     """Of the other 311 cards, 5 match the first in suit, 6 in colour, and 12 in value alone."""
     odds, chances = side_bet_odds(Rules(), "perfect-pairs"), [5 / 311, 6 / 311, 12 / 311]
@@ -49,6 +86,7 @@ def test_perfect_pairs_by_hand():
     [
         SideBet("a", "hand", {"Q-K against-blackjack": 50, "hearts": 4, "coloured 20": 2}),
         SideBet("b", "hand+up", {"straight coloured": 9, "21 against-blackjack": 7, "pair": 1}),
+        SideBet("m", "hand+up", {"1-match 21": 9, "1-match": 4, "over-25 aces-low hearts": 2}),
         SideBet("c", "dealer", {"bust suited": 9, "against-blackjack": 3, "3-card coloured": 2}),
     ],
     ids=str,

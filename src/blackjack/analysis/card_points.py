@@ -149,12 +149,20 @@ class SuitsLeft:
     """The copies of each card that are left to draw."""
 
     def __init__(self, left: Mapping[Card, int]) -> None:
+        self._left = left
         self._within = {
             value: [
                 sum(left.get(_CARDS[value, suit], 0) for suit in set(suits)) for suits in _GROUPS
             ]
             for value in CardValue
         }
+
+    def chance(self, cards: Sequence[Card]) -> float:
+        """That cards of these values have these very suits."""
+        ways = (math.perm(self._left.get(card, 0), n) for card, n in Counter(cards).items())
+        values = Counter(card.value for card in cards)
+        every = (math.perm(self._within[value][0], n) for value, n in values.items())
+        return math.prod(ways) / (math.prod(every) or 1)
 
     def chances(self, values: Sequence[CardValue], held: Sequence[Card] = ()) -> list[float]:
         """Of each of `PATTERNS`, once cards of these values have joined those that are held."""

@@ -1,13 +1,14 @@
 """The exact odds of a side bet, from counting every way that its cards can come.
 
-A line looks at the cards' values and at the pattern of their suits, so those two are counted apart.
+A line looks at the cards' values and at their suits, so those two are counted apart. For most lines
+only the pattern of the suits matters, and for a suited match it is which card has which.
 """
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 from blackjack.analysis.card_points import (
     MIXED,
@@ -19,7 +20,7 @@ from blackjack.analysis.card_points import (
     shoe_without,
 )
 from blackjack.analysis.exact_bets import step_for
-from blackjack.cards import Card, CardValue
+from blackjack.cards import Card, CardSuit, CardValue
 from blackjack.core import referee
 from blackjack.core.shoe import cards_of
 from blackjack.errors import InvalidValueError, unknown
@@ -85,7 +86,13 @@ def _chances_of_lines(
     chances: dict[str | None, float] = dict.fromkeys([*pays, None], 0.0)
     lines = [line.in_any_suits() for line in pays.lines.values()]
     paid: dict[tuple[bool, ...], list[str | None]] = {}
+    has_suited_matches = any(line.suited_matches for line in pays.lines.values())
     for values, has_blackjack, chance in deals:
+        if has_suited_matches and values[-1] in values[:-1]:
+            for each in product(CardSuit, repeat=len(values)):
+                cards = list(map(Card, values, each))
+                chances[best_line(pays, Hand(cards), has_blackjack)] += chance * suits.chance(cards)
+            continue
         hand = _hand(values)
         holding = tuple([line.holds(hand, has_blackjack) for line in lines])
         if holding not in paid:
