@@ -86,7 +86,7 @@ def test_an_engine_that_crashes_is_one_message(tmp_path):
         ("--rules casnio", "did you mean casino"),
         ("--rules missing.toml", "cannot read missing.toml"),
         ("--set surender=yes", "did you mean surrender"),
-        ("--set double=no", "unknown double 'no'"),
+        ("--set double=no", "double must be any, never"),
         ("--set surrender", "FIELD=VALUE"),
         ("--set blackjack_payout=3:0", "3:2"),
         ("--engine blackjack:Blackjack --rules umd", "--rules"),
