@@ -1,6 +1,7 @@
 """What a refused call raises. A refused call changes nothing."""
 
 import difflib
+import re
 import reprlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -53,10 +54,23 @@ def whole_number(name: str, value: object, least: int, most: int = LARGEST_NUMBE
 
 
 def unknown(kind: str, name: object, known: Collection[str]) -> InvalidValueError:
-    """The error for a mistyped name: it suggests the nearest, or else lists them all."""
-    nearest = difflib.get_close_matches(name.lower(), known, 1) if isinstance(name, str) else []
-    advice = f"did you mean {nearest[0]}?" if nearest else f"choose from {', '.join(known)}"
+    """The error for a name: it suggests one that this is a misspelling of, or lists them all."""
+    nearest = difflib.get_close_matches(name.lower(), known) if isinstance(name, str) else []
+    meant = [each for each in nearest if _is_misspelt(str(name), each)]
+    advice = f"did you mean {meant[0]}?" if meant else f"choose from {', '.join(known)}"
     return InvalidValueError(f"unknown {kind} {quoted(name)}: {advice}")
+
+
+def _is_misspelt(typed: str, known: str) -> bool:
+    """A name with a word of its own means something else: min_cards is not max_cards."""
+    words, known_words = (re.split("[-_ ]", each.lower()) for each in (typed, known))
+    if difflib.get_close_matches("".join(words), ["".join(known_words)], cutoff=0.85):
+        return True
+    return all(
+        sorted(word) in map(sorted, known_words)
+        or difflib.get_close_matches(word, known_words, cutoff=0.7)
+        for word in words
+    )
 
 
 @contextmanager

@@ -50,6 +50,24 @@ def test_a_range_for_doubling_is_kept_in_one_form(given, kept):
     assert Rules(double=given).double == kept
 
 
+@pytest.mark.parametrize(
+    "rule",
+    ["dealer_wins_ties", "dealer_21_wins", "double_exposure", "min_cards", "twist", "switch"],
+)
+def test_a_rule_that_we_lack_is_not_taken_for_another(rule):
+    with pytest.raises(InvalidValueError, match=r"choose from .*decks, penetration"):
+        Rules(**{rule: True})
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("dealer_hits_soft_17", "dealer_hits_soft"), ("maxbet", "max_bet"), ("tise", "ties")],
+)
+def test_a_misspelt_rule_is_taken_for_ours(typed, meant):
+    with pytest.raises(InvalidValueError, match=f"did you mean {meant}[?]"):
+        Rules(**{typed: True})
+
+
 def test_a_mistyped_name_suggests_the_nearest():
     with pytest.raises(InvalidValueError, match="did you mean european"):
         Rules.preset("europe")
