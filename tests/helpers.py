@@ -76,6 +76,7 @@ def assert_refused(result, *words):
 
 # Rules that are not yes or no. A new one without values here fails every test of random rules.
 RULE_VALUES = {
+    "name": [None, None, "Lucky <7>, $5 & [up] with $"],
     "penetration": [0.75, 1, 0, 0.3, 2 / 3],
     "deal_order": ["casino", "hole-first", "dealer-first"],
     "dealer_stands_on": [17, 16, 18, 12, 21],

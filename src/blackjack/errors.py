@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from numbers import Integral
 
 LARGEST_NUMBER = 10**100
+_LONGEST_NAME = 60
 
 
 class BlackjackError(Exception):
@@ -51,6 +52,16 @@ def whole_number(name: str, value: object, least: int, most: int = LARGEST_NUMBE
         return value
     span = f"from {least:,}" if most == LARGEST_NUMBER else f"from {least:,} to {most:,}"
     raise InvalidValueError(f"{name} must be a whole number {span}, not {quoted(value)}")
+
+
+def checked_name(what: str, name: object) -> str:
+    is_text = isinstance(name, str) and name.isprintable() and name == name.strip() != ""
+    if not is_text or len(str(name)) > _LONGEST_NAME:
+        raise InvalidValueError(
+            f"{what} is one line of at most {_LONGEST_NAME} printable characters, "
+            f"with no space at either end, not {quoted(name)}"
+        )
+    return str(name)
 
 
 def unknown(kind: str, name: object, known: Collection[str]) -> InvalidValueError:

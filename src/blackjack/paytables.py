@@ -14,7 +14,7 @@ from typing import Any, Literal, get_args
 
 from blackjack.cards import VALUE_BY_SYMBOL, Card, CardSuit, CardValue
 from blackjack.chips import Chips, Odds, format_odds, read_odds
-from blackjack.errors import InvalidValueError, errors_at, quoted, unknown
+from blackjack.errors import InvalidValueError, checked_name, errors_at, quoted, unknown
 from blackjack.events import plain_fields
 from blackjack.hand import Hand
 
@@ -49,7 +49,6 @@ _CARDS_OF: dict[Use, str] = {
 On = Literal["hand", "hand+up", "dealer"]
 
 MAX_SIDE_BETS = 20
-_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -333,12 +332,7 @@ class SideBet:
     pays: Paytable
 
     def __init__(self, name: str, on: On, pays: Mapping[str, Odds]) -> None:
-        is_text = isinstance(name, str) and name.isprintable() and name == name.strip() != ""
-        if not is_text or len(name) > _LONGEST_NAME:
-            raise InvalidValueError(
-                f"a side bet's name is one line of at most {_LONGEST_NAME} printable characters, "
-                f"with no space at either end, not {quoted(name)}"
-            )
+        checked_name("a side bet's name", name)
         with errors_at(f"the side bet {name!r}"):
             if on not in get_args(On):
                 raise InvalidValueError(f"it is on hand, hand+up or dealer, not {quoted(on)}")

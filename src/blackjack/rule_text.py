@@ -57,6 +57,8 @@ def format_rule(value: object) -> str:
             return _format_share(value)
         case Paytable():
             return str(value) or "none"
+        case str():
+            return value
         case tuple():
             return "; ".join(map(str, value)) or "none"
     return str(value).lower()
@@ -78,7 +80,8 @@ def _refuse_misplaced(name: str, value: object, path: Path, types: RuleTypes) ->
         )
     for table in value if isinstance(value, list) else [value]:
         for key in table if isinstance(table, dict) else ():
-            if _rule_name(key) in ("preset", *types):
+            is_its_own = (name, key) == ("side_bets", "name")
+            if _rule_name(key) in ("preset", *types) and not is_its_own:
                 raise InvalidValueError(f"{path}: move {key} above the first [heading]")
 
 
@@ -88,6 +91,8 @@ def _rule_name(text: str) -> str:
 
 def _value(field: str, text: str, types: RuleTypes) -> object:
     word, kind = text.strip().lower(), types.get(field)
+    if field == "name":
+        return None if text == "none" else text.strip()
     if field in ("side_bets", "bonuses"):
         read = _side_bets if field == "side_bets" else _paytable
         return None if word == "none" else read(text)

@@ -3,13 +3,20 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, Self, TypedDict, Unpack, get_args
 
 from blackjack.chips import Odds, format_odds, read_odds
-from blackjack.errors import InvalidValueError, errors_at, quoted, unknown, whole_number
+from blackjack.errors import (
+    InvalidValueError,
+    checked_name,
+    errors_at,
+    quoted,
+    unknown,
+    whole_number,
+)
 from blackjack.paytables import Paytable, SideBet, read_paytable, read_side_bets
 from blackjack.plumbing.files import checked_path
 from blackjack.rule_text import format_rule, read_rules_file
@@ -26,6 +33,7 @@ _NO_BONUSES = Paytable({})
 class RuleChanges(TypedDict, total=False):
     """The keywords of `Rules` and `Rules.preset`, with every form that each may be given in."""
 
+    name: str | None
     decks: int
     penetration: float | Fraction
     deal_order: DealOrder
@@ -71,6 +79,8 @@ class Rules:
     Give any of the fields below as keywords, as in `Rules(decks=2, blackjack_payout="6:5")`.
     """
 
+    name: str | None = None
+    """What the game is called in menus, titles and reports. It changes no play."""
     decks: int = 6
     """How many the shoe holds, from 1 to 1,000."""
     penetration: float = 0.75
@@ -196,9 +206,7 @@ class Rules:
         }
 
     def __str__(self) -> str:
-        preset = _nearest_preset(self)
-        changes = [f"{name}={format_rule(getattr(self, name))}" for name in changed(self, preset)]
-        return f"{preset} with {', '.join(changes)}" if changes else preset
+        return self.name or described(self)
 
     def __repr__(self) -> str:
         preset, plain = _nearest_preset(self), self.as_dict()
@@ -277,6 +285,19 @@ def changed(rules: Rules, preset: str = "casino") -> list[str]:
     return [name for name in _DEFAULTS if getattr(rules, name) != usual[name]]
 
 
+def unnamed(rules: Rules) -> Rules:
+    """Two sets of rules are one game if they are equal without their names."""
+    return rules if rules.name is None else replace(rules, name=None)
+
+
+def described(rules: Rules) -> str:
+    """The nearest preset and what differs from it, whatever the game is called."""
+    preset = _nearest_preset(rules)
+    differing = (name for name in changed(rules, preset) if name != "name")
+    changes = ", ".join(f"{name}={format_rule(getattr(rules, name))}" for name in differing)
+    return f"{preset} with {changes}" if changes else preset
+
+
 def _nearest_preset(rules: Rules) -> str:
     return min(PRESETS, key=lambda preset: len(changed(rules, preset)))
 
@@ -291,6 +312,8 @@ def checked_rules(rules: object) -> Rules:
 
 def _checked(name: str, value: Any) -> object:
     match name:
+        case "name":
+            return None if value is None else checked_name("a game's name", value)
         case "decks":
             return whole_number(name, value, 1, MAX_DECKS)
         case "dealer_stands_on":

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from blackjack import InvalidValueError, Rules
 from blackjack.cli.options.rules import read_rules
 from blackjack.rule_text import format_rule
+from blackjack.rules import unnamed
 from tests.helpers import any_rules, run
 
 
@@ -18,7 +19,7 @@ def test_printed_rules_read_back_the_same(rules, penetration):
     rules = replace(rules, penetration=penetration)
     fields = [f"{name}={format_rule(getattr(rules, name))}" for name in rules.as_dict()]
     assert read_rules(None, None, fields, "umd") == rules
-    assert read_rules(str(rules), None, None, "umd") == rules
+    assert read_rules(str(unnamed(rules)), None, None, "umd") == unnamed(rules)
 
 
 @pytest.mark.parametrize(

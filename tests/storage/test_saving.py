@@ -24,6 +24,7 @@ from blackjack import (
 from blackjack.rules import RULE_TYPES
 from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.migrations import read_saved_game
+from blackjack.storage.saved_game import renamed
 from tests.helpers import any_rules, play
 from tests.student.tables import JUNK, PAIRS_AND_ACES, as_version_1, called_off, with_junk
 
@@ -209,6 +210,12 @@ def test_a_round_from_version_1_tells_only_what_happens_next_and_has_no_record()
     while table.default_action:
         table.act(table.default_action)
     assert table.record().events == table.events
+
+
+def test_a_save_goes_on_under_another_name():
+    table = play("TS 9D 6H 9C")
+    again = Table.from_json(renamed(table.to_json(), "Sevens"))
+    assert (again.rules, again.events) == (Rules(name="Sevens"), table.events)
 
 
 VERSION_1_RULES = """

@@ -40,6 +40,7 @@ def test_version_1_records_replay():
 def test_a_rule_that_a_file_does_not_name_keeps_its_released_value():
     """Records and progress name only the rules that differ from these."""
     assert stored_rules({}).as_dict() == {
+        "name": None,
         "decks": 6,
         "penetration": 0.75,
         "deal_order": "casino",

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from blackjack import InvalidValueError, Paytable, RuleChanges, Rules, SideBet
 from blackjack.rule_text import read_change
-from blackjack.rules import RULE_TYPES
+from blackjack.rules import RULE_TYPES, described, unnamed
 from tests.helpers import any_rules
 
 
@@ -24,6 +24,8 @@ def test_a_payout_is_read_exactly(payout):
 @pytest.mark.parametrize(
     ("field", "values"),
     {
+        "name": ["", " x", "two\nlines", "x" * 61, 21],
+        "ties": ["dealer", True],
         "decks": [0, 1001, 2.0, True],
         "penetration": [-0.1, 1.01, float("nan"), "0.5", True],
         "deal_order": ["first", None],
@@ -108,6 +110,20 @@ def test_stored_rules_have_no_number_that_another_language_would_rewrite():
 def test_rules_are_printed_as_they_are_typed():
     rules = Rules(double="9-11", blackjack_payout="6:5", surrender=True)
     assert str(rules) == "casino with blackjack_payout=6:5, double=9-11, surrender=true"
+
+
+def test_a_game_prints_as_its_name_and_a_file_keeps_its_letters(tmp_path):
+    file = tmp_path / "rules.toml"
+    file.write_text('name = "Yes 21"\n[[side_bets]]\nname = "s"\non = "hand"\npays = { pair = 5 }')
+    rules = Rules.read(file)
+    assert (str(rules), rules.side_bets[0].name) == ("Yes 21", "s")
+    assert described(rules) == "casino with side_bets=s on hand (pair=5:1)"
+    assert unnamed(rules) == Rules(side_bets=rules.side_bets) != rules
+    names = [read_change(f"name={typed}", RULE_TYPES)[1] for typed in ("21", "None", "none")]
+    assert names == ["21", "None", None]
+    file.write_text('[bonuses]\n"7-7-7" = 3\nname = "Sevens"')
+    with pytest.raises(InvalidValueError, match="move name above"):
+        Rules.read(file)
 
 
 def test_the_keywords_are_the_fields():

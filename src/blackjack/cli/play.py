@@ -32,10 +32,11 @@ from blackjack.engine import BlackjackEngine
 from blackjack.errors import IllegalActionError, InvalidValueError, whole_number
 from blackjack.events import Event, RoundEnded
 from blackjack.plumbing.files import OWNER_ONLY, read_text, sole_use_of, write_atomically
-from blackjack.rules import Rules
+from blackjack.rules import Rules, described, unnamed
 from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.migrations import read_saved_game
 from blackjack.storage.round_log import append_to_log, begin_log, finish_logging, log_size
+from blackjack.storage.saved_game import renamed
 from blackjack.table import Table
 from blackjack.ui.controller import Controller
 from blackjack.ui.hints import solver_hint
@@ -196,8 +197,12 @@ def _resume(save: Path, rules: Rules | None, seats: int | None) -> Controller:
         raise InvalidValueError(f"cannot resume {save}: {error}") from None
     saved = controller.view
     advice = "leave those options out to resume it, or save to another file"
-    if rules not in (None, saved.rules):
-        raise InvalidValueError(f"{save} holds a game of {saved.rules}, not {rules}: {advice}")
+    if rules and unnamed(rules) != unnamed(saved.rules):
+        raise InvalidValueError(
+            f"{save} holds a game of {described(saved.rules)}, not {described(rules)}: {advice}"
+        )
     if seats not in (None, len(saved.seats)):
         raise InvalidValueError(f"{save} has --seats {len(saved.seats)}, not {seats}: {advice}")
+    if rules and rules.name not in (None, saved.rules.name):
+        return Controller.from_json(renamed(text, rules.name), solver_hint)
     return controller

@@ -12,6 +12,7 @@ from blackjack.cli.options.common import JsonOption
 from blackjack.core.generators import flaw_of, resumed
 from blackjack.core.seat import MAX_SEATS
 from blackjack.errors import InvalidValueError, errors_at, quoted, whole_number
+from blackjack.rules import described
 from blackjack.storage.round_log import LogReader
 from blackjack.storage.round_record import Verifier
 from blackjack.ui.coach import review as report
@@ -89,7 +90,7 @@ def _verify(log: Path, server_seed: str, client_seed: str, commitment: str | Non
     if not reader.rounds:
         raise InvalidValueError(f"not verified: {log} holds no rounds")
     print(f"Verified: every card of {counted(reader.rounds, 'round')} follows from the two seeds.")
-    print(f"The rules that were agreed before play must be: {record.rules}.")
+    print(f"The rules that were agreed before play must be: {described(record.rules)}.")
     if commitment is None:
         print(f"The commitment that was shown before play must be {rng.commitment}.")
     if flaw := flaw_of(server_seed):

@@ -168,7 +168,7 @@ def export(
     pyodide = CDN if runtime is None else copied_from(runtime)
     if engine is None:
         refuse_without_engine(config=config, unconfined=unconfined)
-        value_tables, lacking = _value_tables(rules_on_offer(chosen))
+        value_tables, lacking = _value_tables([*rules_on_offer(chosen).values()])
         report, kept = report_for_site(folder, Report())
         about = [f"Rules: {chosen}", *lacking]
         files = site_files(chosen, seed, pyodide, value_tables, None, _warned_of(report) or None)

@@ -41,7 +41,7 @@ from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, rea
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.extras import require_extra
 from blackjack.plumbing.files import check_destination, write_atomically
-from blackjack.rules import Rules
+from blackjack.rules import Rules, unnamed
 from blackjack.storage.formats import named_rules
 from blackjack.ui.text.rules import heading
 
@@ -156,10 +156,8 @@ def simulate(
         warn(f"--bankroll is {bets:,g} base bets. If you mean money, add --unit with the base bet")
     if saved and counting and counting.tags != saved.counting.tags:
         warn("the plan's bets and indexes were chosen for its own count: `plan` finds this one's")
-    is_as_tried = (
-        saved and saved.has_figures and (saved.rules, saved.counting) == (chosen, counting)
-    )
-    if counting and not is_as_tried:
+    tried = saved and saved.has_figures and (unnamed(saved.rules), saved.counting)
+    if counting and tried != (unnamed(chosen), counting):
         for warning in index_warnings(chosen, setup.chart, counting):
             warn(warning)
     raise typer.Exit(0 if result.rounds == total else INTERRUPTED)

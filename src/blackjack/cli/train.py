@@ -17,7 +17,7 @@ from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, rea
 from blackjack.cli.progress_file import ProgressFile
 from blackjack.errors import unknown
 from blackjack.rule_text import dashed
-from blackjack.rules import Rules
+from blackjack.rules import Rules, unnamed
 from blackjack.ui.coach.chart_panel import chart_panel
 from blackjack.ui.coach.counts import Count, RunningCountDrill, TrueCountDrill
 from blackjack.ui.coach.drills import TOPICS, Drill
@@ -95,6 +95,6 @@ def _show(rules: Rules, store: ProgressFile) -> None:
         console.print(coaching.named_figures(ledger_lines(game.table)))
     for title, score in skill_lines(progress):
         console.print(f"{title}: {score}")
-    if others := [str(each) for each in progress.games if each != rules]:
+    if others := [str(each) for each in progress.games if each != unnamed(rules)]:
         console.print(Text(f"There is progress under other --rules too: {'; '.join(others)}."))
     print(store.news() or f"Progress is kept in {store.path}")

@@ -201,5 +201,5 @@ def stored_rules(named: dict[str, Any]) -> Rules:
 
 
 def named_rules(rules: Rules) -> dict[str, object]:
-    """With their name too, for people to read."""
-    return {"name": str(rules), **rules_to_store(rules)}
+    """For people to read: a game that has no name is described in its place."""
+    return rules_to_store(rules) | {"name": str(rules)}

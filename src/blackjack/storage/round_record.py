@@ -11,7 +11,7 @@ from blackjack.core.shoe import Shoe
 from blackjack.core.view import TableView, view_of
 from blackjack.errors import InvalidValueError
 from blackjack.events import Action, Event
-from blackjack.rules import Rules
+from blackjack.rules import Rules, unnamed
 from blackjack.storage.formats import ROUND_RECORD, changed_rules_to_store, require, stored_rules
 from blackjack.storage.transcript import Transcript, apply_change
 
@@ -87,7 +87,7 @@ class Verifier:
 
     def check(self, record: RoundRecord) -> None:
         shoe = self._shoe = self._shoe or _ComparingShoe(record.rules, self._rng)
-        if record.rules != shoe.rules:
+        if unnamed(record.rules) != unnamed(shoe.rules):
             raise InvalidValueError("its rules are not the first round's, so it is another table's")
         shoe.logged = enumerate(record._transcript.cards, 1)
         shoe.is_logged_as_fresh = record._transcript.undealt == shoe.size

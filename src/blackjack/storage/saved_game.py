@@ -25,7 +25,7 @@ from blackjack.storage.formats import (
     stored_chips,
     stored_rules,
 )
-from blackjack.storage.migrations import retraced
+from blackjack.storage.migrations import read_saved_game, retraced
 from blackjack.storage.transcript import Transcript, checked_seats, restore_standing
 
 _GENERATORS: dict[str, type[random.Random]] = {
@@ -79,6 +79,12 @@ def _describe_generator(rng: random.Random) -> dict[str, Any]:
             f"use one of {', '.join(_GENERATORS)}"
         )
     return {"kind": kind.__name__, "state": None if kind is random.SystemRandom else rng.getstate()}
+
+
+def renamed(text: str, name: str | None) -> str:
+    """A save that has been opened once, under another name for its game."""
+    game = read_saved_game(text)
+    return SAVED_GAME.write(game | {"rules": game["rules"] | {"name": name}})
 
 
 def restore(game: dict[str, Any]) -> Round:

@@ -168,7 +168,7 @@ def _stakes(bet: int, side_bets: dict[str, int]) -> str:
 
 def has_betting(rules: Rules) -> bool:
     """The preset `unc`, from a shoe of any size, is played for a tally."""
-    return not set(changed(rules, "unc")) <= {"decks", "penetration"}
+    return not set(changed(rules, "unc")) <= {"name", "decks", "penetration"}
 
 
 def side_actions(rules: Rules) -> list[Action]:

@@ -141,7 +141,7 @@ class Screen:
     """What the player is asked, or how the round went. It may have several lines."""
     in_round: bool
     rules: str
-    """The game's name, as its `Rules` print."""
+    """The game's name, or else its nearest preset and what differs: as its `Rules` print."""
     has_betting: bool
     """The five-card game is played for a tally, so a view shows no account, bet, stake or net."""
     offered: tuple[str, ...] = ()

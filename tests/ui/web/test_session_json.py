@@ -163,8 +163,35 @@ def test_a_session_that_cannot_be_resumed_says_why(stored, cause):
 def test_a_title_drops_what_a_change_may_have_made_untrue():
     assert title("casino") == "Casino, six decks"
     assert title("casino with decks=2") == "House rules, 2 decks"
-    assert title("umd with surrender=true (earlier, 2)") == "House rules, 1 deck (earlier, 2)"
-    assert title("casino (earlier)") == "Casino, six decks (earlier)"
+    assert title("umd with surrender=true (earlier, 2)") == "House rules, 1 deck"
+
+
+def titles(page):
+    return [game["title"] for game in page["games"] if game["name"] not in PRESETS]
+
+
+def test_naming_a_game_keeps_its_round_and_says_nothing():
+    session = Session(menu(decks=3))
+    before = play(session, "raise", "deal")
+    page = resume(dump(session), menu(decks=3, name="Sevens")).session.page()
+    assert page["screen"]["seats"] == session.page()["screen"]["seats"]
+    assert (page["game"], page["move"], page["notice"]) == (before["game"], before["move"], "")
+    assert (before["heading"], titles(before)) == ("Blackjack", ["House rules, 3 decks"])
+    assert [page["heading"], page["screen"]["rules"], *titles(page)] == ["Sevens"] * 3
+
+
+@pytest.mark.parametrize(("name", "shown"), [("Sevens", "Sevens"), (None, "House rules, 1 deck")])
+def test_each_version_of_a_game_has_a_title_of_its_own(name, shown):
+    session = Session(menu(name=name, max_bet=50))
+    for max_bet in (60, 70):
+        play(session, "chips")
+        session = resume(dump(session), menu(name=name, max_bet=max_bet)).session
+    assert titles(session.page()) == [shown, f"{shown} (earlier)", f"{shown} (earlier, 2)"]
+
+
+def test_a_preset_under_a_name_is_in_the_menu_once():
+    page = Session(menu("casino", name="Sevens")).page()
+    assert (len(page["games"]), page["games"][0]["title"]) == (len(PRESETS), "Sevens")
 
 
 def test_chips_that_were_added_before_any_deal_outlast_a_new_seed():

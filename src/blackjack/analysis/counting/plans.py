@@ -36,7 +36,7 @@ ABOUT_BETS = ("min_bet", "max_bet", "whole_chips", "side_bets")
 
 _MEASURED = ("mean", "stdev", "average_bet", "share_played")
 _OPTIONAL = ("average_spots", "rounds_per_shoe")
-_MAY_BE_MISSING = dict.fromkeys((*_OPTIONAL, "checksum", "may_leave"))
+_MAY_BE_MISSING = dict.fromkeys((*_OPTIONAL, "checksum", "may_leave", "is_named"))
 _CORRELATIONS = ("betting_correlation", "insurance_correlation")
 _LEAST = {"spread": 1, "others": 0, "spots": 1, "seed": 0}
 _LARGEST_FIGURE = 10**12
@@ -145,7 +145,7 @@ class Plan(Trial):
                 check_unit(self.rules, self.counting, self.money.unit)
             except InvalidValueError as error:
                 self._set(money=None, unpriced=Unpriced(finances, str(error)))
-        limits = {name: getattr(self.rules, name) for name in ABOUT_BETS}
+        limits = {name: getattr(self.rules, name) for name in ("name", *ABOUT_BETS)}
         others = (replace(each, rules=replace(each.rules, **limits)) for each in self.comparisons)
         self._set(comparisons=tuple(each for each in others if each.has_figures))
         self._set(by_count=FrozenDict(self.by_count))
@@ -257,6 +257,7 @@ def _plain_plan(plan: Plan) -> Fields:
     }
     return {
         **_plain_trial(plan),
+        "is_named": plan.rules.name is not None,
         **{name: getattr(plan, name) for name in (*_LEAST, "may_leave")},
         **{name: getattr(plan, name) if plan.has_figures else None for name in _CORRELATIONS},
         "money": money,
@@ -285,7 +286,7 @@ def plain_counting(counting: Counting) -> Fields:
 def checksum(rules: Rules, counting: Counting, *more: object) -> str:
     """Of what was played, however a file spells it. Stored plans need it never to change."""
     plain = rules.as_dict()
-    of_play = {name: plain[name] for name in changed(rules) if name not in ABOUT_BETS}
+    of_play = {name: plain[name] for name in changed(rules) if name not in ("name", *ABOUT_BETS)}
     played = [of_play, _unnamed(plain_counting(counting)), *more]
     same_numbers = json.loads(json.dumps(played, default=_builtin), parse_int=float)
     return hashlib.sha256(json.dumps(same_numbers, sort_keys=True).encode()).hexdigest()
@@ -316,6 +317,9 @@ def _read_fields(text: str) -> Fields:
     for name, read in (_TRIAL_READERS | _PLAN_READERS).items():
         with PLAN.refusing_damage(name):
             plan[name] = read(document[name])
+    if document["is_named"]:  # Otherwise what its rules have under "name" only describes them.
+        with PLAN.refusing_damage("rules"):
+            plan["rules"] = replace(plan["rules"], name=written["rules"]["name"])
     return _from_version_1(plan) if version == 1 else plan
 
 

@@ -45,7 +45,7 @@ ENVIRONMENT_RULES = frozenset(
     double double_after_split max_hands resplit_aces hit_split_aces surrender insurance max_cards
     auto_stand show_hole_on_bust charlie dealer_22_pushes double_any_cards surrender_against_ace
     original_bets_only side_bets whole_chips dealer_blackjack_is_21 ties blackjack_ties
-    double_for_less
+    double_for_less name
     """.split()  # noqa: SIM905
 )
 PLANNED_RULES = ENVIRONMENT_RULES | {"min_bet", "max_bet"}
@@ -75,6 +75,7 @@ MAX_KINDS = 4000
 _MOST_UNITS = 10**10
 
 _MAKES_NO_DIFFERENCE: dict[str, Any] = {
+    "name": None,
     "decks": 1,
     "penetration": 0,
     "spanish_decks": False,

@@ -11,7 +11,7 @@ from blackjack.core.view import TableView
 from blackjack.engine import BlackjackEngine
 from blackjack.errors import InvalidValueError, whole_number
 from blackjack.events import Action, BetPlaced
-from blackjack.rules import Rules
+from blackjack.rules import Rules, described
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.mistakes import JudgedPlay
 from blackjack.ui.coach.remarks import Remark
@@ -21,7 +21,7 @@ from blackjack.ui.text.counting import range_of
 from blackjack.ui.text.words import sentence
 
 _MOST_UNIT = 1_000_000
-_MAY_DIFFER = ("penetration", *ABOUT_BETS)
+_MAY_DIFFER = ("name", "penetration", *ABOUT_BETS)
 
 
 class PlanJudge:
@@ -29,7 +29,9 @@ class PlanJudge:
 
     def __init__(self, plan: Plan, rules: Rules, unit: int | None = None) -> None:
         if replace(plan.rules, **{name: getattr(rules, name) for name in _MAY_DIFFER}) != rules:
-            raise InvalidValueError(f"the plan is for {plan.rules}, and this game is {rules}")
+            raise InvalidValueError(
+                f"the plan is for {described(plan.rules)}, and this game is {described(rules)}"
+            )
         self._counter = counter_of(plan.counting)
         step = bet_step(rules, insures=self._counter.ever_insures)
         self._least, self._most = exact_bets(rules, step)

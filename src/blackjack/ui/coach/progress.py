@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.cells import EXTRA_ROWS, INSURANCE_ROW, ROWS, Cell
 from blackjack.errors import InvalidValueError, quoted, whole_number
-from blackjack.rules import Rules
+from blackjack.rules import Rules, unnamed
 from blackjack.storage.formats import PROGRESS, changed_rules_to_store, require, stored_rules
 from blackjack.ui.coach.mistakes import JudgedPlay
 
@@ -90,13 +90,15 @@ class GameProgress:
 @dataclass
 class Progress:
     games: dict[Rules, GameProgress] = field(default_factory=dict)
+    """By rules without their name, so that naming a game keeps its progress."""
     skills: dict[str, Score] = field(default_factory=lambda: {name: Score() for name in SKILLS})
 
     def seen_in(self, rules: Rules) -> GameProgress:
         """To look at only: a game is not kept until there is something to keep."""
-        return self.games.get(rules) or GameProgress()
+        return self.games.get(unnamed(rules)) or GameProgress()
 
     def kept_for(self, rules: Rules) -> GameProgress:
+        rules = unnamed(rules)
         if rules not in self.games and len(self.games) >= MAX_GAMES:
             raise InvalidValueError(
                 f"the progress already holds {MAX_GAMES} games, which is its limit: "

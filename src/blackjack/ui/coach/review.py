@@ -6,7 +6,7 @@ from blackjack.analysis.chart.cells import Cell
 from blackjack.analysis.decision import Decision
 from blackjack.cards import format_cards
 from blackjack.events import Action, BetPlaced, Settled
-from blackjack.rules import Rules
+from blackjack.rules import Rules, unnamed
 from blackjack.storage.round_record import RoundRecord
 from blackjack.ui.betting import has_betting
 from blackjack.ui.coach.mistakes import JudgedPlay, judge, lost_to_rounding
@@ -54,7 +54,8 @@ class Review:
     def __init__(self, value_source: ValueSource, seat: int | None = None) -> None:
         self._value_source, self._seat = value_source, seat
         self._habits: dict[tuple[Rules, Cell, Action, Action], Habit] = {}
-        self.games: dict[Rules, None] = {}
+        self.games: dict[Rules, Rules] = {}
+        """By its rules without a name, each game under the name that it had last."""
         self.mistakes: list[LoggedMistake] = []
         self.rounds = self.decisions = 0
         self.net = self.expected = 0.0
@@ -82,8 +83,8 @@ class Review:
         }
         if not bets:
             return
-        value_table = self._value_source(record.rules)
-        self.games[record.rules] = None
+        value_table = self._value_source(unnamed(record.rules))
+        self.games[unnamed(record.rules)] = record.rules
         self.rounds += 1
         self.expected += value_table.chart_return * len(bets)
         if record.rules.whole_chips:
@@ -131,7 +132,7 @@ def as_dict(review: Review) -> dict[str, object]:
         "net": review.net,
         "expected": review.expected,
         "luck": review.luck,
-        "habits": list(map(_plain_habit, review.habits)),
+        "habits": [_plain_habit(each, review.games[each.rules]) for each in review.habits],
         "mistakes": list(map(asdict, review.mistakes)),
     }
 
@@ -149,12 +150,12 @@ def as_lines(review: Review, value_source: ValueSource, most_habits: int | None)
     parts = {"house edge": review.expected, "mistakes": -review.cost, "luck": review.luck}
     split = ", ".join(f"{name} {words.signed_amount(part)}" for name, part in parts.items())
     lines.append(f"Result in first bets: {words.signed_amount(review.net)} ({split}).")
-    for rules in review.games:
-        lines.append(f"Rules: {rules}. {house_edge(value_source(rules))}")
+    for rules, named in review.games.items():
+        lines.append(f"Rules: {named}. {house_edge(value_source(rules))}")
     if habits:
         lines += ["", "Habits, the costliest first:"]
     for rank, habit in enumerate(habits[:most_habits], 1):
-        game = f" in {habit.rules}" if len(review.games) > 1 else ""
+        game = f" in {review.games[habit.rules]}" if len(review.games) > 1 else ""
         lines += [
             f"{rank:>2}. {sentence(hands_of(habit.cell))}{game}: "
             f"{words.play(habit.best)}, not {words.play(habit.played)}.",
@@ -179,9 +180,9 @@ def _rounds(habit: Habit) -> str:
     return f"Round{'s' if len(rounds) > 1 else ''} {named}{more}"
 
 
-def _plain_habit(habit: Habit) -> dict[str, object]:
+def _plain_habit(habit: Habit, game: Rules) -> dict[str, object]:
     return {
-        "rules": str(habit.rules),
+        "rules": str(game),
         "cell": str(habit.cell),
         "played": habit.played,
         "best": habit.best,

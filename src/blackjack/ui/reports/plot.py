@@ -25,7 +25,8 @@ Rows = Mapping[int, CountRow]
 def as_png(result: Simulation, counting: Counting | None = None) -> bytes:
     count = 3 if result.by_true_count else 1
     figure = Figure(figsize=(max(7, 4.4 * count), 4), layout="constrained")
-    figure.suptitle(f"Rules: {result.rules}. {result.rounds:,} rounds.", wrap=True)
+    game = str(result.rules).replace("$", r"\$")  # Or Matplotlib may take a name for a formula.
+    figure.suptitle(f"Rules: {game}. {result.rounds:,} rounds.", wrap=True)
     *by_count, last = _panels(figure, 1, count, count)
     if by_count:
         _edges(by_count[0], result.by_true_count, counting)

@@ -219,14 +219,14 @@ def _standing(rules: Rules) -> str:
 
 
 def title(game: str) -> str:
-    """A game's name for people. Changed rules are not given the name of the nearest preset."""
-    name, bracket, rest = game.partition(" (earlier")
-    preset, _, changes = name.partition(" with ")
+    """For a game that is described and has no name. Changed rules do not get a preset's title."""
+    game = game.partition(" (earlier")[0]
+    preset, _, changes = game.partition(" with ")
     if not (changes and preset in PRESETS):
-        return f"{PRESET_TITLES.get(name, name)}{bracket}{rest}"
+        return PRESET_TITLES.get(game, game)
     changed = re.match(r"decks=(\d+)", changes)
     decks = int(changed[1]) if changed else Rules.preset(preset).decks
-    return f"House rules, {decks} deck{'s' * (decks > 1)}{bracket}{rest}"
+    return f"House rules, {decks} deck{'s' * (decks > 1)}"
 
 
 def heading(rules: Rules, *, insures: bool = True) -> str:

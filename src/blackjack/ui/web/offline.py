@@ -8,6 +8,7 @@ import json
 
 from blackjack.core.view import TableView
 from blackjack.errors import BlackjackError, InvalidValueError
+from blackjack.rules import described
 from blackjack.storage.formats import SESSION, NewerVersionError, stored_rules
 from blackjack.ui.screen import Hint
 from blackjack.ui.text import words
@@ -66,7 +67,7 @@ class Offline:
         from blackjack.analysis import Chart
         from blackjack.analysis.chart.reading import read_cells
 
-        if (text := self._charts.get(str(view.rules))) is None:
+        if (text := self._charts.get(described(view.rules))) is None:
             return Hint("No hint: this site has no chart for these rules.")
         best = Chart(read_cells(text)).action(view)
         return Hint(f"Best play by the strategy chart: {words.play(best)}.", best)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from blackjack.errors import BlackjackError, IllegalActionError
-from blackjack.rules import Rules
+from blackjack.rules import Rules, described
 from blackjack.ui.coach.value_table import ValueTable, unpacked
 from blackjack.ui.web.coach_handler import CoachHandler, read_request
 from blackjack.ui.web.session import Session
@@ -28,7 +28,7 @@ class OfflineCoach:
 
     def file_wanted(self) -> str | None:
         """What `take` must be given before the coach can speak of the game on screen."""
-        name = self._files.get(str(self._session().controller.view.rules))
+        name = self._files.get(described(self._session().controller.view.rules))
         return None if name == self._file_held else name
 
     def take(self, name: str, content: Download) -> str:

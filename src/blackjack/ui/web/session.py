@@ -2,19 +2,21 @@
 
 When it resumes, the games on offer may have changed. The visitor then moves on to the new game, but
 not before a round's end, and the earlier one stays in the menu. A game is known by its rules and
-its seed. Its stored name is only a label, since another release may name the same rules otherwise.
+its seed. Its key describes those rules, and is only a label in storage, since another release may
+describe them otherwise. Its title is what the visitor reads.
 """
 
 import json
 import random
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
 from blackjack.core.view import TableView
 from blackjack.errors import IllegalActionError, InvalidValueError, unknown, whole_number
-from blackjack.rules import PRESETS, Rules
+from blackjack.rules import PRESETS, Rules, described, unnamed
 from blackjack.storage.formats import (
     SAVED_GAME,
     SESSION,
@@ -23,6 +25,7 @@ from blackjack.storage.formats import (
     stored_rules,
 )
 from blackjack.storage.migrations import read_session
+from blackjack.storage.saved_game import renamed
 from blackjack.table import Table
 from blackjack.ui.coach.moves import Move, move_made
 from blackjack.ui.controller import Adviser, Controller
@@ -38,30 +41,39 @@ _MOVES_KEPT = 24
 @dataclass(frozen=True, kw_only=True)
 class Menu:
     games: dict[str, Callable[[], Controller]]
-    """How to start each game, by name. A session begins with the first."""
+    """How to start each game, by its key. A session begins with the first."""
     seed: int | None
     adviser: Adviser | None
-    first_rules: Rules | None = None
-    """The first game's, unless it is a user's engine."""
+    rules: dict[str, Rules] = field(default_factory=dict)
+    """Those of each game but a user's engine."""
 
     @property
     def first(self) -> str:
         return next(iter(self.games))
 
+    @property
+    def first_rules(self) -> Rules | None:
+        return unnamed(self.rules[self.first]) if self.rules else None
+
     def start(self, game: str) -> Controller:
         return self.games[game]()
 
 
-def rules_on_offer(first: Rules) -> list[Rules]:
-    return list(dict.fromkeys([first, *map(Rules.preset, PRESETS)]))
+def rules_on_offer(first: Rules) -> dict[str, Rules]:
+    """By key. A game that comes twice keeps its first name."""
+    offered: dict[str, Rules] = {}
+    for rules in (first, *map(Rules.preset, PRESETS)):
+        offered.setdefault(described(rules), rules)
+    return offered
 
 
 def table_menu(first: Rules, seed: int | None, adviser: Adviser | None) -> Menu:
     def starter(rules: Rules) -> Callable[[], Controller]:
         return lambda: Controller(Table(rules, visitors_generator(seed)), adviser)
 
-    games = {str(rules): starter(rules) for rules in rules_on_offer(first)}
-    return Menu(games=games, seed=seed, adviser=adviser, first_rules=first)
+    offered = rules_on_offer(first)
+    games = {key: starter(rules) for key, rules in offered.items()}
+    return Menu(games=games, seed=seed, adviser=adviser, rules=offered)
 
 
 def visitors_generator(seed: int | None) -> random.Random:
@@ -103,18 +115,18 @@ class Session:
         return self._current_game().controller
 
     def page(self, screen: Screen | None = None) -> Page:
-        controller = self.controller
-        names = dict.fromkeys([*self.menu.games, *self.games])
+        controller, titles = self.controller, self._titles()
         if self.next_game and controller.view.turn:
             self.notices.append(
-                f"Finish this round, and you move to another table: {title(self.next_game)}."
+                f"Finish this round, and you move to another table: {titles[self.next_game]}."
             )
         notice, self.notices = " ".join(self.notices), []
         return {
             "visit": self.number,
             "move": self.move,
             "game": self.game,
-            "games": [{"name": name, "title": self._title(name)} for name in names],
+            "games": [{"name": key, "title": each} for key, each in titles.items()],
+            "heading": self._name_of(self.game) or "Blackjack",
             "is_on_offer": self.game in self.menu.games,
             "has_coach": self.menu.adviser is not None,
             "explanation": explain(controller.view.rules),
@@ -141,9 +153,20 @@ class Session:
             return "that move had already been made, and was not made twice"
         return "that move was not made: the table had moved on, in another tab perhaps"
 
-    def _title(self, game: str) -> str:
-        is_gone = game not in self.menu.games and "(earlier" not in game
-        return title(game) + " (earlier)" * is_gone
+    def _titles(self) -> dict[str, str]:
+        """By key. No two are alike."""
+        titles, times = {}, Counter[tuple[str, bool]]()
+        for game in dict.fromkeys([*self.menu.games, *self.games]):
+            text, is_gone = self._name_of(game) or title(game), game not in self.menu.games
+            times[text, is_gone] += 1
+            notes = ["earlier"] * is_gone + [str(times[text, is_gone])] * (times[text, is_gone] > 1)
+            titles[game] = f"{text} ({', '.join(notes)})" if notes else text
+        return titles
+
+    def _name_of(self, game: str) -> str | None:
+        if game in self.menu.games:
+            return self.menu.rules[game].name if self.menu.rules else None
+        return self.games[game].controller.view.rules.name
 
     def _change_game(self, kind: str, name: str) -> Page:
         if kind == "game":
@@ -166,7 +189,7 @@ class Session:
             return self.page(screen)
         last_page = self.page(screen)
         self._switch_to(self.next_game)
-        self.notices += [screen.message, f"The game is now: {title(self.game)}."]
+        self.notices += [screen.message, f"The game is now: {self._titles()[self.game]}."]
         return self.page() | {"last_page": last_page}
 
     def _note(self, move: Move | None) -> None:
@@ -257,9 +280,7 @@ def _resume(stored: dict[str, Any], menu: Menu) -> Resumed:
         try:
             with SAVED_GAME.refusing_damage():
                 seed = stored["seeds"][key]
-            names[key] = _seat(
-                session, SessionGame(Controller.from_json(text, menu.adviser), seed, text)
-            )
+            names[key] = _seat(session, _opened(text, seed, menu))
         except InvalidValueError as error:
             cause = _cause(error, "it is")
             session.notices.append(f"Your saved game “{title(key)}” was set aside: {cause}.")
@@ -270,10 +291,19 @@ def _resume(stored: dict[str, Any], menu: Menu) -> Resumed:
     return Resumed(session, is_whole)
 
 
+def _opened(text: str, seed: int | str | None, menu: Menu) -> SessionGame:
+    """Under the name that the menu now has for its rules."""
+    controller = Controller.from_json(text, menu.adviser)
+    rules = controller.view.rules
+    if (offered := menu.rules.get(described(rules), rules)).name != rules.name:
+        return _opened(renamed(text, offered.name), seed, menu)
+    return SessionGame(controller, seed, text)
+
+
 def _seat(session: Session, played: SessionGame) -> str | None:
-    """Add a stored game to the session, and return its name there."""
+    """Add a stored game to the session, and return its key there."""
     view = played.controller.view
-    name = str(view.rules)
+    name = described(view.rules)
     if played.seed != session.menu.seed or name in session.games:
         if not _has_anything(view):
             return None
@@ -291,7 +321,7 @@ def _choose_game(session: Session, stored: dict[str, Any], left_at: str | None) 
     if left_at and not has_changed and not stored["next_game"]:
         wanted = left_at
     else:
-        wanted = stored["next_game"] or (str(view.rules) if view else stored["game"])
+        wanted = stored["next_game"] or (described(view.rules) if view else stored["game"])
         if has_other_rules or wanted not in menu.games:
             wanted = menu.first
 

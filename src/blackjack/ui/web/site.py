@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import html
 import io
 import json
 import os
@@ -15,7 +16,7 @@ from urllib.parse import urlsplit
 import blackjack
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.importing import library_modules, modules_of, top_folder
-from blackjack.rules import Rules
+from blackjack.rules import Rules, described
 from blackjack.storage.formats import rules_to_store
 from blackjack.ui.coach.value_table import ValueTable, packed
 
@@ -53,6 +54,7 @@ MEDIA_TYPES = {
 
 _STATIC = Path(__file__).parent / "static"
 _LINK_TO_THE_REPORT = re.compile(rb' <a id="about".*?</a>')
+_HEADINGS = re.compile(rb"(<title>|<h1>)Blackjack")
 _OWN_SCRIPT_OR_STYLE = re.compile(rb'((?:from "\./|href="|src=")[\w-]+\.(?:js|css))"')
 
 
@@ -164,12 +166,15 @@ def site_files(
         "seed": seed,
         "pyodide": runtime.address,
         "pyodide_files": _PYODIDE_FILES,
-        "charts": {str(each.rules): each.chart.to_csv() for each in value_tables},
-        "value_files": {str(each.rules): _file_of(each) for each in value_tables},
+        "charts": {described(each.rules): each.chart.to_csv() for each in value_tables},
+        "value_files": {described(each.rules): _file_of(each) for each in value_tables},
         "engine": engine and {"source": engine.source, "class": engine.class_name},
     }
     report = {} if engine and not report else report
     page, library = page_files("exported", report), _zipped(_python_files(engine))
+    if rules.name:  # For bookmarks and previews of a link, which run no script.
+        name = html.escape(rules.name).encode()
+        page["index.html"] = _HEADINGS.sub(lambda found: found[1] + name, page["index.html"])
     content = b"".join([json.dumps(settings).encode(), library, *page.values()])
     settings["edition"] = edition = hashlib.sha256(content).hexdigest()[:12]
     # So that no browser mixes these scripts with an earlier export's, from its cache.
@@ -185,7 +190,7 @@ def site_files(
 
 
 def _file_of(value_table: ValueTable) -> str:
-    return f"coach/{hashlib.sha256(str(value_table.rules).encode()).hexdigest()[:12]}.zip"
+    return f"coach/{hashlib.sha256(described(value_table.rules).encode()).hexdigest()[:12]}.zip"
 
 
 def _python_files(engine: OwnEngine | None) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-// The menu of games.
+// The menu of games, and the name of the one on the table.
 
 import { restFocus } from "./controls.js";
 import { byId } from "./dom.js";
@@ -9,9 +9,10 @@ let shown;
 let isChoosing = false;
 let isByPointer = false;
 
-export function drawMenu({ game, games }) {
-  const listed = [...menu.options].map((option) => option.value);
-  if (listed.join("\n") !== games.map(({ name }) => name).join("\n")) {
+export function drawMenu({ game, games, heading }) {
+  document.title = document.querySelector("h1").textContent = heading;
+  const listed = [...menu.options].map((option) => ({ name: option.value, title: option.textContent }));
+  if (JSON.stringify(listed) !== JSON.stringify(games)) {
     menu.replaceChildren(...games.map(({ name, title }) => new Option(title, name)));
   }
   shown = game;

@@ -1,0 +1,74 @@
+"""A game's name is shown wherever the game is, stays text, and parts nothing that was stored."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from blackjack import FairRandom, Rules, Table
+from blackjack.analysis import Plan
+from blackjack.ui.coach.plan_judge import PlanJudge
+from tests.helpers import ROOT, assert_refused, run
+
+NAME = r"<b>[red]7s $\x$"
+NAMED = ("--rules=casino", f"--set=name={NAME}")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rules",
+        "play",
+        "solve -o chart.html",
+        "advise T6 --up T",
+        "simulate --rounds 1000 --plot plot.png",
+        "train --progress p.json",
+        "train --show --progress p.json",
+    ],
+)
+def test_each_command_calls_the_game_by_its_name(command, tmp_path):
+    result = run(*command.split(), *NAMED, cwd=tmp_path)
+    assert (result.returncode, f"Rules: {NAME}\n" in result.stdout) == (0, True)
+    for page in tmp_path.glob("*.html"):
+        assert "<title>Blackjack strategy: &lt;b&gt;[red]7s" in page.read_text()
+
+
+def test_a_site_has_the_name_in_its_title(tmp_path):
+    run("export", tmp_path, "--rules=unc", f"--set=name={NAME}")
+    page = (tmp_path / "index.html").read_text()
+    assert page.count(r"&lt;b&gt;[red]7s $\x$</") == 2
+
+
+def test_naming_a_game_keeps_its_save_its_log_and_its_progress(tmp_path):
+    files = "--coach", "--seed=1", "--save=g.json", "--log=log.jsonl", "--progress=p.json"
+    for game in (["--rules=casino"], NAMED):
+        played = run("play", *game, *files, keys="d\nn\ns\n", cwd=tmp_path)
+    assert ("Resumed" in played.stdout, "Result of 2 rounds" in played.stdout) == (True, True)
+    assert Table.from_json((tmp_path / "g.json").read_text()).rules.name == NAME
+    reviewed = run("review", "log.jsonl", cwd=tmp_path).stdout
+    assert (reviewed.count("Rules: "), f"Rules: {NAME}." in reviewed) == (1, True)
+    assert "other --rules" not in run("train", "--show", *NAMED, files[-1], cwd=tmp_path).stdout
+    other = run("play", *NAMED, "--decks=2", "--save=g.json", cwd=tmp_path)
+    assert_refused(other, "a game of casino, not casino with decks=2")
+
+
+def test_a_name_cannot_hide_the_rules_of_a_log_that_is_verified(tmp_path):
+    table = Table(Rules(name="casino", ties="lose"), FairRandom("a" * 64, "b"))
+    table.deal(1)
+    while table.default_action:
+        table.act(table.default_action)
+    (log := tmp_path / "log.jsonl").write_text(table.record().to_json() + "\n")
+    verified = run("replay", log, "--server-seed", "a" * 64, "--client-seed", "b")
+    assert "must be: casino with ties=lose." in verified.stdout
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_plan_keeps_its_figures_under_a_name_and_its_label_is_no_name(version):
+    file = ROOT / f"tests/analysis/plan-v{version}.json"
+    plan = Plan.read(file)
+    assert json.loads(file.read_text())["rules"]["name"]
+    assert Plan.from_json(plan.to_json()).rules.name is plan.rules.name is None
+    named = replace(plan, rules=replace(plan.rules, name=NAME))
+    assert Plan.from_json(named.to_json()) == named
+    assert (named.mean, len(named.comparisons)) == (plan.mean, len(plan.comparisons))
+    assert PlanJudge(plan, named.rules).unit == PlanJudge(named, plan.rules).unit
