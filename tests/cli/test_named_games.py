@@ -7,7 +7,9 @@ import pytest
 
 from blackjack import FairRandom, Rules, Table
 from blackjack.analysis import Plan
+from blackjack.rules import PRESETS
 from blackjack.ui.coach.plan_judge import PlanJudge
+from blackjack.ui.web.offline import Offline
 from tests.helpers import ROOT, assert_refused, run
 
 NAME = r"<b>[red]7s $\x$"
@@ -33,10 +35,40 @@ def test_each_command_calls_the_game_by_its_name(command, tmp_path):
         assert "<title>Blackjack strategy: &lt;b&gt;[red]7s" in page.read_text()
 
 
-def test_a_site_has_the_name_in_its_title(tmp_path):
-    run("export", tmp_path, "--rules=unc", f"--set=name={NAME}")
-    page = (tmp_path / "index.html").read_text()
-    assert page.count(r"&lt;b&gt;[red]7s $\x$</") == 2
+@pytest.mark.parametrize(
+    ("options", "others"),
+    [
+        ([], []),
+        (["--also=umd", "--also=rules.toml", "--also=umd"], ["Maryland classroom game", "Small"]),
+    ],
+)
+def test_a_site_from_a_file_has_its_name_and_only_the_games_asked_for(options, others, tmp_path):
+    (tmp_path / "rules.toml").write_text('preset = "unc"\nname = "Small"')
+    run(
+        "export",
+        "site",
+        "--rules=rules.toml",
+        "--decks=2",
+        f"--set=name={NAME}",
+        *options,
+        cwd=tmp_path,
+    )
+    site = tmp_path / "site"
+    assert (site / "index.html").read_text().count(r"&lt;b&gt;[red]7s $\x$</") == 2
+    page = json.loads(Offline((site / "settings.json").read_text()).answer())
+    assert [game["title"] for game in page["games"]] == [NAME, *others]
+    assert len(list(site.glob("coach/*"))) == 1 + len(others)
+
+
+@pytest.mark.parametrize(
+    "options", [["--rules=european"], ["--rules=rules.toml", "--also=presets"]]
+)
+def test_otherwise_a_site_has_the_presets(options, tmp_path, monkeypatch):
+    monkeypatch.setattr("blackjack.cli.serve._value_tables", lambda games: ([], []))
+    (tmp_path / "rules.toml").write_text('preset = "european"')
+    run("export", "site", *options, cwd=tmp_path)
+    page = json.loads(Offline((tmp_path / "site/settings.json").read_text()).answer())
+    assert {game["name"] for game in page["games"]} == set(PRESETS)
 
 
 def test_naming_a_game_keeps_its_save_its_log_and_its_progress(tmp_path):

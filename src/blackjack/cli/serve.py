@@ -20,12 +20,12 @@ from blackjack.cli.options.engine import (
     refuse_with_engine,
     refuse_without_engine,
 )
-from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, read_rules
+from blackjack.cli.options.rules import DecksOption, RulesOption, SetOption, is_a_file, read_rules
 from blackjack.errors import InvalidValueError
 from blackjack.plumbing.extras import MissingExtraError, require_extra
 from blackjack.plumbing.files import check_folder
 from blackjack.plumbing.importing import top_folder
-from blackjack.rules import Rules
+from blackjack.rules import PRESETS, Rules
 from blackjack.storage.site_folder import write_site
 from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.hints import solver_hint, value_table_of
@@ -156,27 +156,38 @@ def export(
     config: GameOption = None,
     unconfined: UnconfinedOption = False,
     seed: SeedOption = None,
+    also: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME|FILE.toml|presets", help="Another game for the menu. May be repeated."
+        ),
+    ] = None,
     runtime: Annotated[
         Path | None,
         typer.Option(metavar="PYODIDE_FOLDER", help="Copy Pyodide in, rather than use its CDN."),
     ] = None,
     force: ForceOption = False,
 ) -> None:
-    """Write the browser table as a static site. The first game is umd unless you choose another."""
+    """Write the browser table as a static site. The first game is umd unless you choose another.
+
+    The menu also has the presets, unless you give --also or your rules are a file.
+    """
     chosen = read_rules(rules, decks, settings, default="umd")
     check_folder(folder)
     pyodide = CDN if runtime is None else copied_from(runtime)
     if engine is None:
         refuse_without_engine(config=config, unconfined=unconfined)
-        value_tables, lacking = _value_tables([*rules_on_offer(chosen).values()])
+        _, *others = games = [*rules_on_offer(chosen, _other_games(rules, also)).values()]
+        value_tables, lacking = _value_tables(games)
         report, kept = report_for_site(folder, Report())
         about = [f"Rules: {chosen}", *lacking]
-        files = site_files(chosen, seed, pyodide, value_tables, None, _warned_of(report) or None)
+        own_report = _warned_of(report) or None
+        files = site_files(chosen, seed, pyodide, value_tables, None, own_report, others)
     else:
         from blackjack.cli.own_engine import open_engine
         from blackjack.ui.web.site_trial import lacking_imports, try_out
 
-        refuse_with_engine(rules=rules, set=settings or None)
+        refuse_with_engine(rules=rules, set=settings or None, also=also or None)
         with open_engine(engine, config, chosen.decks, unconfined) as opened:
             game = _to_publish(opened)
             report, kept = report_for_site(folder, _report_of(opened))
@@ -196,6 +207,12 @@ def export(
     print(f"Wrote the site to {folder}. Upload that folder to any web space.")
     typed = f'"{folder}"' if " " in str(folder) else folder
     print(f"To try it first: blackjack preview {typed}")
+
+
+def _other_games(source: str | None, also: list[str] | None) -> list[Rules]:
+    wanted = also or ([] if source and is_a_file(source) else ["presets"])
+    sources = (each for name in wanted for each in (PRESETS if name == "presets" else [name]))
+    return [read_rules(each, None, None, default="casino") for each in sources]
 
 
 def _to_publish(engine: "OpenEngine") -> site.OwnEngine:
@@ -223,7 +240,9 @@ def _value_tables(games: list[Rules]) -> tuple[list[ValueTable], list[str]]:
             )
             break
         except InvalidValueError as error:
-            lacking.append(f"Your game has no hints and no coach, because {error}.")
+            lacking.append(
+                f"{each.name or 'Your game'} has no hints and no coach, because {error}."
+            )
     return value_tables, lacking
 
 

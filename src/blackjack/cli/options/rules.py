@@ -58,10 +58,15 @@ def _last_of_each(settings: Sequence[tuple[str, Any]]) -> dict[str, Any]:
     return dict(settings)
 
 
-def _read_source(source: str) -> tuple[str, dict[str, Any]]:
-    """A preset, rules as they are printed ("casino with decks=2"), or a file."""
+def is_a_file(source: str) -> bool:
+    """Or else a preset, or rules as they are printed: "casino with decks=2"."""
     name, has_changes, settings = source.partition(" with ")
-    if dashed(name) in PRESETS and ("=" in settings or not has_changes):
+    return not (dashed(name) in PRESETS and ("=" in settings or not has_changes))
+
+
+def _read_source(source: str) -> tuple[str, dict[str, Any]]:
+    if not is_a_file(source):
+        name, _, settings = source.partition(" with ")
         return dashed(name), _last_of_each(_changes(settings.split(",") if settings else ()))
     path = Path(source)
     if not (path.suffix or path.name != source or source.startswith(".")):

@@ -31,7 +31,8 @@ class Offline:
 
             self._menu = engine_menu(engine["source"], engine["class"], rules, seed, adviser)
         else:
-            self._menu = table_menu(rules, seed, adviser)
+            others = parsed["others"] and list(map(stored_rules, parsed["others"]))
+            self._menu = table_menu(rules, seed, adviser, others)
         self.can_be_saved = not engine
         self._session = Session(self._menu)
         self._session.page()  # An engine that cannot be built fails here.

@@ -9,7 +9,7 @@ describe them otherwise. Its title is what the visitor reads.
 import json
 import random
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -59,19 +59,21 @@ class Menu:
         return self.games[game]()
 
 
-def rules_on_offer(first: Rules) -> dict[str, Rules]:
-    """By key. A game that comes twice keeps its first name."""
+def rules_on_offer(first: Rules, others: Sequence[Rules] | None = None) -> dict[str, Rules]:
+    """By key. The others are the presets by default. A game that comes twice has its first name."""
     offered: dict[str, Rules] = {}
-    for rules in (first, *map(Rules.preset, PRESETS)):
+    for rules in (first, *(map(Rules.preset, PRESETS) if others is None else others)):
         offered.setdefault(described(rules), rules)
     return offered
 
 
-def table_menu(first: Rules, seed: int | None, adviser: Adviser | None) -> Menu:
+def table_menu(
+    first: Rules, seed: int | None, adviser: Adviser | None, others: Sequence[Rules] | None = None
+) -> Menu:
     def starter(rules: Rules) -> Callable[[], Controller]:
         return lambda: Controller(Table(rules, visitors_generator(seed)), adviser)
 
-    offered = rules_on_offer(first)
+    offered = rules_on_offer(first, others)
     games = {key: starter(rules) for key, rules in offered.items()}
     return Menu(games=games, seed=seed, adviser=adviser, rules=offered)
 
