@@ -4,15 +4,11 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from blackjack.analysis.card_points import example
-from blackjack.analysis.chart.cells import ROWS, SIZED_ROWS, UP_CARDS, Cell, code_of
-from blackjack.analysis.chart.labels import total_of_row
-from blackjack.analysis.chart.strategy import Chart, cell_of, choose
+from blackjack.analysis.chart.cells import SIZED_ROWS, UP_CARDS, Cell, code_of
+from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.decision import Decision
 from blackjack.events import Action
-from blackjack.hand import Hand
-from blackjack.rules import Rules
-from blackjack.ui.coach.drills import drilled_cells
+from blackjack.ui.coach.drills import drilled_cells, example_for
 from blackjack.ui.coach.plan_judge import PlanJudge
 from blackjack.ui.coach.progress import GameProgress, Mastery
 from blackjack.ui.coach.remarks import charts_advice, house_edge
@@ -34,13 +30,11 @@ _TITLES = {
 }
 
 
-def code_under(judge: PlanJudge, chart: Chart, rules: Rules, cell: Cell, count: int | None) -> str:
+def code_under(judge: PlanJudge, value_table: ValueTable, cell: Cell, count: int | None) -> str:
     """The chart's own code, unless the plan plays otherwise. `count` is `None` while hidden."""
-    if cell.row not in ROWS:
+    chart, rules = value_table.chart, value_table.rules
+    if (decision := example_for(value_table, cell)) is None:
         return chart[cell]
-    decision = Decision.under(rules, _hand_of(cell.row), cell.up)
-    if not cell.row.startswith("pair"):
-        decision = decision.without(Action.SPLIT)
     rest = decision.without(Action.SURRENDER).without(Action.DOUBLE)
     if count is None and any(len({*judge.plays(each).values()}) > 1 for each in (decision, rest)):
         return BY_THE_COUNT
@@ -80,16 +74,6 @@ def listed(judge: PlanJudge) -> dict[str, list[str]]:
 
 def bets_of(judge: PlanJudge) -> list[int]:
     return sorted({judge.chips_for(bet) for _, bet, _ in stretches_of_play(judge.counting) if bet})
-
-
-def _hand_of(row: str) -> Hand:
-    """Of two cards, where two make it."""
-    total, is_soft = total_of_row(row)
-    if row.startswith("pair"):
-        return example(*[1 if is_soft else total // 2] * 2)
-    if is_soft:
-        return example(1, total - 11) if total < 21 else example(1, 4, 6)
-    return example(high := min(10, total - 2), total - high) if total < 21 else example(10, 9, 2)
 
 
 @dataclass(frozen=True)
@@ -149,7 +133,7 @@ def chart_panel(
     def drawn_cell(cell: Cell) -> ChartCell:
         code = basic = value_table.chart[cell]
         if plan:
-            code = code_under(plan.judge, value_table.chart, value_table.rules, cell, plan.at)
+            code = code_under(plan.judge, value_table, cell, plan.at)
         return ChartCell(code, game.record_of(cell).mastery, cell == current, code != basic)
 
     def drawn(row: str) -> ChartRow:

@@ -108,6 +108,13 @@ def drilled_cells(value_table: ValueTable, topic: str = "all") -> list[Cell]:
     return [cell for cell in _lessons(value_table) if cell.row.startswith(TOPICS[topic])]
 
 
+def example_for(value_table: ValueTable, cell: Cell) -> Decision | None:
+    """A decision in this cell, with as few cards as can be. There is none if it is not drilled."""
+    if (lesson := _lessons(value_table).get(cell)) is None:
+        return None
+    return _decision(value_table.rules, cards_worth(lesson.shortest[0]), cell)
+
+
 @lru_cache(maxsize=16)
 def _lessons(value_table: ValueTable) -> dict[Cell, _Lesson]:
     lessons, shoe = {}, full_shoe(value_table.rules)
