@@ -109,17 +109,9 @@ BET_SIZES = ("min_bet", "max_bet", "whole_chips")
 """The rules that make the size of a bet matter, which it never does to the analysis."""
 
 
-OTHER_GAMES = (
-    *BET_SIZES,
-    "side_bets",
-    "bonuses",
-    "spanish_decks",
-    "player_21_wins",
-    "double_rescue",
-    "free_double",
-    "free_split",
-)
-"""What the environments leave out, and version 1 of a save did not have."""
+NOT_OBSERVED = ("double_rescue", "free_split")
+OBSERVED_BONUSES = [{}, {"5-card 21": 2, "7-7-7": 3, "under-12 aces-low": "3:2", "blackjack": 2}]
+"""What the environments leave out, and the bonuses that they take."""
 
 
 @st.composite

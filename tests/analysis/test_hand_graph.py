@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blackjack import InvalidValueError, Outcome, Rules, Table
-from blackjack.analysis import advise, simulate, solve
+from blackjack.analysis import advise, simulate, solve, supported_rules
 from blackjack.analysis.graph import hand_graph
 from blackjack.analysis.graph.hand_graph import ACTIONS, EMPTY_HAND
 from blackjack.cards import DECK
@@ -78,7 +78,8 @@ def changed_referee(monkeypatch):
 
 
 def test_a_rule_that_the_analysis_does_not_know_is_refused_by_name(changed_referee):
-    changed_referee.setattr(hand_graph, "ANALYSED_RULES", hand_graph.ANALYSED_RULES - {"charlie"})
+    known = supported_rules.ANALYSED_RULES - {"charlie"}
+    changed_referee.setattr(supported_rules, "ANALYSED_RULES", known)
     table = Table(Rules(charlie=5), Random(1))
     table.deal(5)
     for analyse in (solve, simulate, lambda _: advise(table.view())):

@@ -11,13 +11,10 @@ from blackjack.analysis import (
     Chart,
     Counting,
     advise,
-    best_indexes,
-    plan,
     side_bet_odds,
     simulate,
     solve,
 )
-from blackjack.analysis.graph.hand_graph import ANALYSED_RULES, ENVIRONMENT_RULES, PLANNED_RULES
 from blackjack.cards import DECK, format_cards
 from blackjack.envs import evaluate
 from blackjack.paytables import BUILT_IN
@@ -233,32 +230,18 @@ def test_odds_that_would_overflow_the_kernels_are_refused():
 
 
 @pytest.mark.parametrize(
-    ("rule", "value", "is_planned"),
+    ("rules", "cause"),
     [
-        ("min_bet", 2, True),
-        ("max_bet", 500, True),
-        ("bonuses", {"5-card": 2}, False),
-        ("spanish_decks", True, False),
-        ("player_21_wins", True, False),
-        ("double_rescue", True, False),
-        ("free_double", "9-11", False),
-        ("free_split", True, False),
+        (SPANISH, "the rule double_rescue, since .*: leave that out, or play"),
+        (FREE_BET, "the rule free_split"),
+        (Rules(bonuses={"6-7-8": 2}), "the line '6-7-8' of the rule bonuses"),
+        (Rules(bonuses={"7-7-7 suited": 2}), "the line '7-7-7 suited'"),
+        (Rules(bonuses={"2-2-2-2": 2}), "the line '2-2-2-2'"),
     ],
 )
-def test_a_tool_refuses_by_name_each_rule_that_it_does_not_honour(rule, value, is_planned):
-    rules = Rules(**{rule: value})
-    with pytest.raises(InvalidValueError, match=f"environments cannot represent the rule {rule}$"):
+def test_the_environments_refuse_by_name_what_an_observation_cannot_show(rules, cause):
+    with pytest.raises(InvalidValueError, match=f"environments cannot represent {cause}"):
         evaluate(lambda observation, mask: 0, rules)
-    assert (rule in PLANNED_RULES) == is_planned
-    for tool in () if is_planned else (plan, best_indexes):
-        with pytest.raises(InvalidValueError, match=f"cannot represent the rule {rule}$"):
-            tool(rules)
-
-
-def test_those_are_all_the_rules_that_any_tool_leaves_out():
-    every = set(Rules().as_dict())
-    assert (len(every - ANALYSED_RULES), len(every - ENVIRONMENT_RULES)) == (0, 8)
-    assert every >= ANALYSED_RULES
 
 
 def test_bets_beyond_the_tables_limits_are_not_simulated():

@@ -11,7 +11,7 @@ from hypothesis import example, given, settings
 
 from blackjack import Rules, Table
 from tests.envs.playing import ACTIONS, STAND, make_vec, mask_at, observation_at
-from tests.helpers import OTHER_GAMES, any_rules
+from tests.helpers import BET_SIZES, NOT_OBSERVED, OBSERVED_BONUSES, any_rules
 
 BETS = (2, 3, 10)
 EAGERNESS = np.array([3, 2, 1, 30, 0.5, 1, 1, 1, 1, 1])
@@ -98,7 +98,7 @@ def check_round(rules, steps, cards):
     assert steps[-1].observation == observation_at(table, -1)
     assert steps[0].reward == 0
     assert sum(step.reward for step in steps) == pytest.approx(table.view().seats[0].net)
-    assert table.cards_left == 52 * rules.decks - len(cards)
+    assert table.cards_left == (48 if rules.spanish_decks else 52) * rules.decks - len(cards)
 
 
 def check_shoe(rules, steps, cards):
@@ -124,9 +124,11 @@ def check_shoe(rules, steps, cards):
 
 
 @settings(max_examples=12)
-@given(any_rules(without=OTHER_GAMES))
+@given(any_rules(without=(*NOT_OBSERVED, *BET_SIZES), bonuses=OBSERVED_BONUSES))
 @example(Rules())
 @example(Rules.preset("umd"))
+@example(Rules.preset("spanish-21", decks=2, double_rescue=False, bonuses=OBSERVED_BONUSES[1]))
+@example(Rules.preset("free-bet", decks=2, free_split=False, ties="lose"))
 @example(Rules.preset("unc", auto_stand=False))
 @example(Rules(dealer_peeks=False, original_bets_only=True, surrender=True, resplit_aces=True))
 def test_both_environments_play_as_a_table_does(rules):

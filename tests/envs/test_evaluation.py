@@ -26,7 +26,7 @@ from tests.envs.playing import (
     mask_at,
     observation_at,
 )
-from tests.helpers import OTHER_GAMES, any_rules
+from tests.helpers import NOT_OBSERVED, OBSERVED_BONUSES, any_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore:The policy chose illegal")
 
@@ -119,7 +119,8 @@ def sampled(policy, rules, count):
 
 
 @settings(max_examples=4)
-@given(any_rules(without=OTHER_GAMES))
+@given(any_rules(without=NOT_OBSERVED, bonuses=OBSERVED_BONUSES))
+@example(Rules(spanish_decks=True, free_double="9-11", bonuses=OBSERVED_BONUSES[1]))
 @example(Rules())
 def test_the_return_is_the_environments_mean_reward(rules):
     policy = arbitrary_policy(salt=1)

@@ -216,7 +216,13 @@ def test_what_is_no_action_is_refused(action):
     [
         ({"rules": "europan"}, "did you mean european"),
         ({"rules": 6}, "must be a Rules"),
-        ({"rules": {"whole_chips": True}}, "Shoe-v0 cannot represent the rule whole_chips"),
+        (
+            {"rules": {"whole_chips": True}, "bets": [2, 5]},
+            "5 would be rounded: bet multiples of 2",
+        ),
+        ({"rules": {"min_bet": 5}, "bets": [1, 5]}, "the table's minimum is 5"),
+        ({"rules": {"max_bet": 5}, "bets": [1, 6]}, "the table's maximum is 5"),
+        ({"rules": {"max_bet": 1, "whole_chips": True}}, "the table's maximum is 1"),
         ({"rules": {"dekcs": 6}}, "did you mean decks"),
         ({"bets": []}, "rising list"),
         ({"bets": 5}, "rising list"),
@@ -254,3 +260,18 @@ def test_without_gymnasium_the_import_names_the_extra():
     code = "import sys; sys.modules['gymnasium'] = None; import blackjack.envs"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert install_line("rl") in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("rules", "bets"),
+    [
+        ({}, "1, 2, 4, 8"),
+        ({"min_bet": 25, "max_bet": 150}, "25, 50, 100, 150"),
+        ({"min_bet": 5, "max_bet": 5}, "5"),
+        ({"min_bet": 5, "max_bet": 25, "whole_chips": True}, "6, 12, 24"),
+    ],
+)
+def test_the_usual_bets_are_those_that_the_table_takes(rules, bets):
+    env = make("Shoe", rules=rules, render_mode="ansi")
+    env.reset()
+    assert env.render().endswith(f"Legal: bet {bets}\n")

@@ -20,12 +20,14 @@ from blackjack.analysis.card_points import (
     shoe_without,
     symbol,
 )
-from blackjack.analysis.graph.hand_graph import ACTIONS, CARDS, DOUBLED, SURRENDERED
+from blackjack.analysis.exact_bets import bet_step, exact_bets
+from blackjack.analysis.graph.hand_graph import ACTIONS, CARDS, DOUBLED, FREE_DOUBLED, SURRENDERED
 from blackjack.analysis.kernels.compiling import Record
 from blackjack.analysis.kernels.round import DEALER, PLAYING, WAIT, stake_in
 from blackjack.cards import Card
 from blackjack.core import referee
 from blackjack.core.referee import HOLE_CARD, UP_CARD
+from blackjack.core.seat import check_limits
 from blackjack.envs.kernel import step_all
 from blackjack.envs.layout import (
     ANY_CARD,
@@ -47,13 +49,13 @@ _OPTIONS = ("hand", "up", "hole", "draws")
 Typed = str | tuple[Card, ...]
 
 
-DEFAULT_BETS = (1, 2, 4, 8)
+_USUAL_BETS = (1, 2, 4, 8)
 
 _MOST_BETS = 1000
 _LARGEST_BET = 1_000_000
 
 
-_STAKES = {DOUBLED: ", doubled", SURRENDERED: ", surrendered"}
+_STAKES = {DOUBLED: ", doubled", FREE_DOUBLED: ", doubled free", SURRENDERED: ", surrendered"}
 
 
 class Start(NamedTuple):
@@ -145,8 +147,6 @@ class Episodes:
     """With `bets` an episode is a shoe, and without them it is a round."""
 
     def __init__(self, rules: Rules, count: int, bets: tuple[int, ...]) -> None:
-        if bets and rules.whole_chips:
-            raise InvalidValueError("Shoe-v0 cannot represent the rule whole_chips")
         self.rules, self.bets = rules, bets
         self.tables = tables_of(rules, bets)
         self._plain_tables = tuple(self.tables.rules), self.tables[1:]
@@ -211,14 +211,28 @@ def seed_words(generator: np.random.Generator, count: int = 1) -> NDArray[np.uin
     return generator.bit_generator.random_raw((count, words))
 
 
-def checked_bets(bets: Sequence[int]) -> tuple[int, ...]:
+def checked_bets(rules: Rules, bets: Sequence[int] | None) -> tuple[int, ...]:
+    """By default, some multiples of the least bet that the table takes and pays in full."""
+    least, most = exact_bets(rules, step := bet_step(rules, insures=True))
+    if bets is None:
+        bets = sorted({int(min(least * times, max(least, most))) for times in _USUAL_BETS})
+    for bet in (checked := _rising(bets)):
+        check_limits(rules, bet)
+        if bet % step:
+            raise InvalidValueError(
+                f"with whole_chips, a bet of {bet} would be rounded: bet multiples of {step}"
+            )
+    return checked
+
+
+def _rising(bets: Sequence[int]) -> tuple[int, ...]:
     if isinstance(bets, Sequence | np.ndarray) and 1 <= len(bets) <= _MOST_BETS:
         checked = tuple(whole_number("a bet", bet, 1, _LARGEST_BET) for bet in bets)
         if all(lower < higher for lower, higher in pairwise(checked)):
             return checked
     raise InvalidValueError(
         f"bets must be a rising list of 1 to {_MOST_BETS:,} bets, "
-        f"such as {list(DEFAULT_BETS)}, not {quoted(bets)}"
+        f"such as {list(_USUAL_BETS)}, not {quoted(bets)}"
     )
 
 

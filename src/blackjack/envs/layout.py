@@ -12,13 +12,12 @@ from blackjack.analysis.card_points import POINTS, full_shoe, grown
 from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
     CARDS,
-    ENVIRONMENT_RULES,
     HandGraph,
     hand_graph,
-    refuse_rules_outside,
 )
 from blackjack.analysis.kernels.compiling import Records
 from blackjack.analysis.kernels.round import LONGEST_HAND, ROUND, RuleTables, rule_tables
+from blackjack.analysis.supported_rules import check_observable
 from blackjack.core import referee
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.hand import Hand
@@ -159,7 +158,7 @@ def rules_from(rules: Rules | str | dict[str, Any]) -> Rules:
     if isinstance(rules, dict):
         rules = Rules.preset("casino", **rules)
     chosen = Rules.preset(rules) if isinstance(rules, str) else checked_rules(rules)
-    refuse_rules_outside(ENVIRONMENT_RULES, chosen, "the environments")
+    check_observable(chosen)
     return chosen
 
 

@@ -9,7 +9,6 @@ from gymnasium.error import ResetNeeded
 
 from blackjack.analysis.arrays import Ints
 from blackjack.envs.episodes import (
-    DEFAULT_BETS,
     Episodes,
     Start,
     as_text,
@@ -93,7 +92,7 @@ class ShoeEnv(_SingleEnv):
     def __init__(
         self,
         rules: Rules | str = "casino",
-        bets: Sequence[int] = DEFAULT_BETS,
+        bets: Sequence[int] | None = None,
         render_mode: str | None = None,
     ) -> None:
-        super().__init__(rules, checked_bets(bets), render_mode)
+        super().__init__(rules, checked_bets(rules_from(rules), bets), render_mode)

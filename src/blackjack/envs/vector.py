@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from blackjack.analysis.arrays import Flags, Floats, Ints
 from blackjack.analysis.kernels.round import WAIT
 from blackjack.envs.episodes import (
-    DEFAULT_BETS,
     Episodes,
     as_text,
     checked_bets,
@@ -191,14 +190,13 @@ class ShoeVectorEnv(_VectorEnv):
         self,
         num_envs: int = 1,
         rules: Rules | str = "casino",
-        bets: Sequence[int] = DEFAULT_BETS,
+        bets: Sequence[int] | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
     ) -> None:
-        super().__init__(
-            num_envs, rules, checked_bets(bets), autoreset_mode, render_mode, max_episode_steps
-        )
+        bets = checked_bets(rules_from(rules), bets)
+        super().__init__(num_envs, rules, bets, autoreset_mode, render_mode, max_episode_steps)
 
 
 def _checked_mode(mode: AutoresetMode | str) -> AutoresetMode:

@@ -6,8 +6,8 @@ points less one, and an action is its place in `Action`.
 """
 
 import math
-from collections.abc import Callable, Collection, Hashable, Iterable
-from dataclasses import fields, replace
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import chain
 from typing import Any
@@ -26,39 +26,15 @@ from blackjack.analysis.card_points import (
     in_pattern,
 )
 from blackjack.analysis.graph.compositions import BUST, compositions
-from blackjack.cards import Card, CardSuit
+from blackjack.analysis.supported_rules import check_analysable
 from blackjack.chips import Chips
 from blackjack.core import referee
 from blackjack.core.referee import Settlement
 from blackjack.errors import InvalidValueError
 from blackjack.events import Action, Outcome
 from blackjack.hand import Hand
-from blackjack.paytables import Line, turns_on_suits
-from blackjack.rules import Rules, checked_rules
-
-# Each tool names the rules that it honours, and so refuses a new one until it is listed here.
-# Side bets are simply not placed, under whole_chips the bets are those that need no rounding, and
-# there are always chips for a whole double.
-ENVIRONMENT_RULES = frozenset(
-    """
-    decks penetration deal_order dealer_stands_on dealer_hits_soft dealer_peeks blackjack_payout
-    double double_after_split max_hands resplit_aces hit_split_aces surrender insurance max_cards
-    auto_stand show_hole_on_bust charlie dealer_22_pushes double_any_cards surrender_against_ace
-    original_bets_only side_bets whole_chips dealer_blackjack_is_21 ties blackjack_ties
-    double_for_less name
-    """.split()  # noqa: SIM905
-)
-PLANNED_RULES = ENVIRONMENT_RULES | {"min_bet", "max_bet"}
-ANALYSED_RULES = PLANNED_RULES | {
-    "bonuses",
-    "spanish_decks",
-    "player_21_wins",
-    "double_rescue",
-    "free_double",
-    "free_split",
-}
-"""Those of the solver and the simulator."""
-
+from blackjack.paytables import turns_on_suits
+from blackjack.rules import Rules
 
 ACTIONS = tuple(Action)
 HIT, STAND, DOUBLE, SPLIT, SURRENDER, INSURE, DECLINE = range(len(ACTIONS))
@@ -92,40 +68,10 @@ _grown = lru_cache(maxsize=2**15)(grown)
 _half = cache(lambda points, is_free: example(points, is_split=True, is_free=is_free))
 
 
-def refuse_rules_outside(honoured: Collection[str], rules: Rules, tool: str) -> None:
-    for field in fields(rules):
-        if field.name not in honoured and getattr(rules, field.name) != field.default:
-            raise InvalidValueError(f"{tool} cannot represent the rule {field.name}")
-
-
-def refuse_unknown_rules(rules: Rules) -> None:
-    refuse_rules_outside(ANALYSED_RULES, rules, "the analysis")
-    for text, line in rules.bonuses.lines.items():
-        if why := _why_not_priced(line):
-            raise InvalidValueError(
-                f"the analysis cannot price the bonus {text!r}, since {why}: only a Table plays it"
-            )
-
-
-def _why_not_priced(line: Line) -> str:
-    """The graph of hands knows a card by its points alone."""
-    if line.is_against_blackjack:
-        return "it depends on the dealer's cards"
-    if any(value.points == 10 for value in line.values):
-        return "it tells the ten-point cards apart"
-    if not line.values and (line.has_pair or line.has_trips or line.is_straight):
-        return "it needs values that it does not list"
-    named = Hand(Card(value, CardSuit.SPADES) for value in line.values)
-    is_a_short_21 = line.is_blackjack or (named.total == 21 and len(named.cards) <= 3)
-    if line.names_suits and not is_a_short_21:
-        return "suits count only in a blackjack or in three given cards that make 21"
-    return ""
-
-
 @lru_cache(maxsize=64)
 def hand_graph(rules: Rules, largest_size: int = 2) -> "HandGraph":
     """For a strategy that counts a hand's cards, `largest_size` is as far as it counts."""
-    refuse_unknown_rules(checked_rules(rules))
+    check_analysable(rules)
     return _graph(replace(rules, **_MAKES_NO_DIFFERENCE), largest_size)
 
 

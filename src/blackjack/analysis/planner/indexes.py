@@ -21,13 +21,13 @@ from blackjack.analysis.counting.system import (
 )
 from blackjack.analysis.counting.tags import checked_tags, in_halves
 from blackjack.analysis.decision import Decision
-from blackjack.analysis.graph.hand_graph import PLANNED_RULES, refuse_rules_outside
 from blackjack.analysis.planner.situations import RoundStarts, Situation, TiltedShoes
 from blackjack.analysis.solver import solve
+from blackjack.analysis.supported_rules import check_analysable
 from blackjack.core import referee
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.events import Action
-from blackjack.rules import Rules, checked_rules
+from blackjack.rules import Rules
 
 MAX_INDEXES = 1000
 
@@ -49,7 +49,7 @@ def best_indexes(
 
     They are for the tags of `counting`, Hi-Lo by default, and are ranked for its bets.
     """
-    refuse_rules_outside(PLANNED_RULES, checked_rules(rules), "the search for index plays")
+    check_analysable(rules)
     keep = whole_number("keep", keep, 0, MAX_INDEXES)
     counting = Counting() if counting is None else counting
     if not isinstance(counting, Counting):

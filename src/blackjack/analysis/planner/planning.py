@@ -24,7 +24,6 @@ from blackjack.analysis.counting.system import (
 )
 from blackjack.analysis.counting.tags import imbalance
 from blackjack.analysis.estimate import Estimate
-from blackjack.analysis.graph.hand_graph import PLANNED_RULES, refuse_rules_outside
 from blackjack.analysis.planner.indexes import MAX_INDEXES, IndexFinder
 from blackjack.analysis.planner.ramps import (
     Counts,
@@ -40,9 +39,10 @@ from blackjack.analysis.simulator import Simulation
 from blackjack.analysis.simulator.layout import SHOES
 from blackjack.analysis.simulator.running import Run
 from blackjack.analysis.solver import solve
+from blackjack.analysis.supported_rules import check_analysable
 from blackjack.core import referee
 from blackjack.errors import InvalidValueError, quoted, whole_number
-from blackjack.rules import Rules, checked_rules
+from blackjack.rules import Rules
 
 _COMPARED_AS_IF_ON = 0.2
 """A deeper shoe is measured about as well as by this share of the trial's rounds."""
@@ -163,7 +163,7 @@ def plan(
     finds where a second hand pays, and `leave` where leaving does, at a cost of `leave_cost`.
     `progress` gets what is being done, and the share of the work that is finished.
     """
-    refuse_rules_outside(PLANNED_RULES, checked_rules(rules), "a plan")
+    check_analysable(rules)
     spread = whole_number("spread", spread, 1, MAX_SPREAD)
     check_spread(rules, Counting(ramp={1: spread}))
     rounds = whole_number("a plan's rounds", rounds, _FEWEST_ROUNDS, _MOST_ROUNDS)

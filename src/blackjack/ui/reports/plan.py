@@ -66,6 +66,8 @@ def for_terminal(plan: Plan, asks_for_money: bool = True) -> RenderableType:
 
 def facts(plan: Plan) -> Iterator[tuple[str, str]]:
     yield "Rules", str(plan.rules)
+    if plan.rules.side_bets:
+        yield "Side bets", "They are left out. The plan places none, and no figure includes them."
     if (step := unit_step(plan.rules, plan.counting)) > 1:
         yield "Unit", f"A multiple of {step}, so that no payout is rounded."
     yield "Count", count_in_words(plan.counting, plan.rules)

@@ -37,6 +37,8 @@ class Setup(NamedTuple):
 
 def described(setup: Setup, rules: Rules) -> Iterator[str]:
     yield f"Chart: {_chart_in_words(setup)}."
+    if rules.side_bets:
+        yield "Side bets: left out."
     if (setup.others, setup.spots) != (0, 1) or (setup.counting and setup.counting.spots):
         yield f"Table: {seats_in_words(setup.others, setup.spots, setup.counting)}."
     if counting := setup.counting:

@@ -1,0 +1,74 @@
+"""Which rules each tool of the analysis takes. It refuses any other by name, and says why.
+
+No tool places a side bet. Under `whole_chips` their bets are those that need no rounding, and they
+always have the chips for a whole double.
+"""
+
+from dataclasses import fields
+
+from blackjack.cards import Card, CardSuit
+from blackjack.errors import InvalidValueError
+from blackjack.hand import Hand
+from blackjack.paytables import Line
+from blackjack.rules import Rules, checked_rules
+
+ANALYSED_RULES = frozenset(
+    """
+    name decks penetration deal_order dealer_stands_on dealer_hits_soft dealer_peeks
+    blackjack_payout double double_after_split max_hands resplit_aces hit_split_aces surrender
+    insurance max_cards auto_stand show_hole_on_bust charlie dealer_22_pushes double_any_cards
+    surrender_against_ace original_bets_only min_bet max_bet side_bets bonuses spanish_decks
+    player_21_wins double_rescue free_double free_split whole_chips dealer_blackjack_is_21 ties
+    blackjack_ties double_for_less
+    """.split()  # noqa: SIM905
+)
+"""A new rule is refused until it is listed here."""
+
+_NOT_OBSERVED = {
+    "double_rescue": "that a hand has doubled",
+    "free_split": "whether a hand is free",
+}
+
+
+def check_analysable(rules: Rules) -> None:
+    """For the solver and the simulator, and so for every other tool."""
+    for field in fields(checked_rules(rules)):
+        if field.name not in ANALYSED_RULES and getattr(rules, field.name) != field.default:
+            raise InvalidValueError(f"the analysis cannot represent the rule {field.name}")
+    for text, line in rules.bonuses.lines.items():
+        if why := _why_not_priced(line):
+            raise InvalidValueError(
+                f"the analysis cannot price the bonus {text!r}, since {why}: only a Table plays it"
+            )
+
+
+def check_observable(rules: Rules) -> None:
+    """For the environments, in which the best play must follow from an observation."""
+    check_analysable(rules)
+    unseen = [
+        (f"rule {name}", what) for name, what in _NOT_OBSERVED.items() if getattr(rules, name)
+    ]
+    for text, line in rules.bonuses.lines.items():
+        # An observation shows a pair, and the next total then shows a third card of its value.
+        if line.names_suits or len(set(line.values)) > 1 or len(line.values) > 3:
+            unseen.append((f"line {text!r} of the rule bonuses", "a hand's own cards"))
+    for rule, what in unseen:
+        raise InvalidValueError(
+            f"the environments cannot represent the {rule}, since an observation does not show "
+            f"{what}: leave that out, or play the game with play_rounds"
+        )
+
+
+def _why_not_priced(line: Line) -> str:
+    """The graph of hands knows a card by its points alone."""
+    if line.is_against_blackjack:
+        return "it depends on the dealer's cards"
+    if any(value.points == 10 for value in line.values):
+        return "it tells the ten-point cards apart"
+    if not line.values and (line.has_pair or line.has_trips or line.is_straight):
+        return "it needs values that it does not list"
+    named = Hand(Card(value, CardSuit.SPADES) for value in line.values)
+    is_a_short_21 = line.is_blackjack or (named.total == 21 and len(named.cards) <= 3)
+    if line.names_suits and not is_a_short_21:
+        return "suits count only in a blackjack or in three given cards that make 21"
+    return ""
