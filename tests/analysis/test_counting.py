@@ -28,10 +28,10 @@ def chart():
 def choice(chart, indexes, points, up, count):
     hand = example(*points)
     counter = CardCounter(Counting(indexes=indexes))
-    assert counter.has_index(Decision.under(RULES, hand, up))
-    action = counter.choose(chart, RULES, Decision.under(RULES, hand, up), count)
+    assert counter.has_index(Decision.under(RULES, hand, (up,)))
+    action = counter.choose(chart, RULES, Decision.under(RULES, hand, (up,)), count)
     step = counter.step_of(count)
-    assert action == counter.choose(chart, RULES, Decision.under(RULES, hand, up), step)
+    assert action == counter.choose(chart, RULES, Decision.under(RULES, hand, (up,)), step)
     return action
 
 

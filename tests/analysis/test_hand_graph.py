@@ -46,12 +46,12 @@ def test_the_graph_answers_for_any_hand_as_the_referee_does(rules, largest_size,
     graph, rng = hand_graph.hand_graph(rules, largest_size), Random(seed)
     for _ in range(200):
         stake, is_later = rng.randint(1, 2), rng.randint(0, 1)
-        up, held = rng.randint(1, 10), rng.randint(1, rules.max_hands)
+        column, held = rng.randrange(len(graph.shown)), rng.randint(1, rules.max_hands)
         hand, kind = random_hand(graph, rng, stake, is_split=bool(is_later or rng.random() < 0.3))
         dealer, ending = random_hand(graph, rng)
-        legal = graph.legal[held - 1, up - 1, kind]
+        legal = graph.legal[held - 1, column, kind]
         assert {action for action, is_legal in zip(ACTIONS, legal, strict=True) if is_legal} == {
-            *(referee.choices(rules, hand, up, held) or ["stand"])
+            *(referee.choices(rules, hand, graph.shown[column], held) or ["stand"])
         }
         assert graph.awaits_dealer[kind] == referee.awaits_dealer(rules, hand)
         assert graph.dealer_draws[ending] == referee.dealer_draws(rules, dealer)

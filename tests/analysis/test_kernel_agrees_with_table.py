@@ -100,7 +100,7 @@ def counters_play(view, chart, count):
     legal = list(view.legal_actions)
     if "insure" in legal:
         return "insure" if count >= 3 else "decline"
-    hand, up, *_ = Decision.at(view)
+    hand, [up], *_ = Decision.at(view)
     if hand.is_free or legal == ["stand", "surrender"]:
         return chart.action(view)
     against = f" v {'A23456789T'[up - 1]}"

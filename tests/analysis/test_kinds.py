@@ -34,7 +34,7 @@ def answers(rules, hand):
     """As the player's hand, and as the dealer's."""
     draws = referee.dealer_draws(rules, hand)
     found = [
-        referee.choices(rules, hand, 10),
+        referee.choices(rules, hand, (10,)),
         referee.awaits_dealer(rules, hand),
         referee.is_double_free(rules, hand),
         draws,

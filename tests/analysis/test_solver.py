@@ -21,7 +21,7 @@ from blackjack import (
     parse_cards,
 )
 from blackjack.analysis import advise, effects_of_removal, solve
-from blackjack.analysis.card_points import PATTERNS, POINTS, full_shoe, in_pattern
+from blackjack.analysis.card_points import PATTERNS, POINTS, every_shown, full_shoe, in_pattern
 from blackjack.analysis.graph.hand_graph import LATER_HAND, hand_graph
 from blackjack.analysis.graph.strategy_table import tabulate_chart
 from blackjack.analysis.solver.hand_values import TWO_CARDS, hand_values
@@ -169,7 +169,7 @@ def test_a_free_split_by_a_chart_equals_exhaustive_play(pair, up, shoe, changes)
     chart, points = solved(rules).chart, "A23456789T".index
     counts = [(2 * pair + up + shoe).count(value) for value in "A23456789T"]
     strategy, start = tabulate_chart(hand_graph(rules), chart), (points(pair) + 1,) * 2
-    [values] = hand_values(rules, [points(up) + 1], counts, [start], strategy)
+    [values] = hand_values(rules, [(points(up) + 1,)], counts, [start], strategy)
     _, winnings = expectation(rules, 2 * pair, up, shoe, chart.action)
     assert values.split_values([Split(start[0])]) == pytest.approx([float(winnings)])
 
@@ -237,8 +237,8 @@ def test_a_free_hand_is_played_as_is_best_for_a_free_hand():
     rules, shoe = for_small_shoes(Rules.preset("free-bet", decks=3, max_hands=2)), "TTTTTTT8883"
     counts = [("88T" + shoe).count(value) for value in "A23456789T"]
     starts, free = [(8, points) for points in POINTS], Holding(8, LATER_HAND, is_free=True)
-    [own] = hand_values(rules, [10], counts, starts)
-    [houses] = hand_values(rules, [10], counts, starts, holding=free)
+    [own] = hand_values(rules, [(10,)], counts, starts)
+    [houses] = hand_values(rules, [(10,)], counts, starts, holding=free)
 
     def best(values, points, legal):
         by_action = values.action_values(points, legal)
@@ -258,11 +258,11 @@ def test_a_free_hand_is_played_as_is_best_for_a_free_hand():
 @pytest.mark.parametrize("changes", [{}, {"player_21_wins": False, "auto_stand": False}])
 def test_a_hit_by_suits_equals_a_whole_solve_with_those_suits_held(changes):
     rules = Rules.preset("spanish-21", decks=2, **changes)
-    [any_suits] = hand_values(rules, [1], full_shoe(rules), [(6, 7)])
+    [any_suits] = hand_values(rules, [(1,)], full_shoe(rules), [(6, 7)])
     expected = []
     for pattern in PATTERNS:
         held = tuple(in_pattern([CardValue.SIX, CardValue.SEVEN], pattern))
-        [known] = hand_values(rules, [1], full_shoe(rules), [(6, 7)], held=held)
+        [known] = hand_values(rules, [(1,)], full_shoe(rules), [(6, 7)], held=held)
         expected += known.action_values((6, 7), [Action.HIT]).values()
     assert any_suits.hits_by_suits((6, 7)) == pytest.approx(expected, abs=1e-12)
     assert max(expected) > min(expected) + 0.01
@@ -273,7 +273,7 @@ def test_actions_that_tie_have_the_very_same_value():
     rules = Rules(decks=1, dealer_stands_on=21, max_cards=7)
     gaps = [
         abs(hit - stand)
-        for solved in hand_values(rules, POINTS, full_shoe(rules), TWO_CARDS)
+        for solved in hand_values(rules, every_shown(rules), full_shoe(rules), TWO_CARDS)
         for hit, stand, _ in solved.values.tolist()
         if isfinite(hit)
     ]

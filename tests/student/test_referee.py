@@ -15,7 +15,7 @@ TWENTY = Hand(parse_cards("TS KS"), 2)
 
 def answers(rules, hand):
     return (
-        referee.choices(rules, hand, 6),
+        referee.choices(rules, hand, (6,)),
         referee.awaits_dealer(rules, hand),
         hand.is_bust or referee.dealer_draws(rules, hand),
         [referee.settle(rules, hand, dealer, 2) for dealer in DEALERS],
@@ -79,4 +79,4 @@ def test_the_cut_is_a_share_of_all_the_decks():
 
 
 def test_a_hand_is_taken_to_be_a_seats_only_one_and_to_have_the_chips():
-    assert "split" in referee.choices(Rules(max_hands=2), Hand(parse_cards("8S 8D")), 6)
+    assert "split" in referee.choices(Rules(max_hands=2), Hand(parse_cards("8S 8D")), (6,))

@@ -15,6 +15,7 @@ from blackjack.cards import (
     format_cards,
     parse_cards,
 )
+from blackjack.core.referee import Shown
 from blackjack.core.shoe import copies_by_value, copies_of
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, quoted
@@ -42,6 +43,10 @@ _CARDS = {(card.value, card.suit): card for card in DECK}
 
 def symbol(points: int) -> str:
     return CardValue(points).symbol
+
+
+def every_shown(rules: Rules) -> list[Shown]:
+    return [(points,) for points in POINTS]
 
 
 def full_shoe(rules: Rules) -> list[int]:

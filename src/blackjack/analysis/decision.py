@@ -2,7 +2,9 @@
 
 from typing import NamedTuple, Self
 
+from blackjack.analysis.chart.cells import Column, column_for
 from blackjack.core import referee
+from blackjack.core.referee import Shown
 from blackjack.core.view import TableView
 from blackjack.errors import IllegalActionError, InvalidValueError, quoted
 from blackjack.events import Action
@@ -16,8 +18,7 @@ class Decision(NamedTuple):
     """A hand that has to choose, cut down to what its play and its value depend on."""
 
     hand: Hand
-    up: int
-    """The up card's points."""
+    shown: Shown
     legal: tuple[Action, ...]
     hands_held: int = 1
     is_first_hand: bool = True
@@ -34,14 +35,18 @@ class Decision(NamedTuple):
         seat, place = view.turn
         hand = Hand(filter(None, view.hand.cards), view.hand.stake, view.hand.is_split)
         hand.free_stake, hand.is_doubled = view.hand.free_stake, view.hand.is_doubled
-        up = Hand(filter(None, view.dealer.cards)).hard_total
+        shown = tuple(sorted(card.value.points for card in view.dealer.cards if card))
         held, share = len(view.seats[seat].hands), _double_share(view, hand, seat)
-        return cls(hand, up, view.legal_actions, held, place == 0, share)
+        return cls(hand, shown, view.legal_actions, held, place == 0, share)
 
     @classmethod
-    def under(cls, rules: Rules, hand: Hand, up: int) -> Self:
+    def under(cls, rules: Rules, hand: Hand, shown: Shown) -> Self:
         """That of a seat's only hand, with chips for any play."""
-        return cls(hand, up, referee.choices(rules, hand, up))
+        return cls(hand, shown, referee.choices(rules, hand, shown))
+
+    @property
+    def column(self) -> Column:
+        return column_for(self.shown)
 
     @property
     def points(self) -> tuple[int, ...]:

@@ -29,6 +29,10 @@ class Settlement(NamedTuple):
     """The bonus that was paid."""
 
 
+Shown = tuple[int, ...]
+"""All that players know of the dealer: the points of each card dealt face up, the lowest first."""
+
+AN_ACE: Shown = (1,)
 UP_CARD, HOLE_CARD = -1, -2
 INSURANCE_PAYOUT = 2
 STAND_OR_RESCUE = (Action.STAND, Action.SURRENDER)
@@ -99,8 +103,8 @@ def dealing_order(order: DealOrder, playing_seats: int) -> tuple[int, ...]:
     return *seats, first, *seats, second
 
 
-def offers_insurance(rules: Rules, up_card_points: int) -> bool:
-    return rules.insurance and up_card_points == 1
+def offers_insurance(rules: Rules, shown: Shown) -> bool:
+    return rules.insurance and shown == AN_ACE
 
 
 def insurance_premium(bet: Chips) -> Chips:
@@ -139,7 +143,7 @@ def peek_ends_round(rules: Rules, dealer: Hand) -> bool:
 def choices(
     rules: Rules,
     hand: Hand,
-    up_card_points: int,
+    shown: Shown,
     hands_held: int = 1,
     bet: int = 1,
     chips: Chips = 1,
@@ -180,7 +184,7 @@ def choices(
     actions: tuple[Action, ...] = _HIT_STAND_OR_DOUBLE if may_double else _HIT_OR_STAND
     if may_split:
         actions += (Action.SPLIT,)
-    if rules.surrender and _surrender_is_open(rules, hand, up_card_points):
+    if rules.surrender and _surrender_is_open(rules, hand, shown):
         actions += (Action.SURRENDER,)
     return actions
 
@@ -218,9 +222,9 @@ def cost(rules: Rules, hand: Hand, action: Action, bet: int, chips: Chips) -> Ch
     return rounded(rules, insurance_premium(bet)) if action is Action.INSURE else 0
 
 
-def _surrender_is_open(rules: Rules, hand: Hand, up_card_points: int) -> bool:
+def _surrender_is_open(rules: Rules, hand: Hand, shown: Shown) -> bool:
     is_first_move = len(hand.cards) == 2 and not hand.is_split
-    return is_first_move and (up_card_points != 1 or rules.surrender_against_ace)
+    return is_first_move and (shown != AN_ACE or rules.surrender_against_ace)
 
 
 def dealer_shows_hole(rules: Rules, hands: list[Hand]) -> bool:

@@ -19,7 +19,7 @@ from typing import Literal, NamedTuple
 from blackjack.cards import Card
 from blackjack.chips import Chips, simplest
 from blackjack.core import referee
-from blackjack.core.referee import UP_CARD, Settlement
+from blackjack.core.referee import UP_CARD, Settlement, Shown
 from blackjack.core.seat import MAX_SEATS, Seat, Seating, SideBets, checked_bets, seating_of
 from blackjack.core.shoe import OutOfCardsError, Shoe
 from blackjack.errors import IllegalActionError
@@ -103,7 +103,7 @@ class Round:
         self.waits_to_finish = waits_to_finish
         self.dealer = Hand()
         self.hole: int | None = None  # Which of the dealer's cards lies face down.
-        self.up_points = 0
+        self.shown: Shown = ()
         self.phase: Phase = "over"
         self.turn: tuple[int, int] | None = None
         self.legal_actions: tuple[Action, ...] = ()
@@ -134,13 +134,13 @@ class Round:
                 hand, number = takers[taker]
                 self._deal_card(hand, number)
             elif taker == UP_CARD:
-                self.up_points = self._deal_card(self.dealer, None).value.points
+                self.shown = (self._deal_card(self.dealer, None).value.points,)
             else:
                 self._deal_card(self.dealer, None, is_hole=True)
 
         if side_bets:
             self._decide_side_bets(side_bets)
-        if referee.offers_insurance(self.rules, self.up_points):
+        if referee.offers_insurance(self.rules, self.shown):
             self._offer_insurance(0)
         else:
             self._peek()
@@ -208,7 +208,7 @@ class Round:
         hand = seat.hands[self.turn[1]]
         actions = _INSURE_OR_DECLINE
         if self.phase == "play":
-            actions = referee.choices(rules, hand, self.up_points, len(seat.hands))
+            actions = referee.choices(rules, hand, self.shown, len(seat.hands))
         return {action: self._cost(seat, hand, action) for action in actions}
 
     def note_seats(self) -> None:
@@ -386,9 +386,7 @@ class Round:
         self._finish()
 
     def _choices(self, seat: Seat, hand: Hand) -> tuple[Action, ...]:
-        return referee.choices(
-            self.rules, hand, self.up_points, len(seat.hands), seat.bet, seat.chips
-        )
+        return referee.choices(self.rules, hand, self.shown, len(seat.hands), seat.bet, seat.chips)
 
     def _cost(self, seat: Seat, hand: Hand, action: Action) -> Chips:
         return referee.cost(self.rules, hand, action, seat.bet, seat.chips)

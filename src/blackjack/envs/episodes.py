@@ -134,7 +134,7 @@ def _points(cards: list[TypedCard]) -> list[int]:
 def _check_can_be_held(rules: Rules, hand: list[int], up: list[int]) -> None:
     written = quoted(" ".join(map(symbol, hand)))
     for size in range(2, len(hand)):
-        if Action.HIT not in referee.choices(rules, example(*hand[:size]), up[0] if up else 10):
+        if Action.HIT not in referee.choices(rules, example(*hand[:size]), tuple(up or [10])):
             raise InvalidValueError(
                 f"no hand is {written} under these rules: "
                 f"it cannot hit after its first {size} cards"

@@ -79,7 +79,7 @@ def return_of(rules: Rules, answers: Bytes) -> float:
 def share_of_return(rules: Rules, answers: Bytes, up: int) -> float:
     """What the rounds against one up card add to the return."""
     strategy = questions_under(rules).strategy(answers)
-    return openings_against(rules, full_shoe(rules), strategy, [up])[0].share_of_return()
+    return openings_against(rules, full_shoe(rules), strategy, [(up,)])[0].share_of_return()
 
 
 def best_policy(rules: Rules | str) -> Policy:
@@ -136,7 +136,7 @@ def _first_answers(rules: Rules) -> tuple[Bytes, Flags]:
 
 def _values_by_question(rules: Rules, openings: Openings) -> Iterator[tuple[Ints, Floats]]:
     """For sets of cards: the question that each asks, and its value for each action."""
-    questions, up = questions_under(rules), openings.solved.up
+    questions, up = questions_under(rules), openings.solved.shown[0]
     on_play = questions.on_play[:, up - 1]
     solved, kinds = openings.solved, kinds_by_composition(questions.graph, None)
 
@@ -158,7 +158,7 @@ def _after_splits(rules: Rules, up: int, pair: int, splits: int) -> Floats:
     children, card, left = compositions().children, pair - 1, full_shoe(rules)
     starts = children[children[0, card]]
     left[card] -= splits
-    [solved] = hand_values(rules, [up], left, starts, holding=Holding(pair, LATER_HAND))
+    [solved] = hand_values(rules, [(up,)], left, starts, holding=Holding(pair, LATER_HAND))
     values = _for_every_action(solved.values)
     if solved.shoe[card] >= 2:
         [values[starts[card], SPLIT]] = solved.split_values([Split(pair, rules.max_hands - 1)])
@@ -215,7 +215,7 @@ def state_values(policy: Policy, rules: Rules | str) -> dict[tuple[int, ...], fl
 
 def _at_insurance(openings: Openings) -> Iterator[tuple[Observation, float]]:
     solved = openings.solved
-    if solved.graph.offers_insurance[solved.up - 1]:
+    if solved.graph.offers_insurance[solved.column]:
         for seen, hands in _by_observation(solved, openings.hands, is_insurance=True).items():
             chosen = np.isin(openings.hands, hands)
             values, chances = openings.round_values()[chosen], openings.chances[chosen]
@@ -224,11 +224,11 @@ def _at_insurance(openings: Openings) -> Iterator[tuple[Observation, float]]:
 
 def _in_play(openings: Openings, strategy: StrategyTable) -> Iterator[tuple[Observation, float]]:
     first = openings.solved
-    by_policy = _chances_of_holding(openings, strategy.plays[0, first.up - 1] == HIT)
+    by_policy = _chances_of_holding(openings, strategy.plays[0, first.column] == HIT)
     # These weigh the cards behind an observation that the policy's own play never leads to.
-    by_hitting = _chances_of_holding(openings, first.graph.legal[0, first.up - 1, :, HIT])
+    by_hitting = _chances_of_holding(openings, first.graph.legal[0, first.column, :, HIT])
     possible = np.flatnonzero(by_hitting)
-    [solved] = hand_values(first.rules, [first.up], full_shoe(first.rules), possible, strategy)
+    [solved] = hand_values(first.rules, [first.shown], full_shoe(first.rules), possible, strategy)
     values = solved.values.max(axis=1)
     values[openings.hands] = openings.values.max(axis=1)
     for seen, hands in _by_observation(solved, possible).items():
@@ -249,7 +249,7 @@ def _by_observation(
 ) -> dict[Observation, list[int]]:
     grouped: dict[Observation, list[int]] = {}
     for hand in hands.tolist():
-        seen = observe(solved.graph.hands[solved.kinds[hand]], solved.up, is_insurance)
+        seen = observe(solved.graph.hands[solved.kinds[hand]], solved.shown[0], is_insurance)
         grouped.setdefault(seen, []).append(hand)
     return grouped
 

@@ -187,7 +187,7 @@ def _sights(graph: HandGraph) -> Records:
     # The graph lists STAND both for a hand that stands by itself and for one that must say so.
     for held, up, kind in np.argwhere(graph.legal.sum(axis=-1) == 1).tolist():
         hand = graph.hands[kind]
-        if len(hand.cards) < 2 or not referee.choices(graph.rules, hand, up + 1, held + 1):
+        if len(hand.cards) < 2 or not referee.choices(graph.rules, hand, graph.shown[up], held + 1):
             legal[held, up, kind] = 0
     sights["legal"][:, : len(legal)] = legal.transpose(2, 0, 1)
     return sights

@@ -7,7 +7,7 @@ from functools import cache, lru_cache, partial
 import numpy as np
 
 from blackjack.analysis.arrays import Flags, Floats
-from blackjack.analysis.card_points import PATTERNS, POINTS, example, full_shoe
+from blackjack.analysis.card_points import PATTERNS, every_shown, example, full_shoe
 from blackjack.analysis.graph.compositions import compositions
 from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
@@ -22,6 +22,7 @@ from blackjack.analysis.solver.dealers import dealers_with
 from blackjack.analysis.solver.hand_values import TWO_CARDS, HandValues, hand_values
 from blackjack.analysis.solver.shoe_values import Holding
 from blackjack.core import referee
+from blackjack.core.referee import Shown
 from blackjack.events import Action
 from blackjack.hand import Hand
 from blackjack.rules import Rules
@@ -51,11 +52,11 @@ def solved_value_table(rules: Rules) -> ValueTable:
 
 class _SolvedSlice(Mapping[str, Mapping[str, float]]):
     def __init__(self, rules: Rules, key: SliceKey) -> None:
-        up, split_card, lacks_first_bet, is_free = key
+        shown, split_card, lacks_first_bet, is_free = key
         starts = [each for each in TWO_CARDS if split_card in (0, *each)]
         bet = LATER_HAND if lacks_first_bet or is_free else FIRST_HAND
         holding = Holding(split_card or None, bet, is_free)
-        [solved] = hand_values(rules, [up], full_shoe(rules), starts, holding=holding)
+        [solved] = hand_values(rules, [shown], full_shoe(rules), starts, holding=holding)
         chance_of_play = solved.chance_of_play(np.arange(len(compositions())))
         self._is_reached = np.asarray(np.isfinite(solved.values).any(axis=1))
         self._values = solved.values / np.where(self._is_reached, chance_of_play, 1)[:, None]
@@ -98,11 +99,11 @@ def _opening_plays(
         if value > -np.inf:
             plays[hit_in(pattern)] = value / chance_of_play
     for held in range(2, rules.max_hands) if is_split else [1]:
-        legal = referee.choices(rules, hand, solved.up, held)
+        legal = referee.choices(rules, hand, solved.shown, held)
         wanted = [action for action in legal if action in (Action.SPLIT, Action.SURRENDER)]
         for action, value in solved.action_values(points, wanted, held).items():
             plays[play_name(action, held)] = value / chance_of_play
-    if referee.offers_insurance(rules, solved.up) and not is_split:
+    if referee.offers_insurance(rules, solved.shown) and not is_split:
         plays[str(Action.INSURE)] = float(solved.insurance_values(number))
         plays[str(Action.DECLINE)] = 0.0
     return plays
@@ -124,13 +125,14 @@ def _after_doubles(
     return plays
 
 
-def _chances_of_dealer_bust(rules: Rules) -> dict[int, float]:
-    """By up card, once the peek is passed. A bust that pays nobody does not count."""
+def _chances_of_dealer_bust(rules: Rules) -> dict[Shown, float]:
+    """Once the peek is passed. A bust that pays nobody does not count."""
     graph, shoe = hand_graph(rules), np.array(full_shoe(rules), np.float64)[:, None]
-    dealers = dealers_with(graph, tuple((up,) for up in POINTS))
+    shown = tuple(every_shown(rules))
+    dealers = dealers_with(graph, shown)
     standing, is_bust = Hand(example(10, 6).cards, stake=1), np.zeros(graph.ending.max() + 1)
     for hand, ending in zip(graph.hands, graph.ending, strict=True):
         if hand.is_bust and not hand.is_free:
             is_bust[ending] = referee.settle(rules, standing, hand, 1).net > 0
     chances = dealers.values(is_bust, shoe) / dealers.values(np.ones_like(is_bust), shoe)
-    return dict(zip(POINTS, chances[:, 0].tolist(), strict=True))
+    return dict(zip(shown, chances[:, 0].tolist(), strict=True))

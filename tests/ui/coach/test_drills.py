@@ -57,7 +57,7 @@ def test_any_rules_can_be_drilled(rules):
     drill, game = new_drill(rules=rules), GameProgress()
     for _ in range(60):
         assert len(drill.decision.legal) > 1
-        assert max(Counter([*drill.decision.hand.cards, drill.up_card]).values()) <= rules.decks
+        assert max(Counter([*drill.decision.hand.cards, *drill.dealer]).values()) <= rules.decks
         drill.answer(drill.decision.legal[0], game)
     assert chart_panel(drill.value_table, game).sections
 

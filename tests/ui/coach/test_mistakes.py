@@ -232,14 +232,16 @@ def test_a_damaged_export_is_refused():
 def test_a_hand_that_the_rules_cannot_deal_gets_no_verdict():
     value_table, legal = value_table_of(Rules.preset("umd")), (Action.HIT, Action.STAND)
     for cards, up in [("2S 2S 2S 2S 2S", 5), ("TS TD 5H", 5), ("TS 5H", 0), ("TS 5H", 14), ("", 5)]:
-        assert judge(value_table, Decision(Hand(parse_cards(cards)), up, legal), Action.HIT) is None
+        assert (
+            judge(value_table, Decision(Hand(parse_cards(cards)), (up,), legal), Action.HIT) is None
+        )
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_dealer_busts_as_often_as_standing_on_a_low_total_shows(preset):
     value_table = value_table_of(Rules.preset(preset, dealer_22_pushes=False))
-    decision = Decision(Hand(parse_cards("TS 2D")), 6, (Action.STAND,))
-    assert 2 * value_table.dealer_busts[6] - 1 == pytest.approx(
+    decision = Decision(Hand(parse_cards("TS 2D")), (6,), (Action.STAND,))
+    assert 2 * value_table.dealer_busts[6,] - 1 == pytest.approx(
         value_table.values(decision)[Action.STAND], abs=0.03
     )
 
@@ -268,5 +270,5 @@ def test_a_bust_that_pushes_is_not_counted_as_one():
     """Standing on 16 loses one bet more for each dealer's 22 that pushes in place of paying."""
     usual, pushing = Rules(decks=1000), Rules(decks=1000, dealer_22_pushes=True)
     stands = [solve(each).action_values("T 6", "6")["stand"] for each in (usual, pushing)]
-    busts = [value_table_of(each).dealer_busts[6] for each in (usual, pushing)]
+    busts = [value_table_of(each).dealer_busts[6,] for each in (usual, pushing)]
     assert busts[0] - busts[1] == pytest.approx(stands[0] - stands[1], abs=1e-4)

@@ -1,8 +1,10 @@
 """The rows, columns and codes of a strategy chart."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from blackjack.analysis.card_points import symbol
+from blackjack.analysis.card_points import example, symbol
+from blackjack.core.referee import Shown
 from blackjack.events import Action
 from blackjack.hand import Hand
 
@@ -19,12 +21,21 @@ def row_with_size(row: str, size: int) -> str:
     return f"{row} with {size} cards"
 
 
+Column = int | str
+"""The points of the dealer's up card or, where both cards are up, their total: "hard 12"."""
+
 UP_CARDS = (*range(2, 11), 1)
 PAIR_ROWS = {
     row_of_pair(points): row_of_total(12 if points == 1 else 2 * points, is_soft=points == 1)
     for points in UP_CARDS
 }
 """Each pair's row, with the row of its total."""
+DEALER_TOTALS = (
+    *(row_of_total(total, is_soft=False) for total in range(4, 21)),
+    *(row_of_total(total, is_soft=True) for total in range(12, 22)),
+)
+DEALER_21 = DEALER_TOTALS[-1]
+"""A chart may lack this column, since a peek leaves nothing to choose. It then plays as for 20."""
 ROWS = (
     *(row_of_total(total, is_soft=False) for total in range(4, 22)),
     *(row_of_total(total, is_soft=True) for total in range(12, 22)),
@@ -69,13 +80,13 @@ _CODES = {actions: code for code, actions in PLAYS.items()}
 
 
 class Cell(NamedTuple):
-    """A place on a chart: a row, and the points of an up card. Insurance counts as one more."""
+    """A place on a chart. Insurance counts as one more."""
 
     row: str
-    up: int
+    column: Column
 
     def __str__(self) -> str:
-        return f"{self.row} v {symbol(self.up)}"
+        return f"{self.row} v {column_label(self.column)}"
 
 
 Cells = dict[Cell, str]
@@ -87,6 +98,19 @@ INSURANCE_CELL = Cell(INSURANCE_ROW, 1)
 def code_of(*actions: Action) -> str:
     """The code that plays the first legal one of these."""
     return _CODES[tuple(dict.fromkeys(actions))]
+
+
+@lru_cache
+def column_for(shown: Shown) -> Column:
+    return shown[0] if len(shown) == 1 else total_row(example(*shown))
+
+
+def column_label(column: Column) -> str:
+    """As at the head of a chart: "T" for an up card, and "12" or "A6" for a total."""
+    if isinstance(column, int):
+        return symbol(column)
+    kind, total = column.split()
+    return total if kind == "hard" else f"A{symbol(int(total) - 11)}"
 
 
 def total_row(hand: Hand) -> str:

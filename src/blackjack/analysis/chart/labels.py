@@ -338,8 +338,8 @@ def standing_beats_hitting(cell: Cell) -> bool:
     """In an ordinary casino's game. A chart is read before any rules are known."""
     total, is_soft = total_of_row(cell.row)
     if is_soft:
-        return total > 18 or (total == 18 and 2 <= cell.up <= 8)
-    return total > 16 or (total >= 12 and (4 if total == 12 else 2) <= cell.up <= 6)
+        return total > 18 or (total == 18 and cell.column in range(2, 9))
+    return total > 16 or (total >= 12 and cell.column in range(4 if total == 12 else 2, 7))
 
 
 def d_means_hit(rows: Collection[str], codes: Collection[str | None]) -> bool:

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart import labels, layouts
 from blackjack.analysis.chart.cells import (
     AFTER_A_DOUBLE,
@@ -14,6 +13,7 @@ from blackjack.analysis.chart.cells import (
     UP_CARDS,
     Cell,
     Cells,
+    column_label,
 )
 from blackjack.analysis.chart.labels import d_means_hit, standing_beats_hitting
 from blackjack.analysis.chart.layouts import A_LAYOUT, Entry
@@ -82,7 +82,7 @@ def _enter(written: Cells, entry: Entry, rows: list[str], is_surrender: bool) ->
     if is_surrender and entry.code in ("", "-"):
         return
     for cell in (Cell(row, up) for row in rows for up in ups):
-        where = f"row {entry.hand.strip()}, column {symbol(cell.up)}"
+        where = f"row {entry.hand.strip()}, column {column_label(cell.column)}"
         code = (
             _surrender_code(entry.code, where) if is_surrender else _code(entry.code, cell, where)
         )
@@ -151,7 +151,7 @@ def _completed(written: Cells, surrenders: Cells) -> Cells:
 
 
 def _pair_code(cells: Cells, cell: Cell) -> str:
-    code, unsplit = cells[cell], cells[Cell(PAIR_ROWS[cell.row], cell.up)]
+    code, unsplit = cells[cell], cells[Cell(PAIR_ROWS[cell.row], cell.column)]
     if code == labels.SPLIT_IF_DOUBLING:
         return "Pd" if unsplit == "D" else f"P{unsplit[-1].lower()}"
     return unsplit if code == labels.NO_SPLIT else code
@@ -169,4 +169,4 @@ def _with_surrender(code: str, surrender: str, cell: Cell) -> str:
 
 
 def _in_words(cell: Cell) -> str:
-    return f"{cell.row} against {symbol(cell.up)}"
+    return f"{cell.row} against {column_label(cell.column)}"

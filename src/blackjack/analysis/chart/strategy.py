@@ -85,7 +85,7 @@ class Chart:
     def _code(self, cell: Cell) -> str:
         if cell in self._cells or cell.row in DOUBLED_ROWS:
             return self._cells.get(cell, "S")
-        return self._cells[Cell(FREE_ROWS.get(cell.row) or SIZED_ROWS[cell.row][0], cell.up)]
+        return self._cells[Cell(FREE_ROWS.get(cell.row) or SIZED_ROWS[cell.row][0], cell.column)]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Chart) and self._cells == other._cells
@@ -146,11 +146,11 @@ def cell_of(chart: Chart, decision: Decision) -> Cell:
 
 def _cells_of(chart: Chart, decision: Decision) -> list[Cell]:
     """A free pair's own row says only whether to split it."""
-    hand, up = decision.hand, decision.up
+    hand, column = decision.hand, decision.column
     if hand.is_doubled:
-        return [Cell(doubled_row(hand), up)]
-    cells = [Cell(row, up) for row in rows_of(chart, hand)]
-    if hand.is_free and (free := Cell(free_row(hand), up)) in chart._cells:
+        return [Cell(doubled_row(hand), column)]
+    cells = [Cell(row, column) for row in rows_of(chart, hand)]
+    if hand.is_free and (free := Cell(free_row(hand), column)) in chart._cells:
         return [*(cell for cell in cells[:-1] if Action.SPLIT in PLAYS[chart._cells[cell]]), free]
     return cells
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple
 
-from blackjack.analysis.card_points import symbol
-from blackjack.analysis.chart.cells import INSURANCE_CELL, Cell
+from blackjack.analysis.chart.cells import INSURANCE_CELL, Cell, column_label
 from blackjack.analysis.chart.reading import read_cell_name
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.events import Action
@@ -50,7 +49,7 @@ class Play(NamedTuple):
         if self.action is Action.INSURE:
             return "insure"
         hand = re.sub(r"pair (.)", r"\1\1", self.cell.row).removeprefix("hard ")
-        return f"{self.action} {hand} v {symbol(self.cell.up)}"
+        return f"{self.action} {hand} v {column_label(self.cell.column)}"
 
 
 INSURANCE = Play(Action.INSURE, INSURANCE_CELL)

@@ -255,7 +255,7 @@ class CardCounter:
         if decision.hand.is_free or decision.hand.is_doubled:
             return False
         rows = (row_of(decision.hand) for row_of in (total_row, pair_row, sized_row))
-        return any((row, decision.up) in self._cells for row in rows)
+        return any((row, decision.column) in self._cells for row in rows)
 
     def choose(self, chart: Chart, rules: Rules, decision: Decision, count: int) -> Action:
         return choose_by_index(self.indexes, chart, rules, decision, count)
@@ -278,7 +278,7 @@ def choose_by_index(
         rows = [pair_row(decision.hand) or sized_row(decision.hand)]
         if choose(chart, rules, decision.without(Action.SURRENDER)) is not Action.SPLIT:
             rows.append(row_by_total(chart, decision.hand))
-        plays = (Play(action, Cell(row, decision.up)) for row in rows)
+        plays = (Play(action, Cell(row, decision.column)) for row in rows)
         return next(filter(None, map(indexes.get, plays)), None)
 
     for action in (Action.SURRENDER, Action.SPLIT, Action.DOUBLE):

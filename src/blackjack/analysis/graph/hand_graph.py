@@ -2,7 +2,8 @@
 
 The graph has a node for each kind of hand that the referee can tell apart, and an edge for each
 card. Every entry is the referee's answer about one hand of that kind. In these tables a card is its
-points less one, and an action is its place in `Action`.
+points less one, an action is its place in `Action`, and a column is the number of a chart's column.
+That of an up card is the card.
 """
 
 import math
@@ -21,15 +22,17 @@ from blackjack.analysis.card_points import (
     POINTS,
     Pattern,
     doubled,
+    every_shown,
     example,
     grown,
     in_pattern,
 )
+from blackjack.analysis.chart.cells import column_for
 from blackjack.analysis.graph.compositions import BUST, compositions
 from blackjack.analysis.supported_rules import check_analysable
 from blackjack.chips import Chips
 from blackjack.core import referee
-from blackjack.core.referee import Settlement
+from blackjack.core.referee import Settlement, Shown
 from blackjack.errors import InvalidValueError
 from blackjack.events import Action, Outcome
 from blackjack.hand import Hand
@@ -86,13 +89,18 @@ class HandGraph:
         self.grown, self.half, self.moved_half = self._walk()
         """The kind after each further card; and that of a split's first half, and its second."""
 
+        examples = {column_for(each): each for each in every_shown(rules)}
+        self.columns = {name: number for number, name in enumerate(examples)}
+        self.shown = list(examples.values())
+        """By column, one hand that the dealer may show there."""
         self.choices = [
-            [self._choices(up, held) for up in POINTS] for held in range(1, rules.max_hands + 1)
+            [self._choices(each, held) for each in self.shown]
+            for held in range(1, rules.max_hands + 1)
         ]
-        """By the hands held less one, the up card and the kind. To stand is always a choice."""
+        """By the hands held less one, the column and the kind. To stand is always a choice."""
         self.legal = _as_flags(self.choices)
         """The same, by action too."""
-        self.offers_insurance = np.array([referee.offers_insurance(rules, up) for up in POINTS])
+        self.offers_insurance = np.array([referee.offers_insurance(rules, s) for s in self.shown])
         self.peek_ends_round = self._ask(referee.peek_ends_round)
         self.dealer_draws = self._ask(referee.dealer_draws)
         self.awaits_dealer = self._ask(referee.awaits_dealer)
@@ -159,10 +167,10 @@ class HandGraph:
         points, is_free = hand.cards[0].value.points, referee.is_split_free(self.rules, hand)
         return _half(points, hand.is_free), _half(points, is_free)
 
-    def _choices(self, up: int, held: int) -> list[tuple[Action, ...]]:
+    def _choices(self, shown: Shown, held: int) -> list[tuple[Action, ...]]:
         rules, only_stand = self.rules, (Action.STAND,)
         return [
-            (len(hand.cards) > 1 and referee.choices(rules, hand, up, held)) or only_stand
+            (len(hand.cards) > 1 and referee.choices(rules, hand, shown, held)) or only_stand
             for hand in self.hands
         ]
 
@@ -253,7 +261,7 @@ def kinds_by_composition(graph: HandGraph, split_card: int | None, is_free: bool
 
 
 def _may_rescue(rules: Rules, hand: Hand) -> bool:
-    return len(hand.cards) > 2 and bool(referee.choices(rules, doubled(hand), up_card_points=10))
+    return len(hand.cards) > 2 and bool(referee.choices(rules, doubled(hand), shown=(10,)))
 
 
 def _staked(hand: Hand, stake: int, pattern: Pattern = MIXED) -> Hand:
@@ -282,5 +290,6 @@ def _groups(items: Iterable[Hashable]) -> Ints:
 
 def _as_flags(choices: list[list[list[tuple[Action, ...]]]]) -> Flags:
     as_bytes = cache(lambda legal: bytes(action in legal for action in ACTIONS))
-    flat = b"".join(as_bytes(legal) for by_up in choices for row in by_up for legal in row)
-    return np.frombuffer(flat, np.bool_).reshape(len(choices), len(POINTS), -1, len(ACTIONS)).copy()
+    flat = b"".join(as_bytes(legal) for by_column in choices for row in by_column for legal in row)
+    shape = len(choices), len(choices[0]), -1, len(ACTIONS)
+    return np.frombuffer(flat, np.bool_).reshape(shape).copy()

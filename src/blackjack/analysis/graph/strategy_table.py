@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from blackjack.analysis.arrays import Bytes, Flags
-from blackjack.analysis.card_points import POINTS, doubled
+from blackjack.analysis.card_points import doubled
 from blackjack.analysis.chart.strategy import Chart, choose
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.graph.hand_graph import ACTIONS, STAND, HandGraph
-from blackjack.core.referee import STAND_OR_RESCUE
+from blackjack.core.referee import STAND_OR_RESCUE, Shown
 from blackjack.events import Action
 from blackjack.hand import Hand
 
@@ -19,9 +19,9 @@ from blackjack.hand import Hand
 class StrategyTable(NamedTuple):
     graph: HandGraph
     plays: Bytes
-    """The action, by the hands held less one, the up card and the kind of hand."""
+    """The action, by the hands held less one, the column and the kind of hand."""
     insures: Flags
-    """By the up card and the kind of hand."""
+    """By the column and the kind of hand."""
     rescues: Flags
     """Likewise, for a double of the player's own chips. A free double stands."""
 
@@ -30,11 +30,11 @@ def tabulate_chart(graph: HandGraph, chart: Chart) -> StrategyTable:
     plays = for_each_choice(
         graph, lambda each: ACTIONS.index(choose(chart, graph.rules, each)), STAND
     )
-    never_insures = np.zeros((len(POINTS), len(graph.hands)), np.bool_)
+    never_insures = np.zeros((len(graph.shown), len(graph.hands)), np.bool_)
     rescues = never_insures.copy()
     is_own = np.array([not hand.is_free for hand in graph.hands])
     for kind in np.flatnonzero(graph.may_rescue & is_own).tolist():
-        decisions = (Decision(doubled(graph.hands[kind]), up, STAND_OR_RESCUE) for up in POINTS)
+        decisions = (Decision(doubled(graph.hands[kind]), s, STAND_OR_RESCUE) for s in graph.shown)
         rescues[:, kind] = [choose(chart, graph.rules, d) is Action.SURRENDER for d in decisions]
     return StrategyTable(graph, np.array(plays, np.uint8), never_insures, rescues)
 
@@ -45,13 +45,13 @@ def for_each_choice(
     """An answer for each entry of `graph.choices`, from asking about each decision once."""
 
     @cache
-    def ask(hand: Hand, up: int, legal: tuple[Action, ...]) -> int:
-        return answer(Decision(hand, up, legal)) if len(legal) > 1 else if_no_choice
+    def ask(hand: Hand, shown: Shown, legal: tuple[Action, ...]) -> int:
+        return answer(Decision(hand, shown, legal)) if len(legal) > 1 else if_no_choice
 
     return [
         [
-            [ask(hand, up, legal) for hand, legal in zip(graph.hands, row, strict=True)]
-            for up, row in zip(POINTS, by_up, strict=True)
+            [ask(hand, shown, legal) for hand, legal in zip(graph.hands, row, strict=True)]
+            for shown, row in zip(graph.shown, by_column, strict=True)
         ]
-        for by_up in graph.choices
+        for by_column in graph.choices
     ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from blackjack.analysis.arrays import Floats
 from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.chart.cells import PLAYS, Cell, sized_row
+from blackjack.analysis.chart.cells import PLAYS, Cell, Column, sized_row
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.counting.index_plays import INSURANCE, Index, IndexPlay, Play, play_name
 from blackjack.analysis.counting.system import (
@@ -25,6 +25,7 @@ from blackjack.analysis.planner.situations import RoundStarts, Situation, Tilted
 from blackjack.analysis.solver import solve
 from blackjack.analysis.supported_rules import check_analysable
 from blackjack.core import referee
+from blackjack.core.referee import AN_ACE
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.events import Action
 from blackjack.rules import Rules
@@ -88,12 +89,14 @@ class Appraiser:
         self._rules, self._chart = finder.rules, finder.chart
 
         @cache
-        def against(up: int) -> list[Situation]:
+        def against(up: Column) -> list[Situation]:
             wanted = (each for each in finder.values[up] if is_wanted(each.decision))
             return starts.situations(finder.chart, wanted)
 
         self._against = against
-        insurable = finder.shoes.insurance() if referee.offers_insurance(finder.rules, 1) else ()
+        insurable = (
+            finder.shoes.insurance() if referee.offers_insurance(finder.rules, AN_ACE) else ()
+        )
         self._touched_by = cache(self._situations_of)
         self._insurance = starts.situations(finder.chart, insurable)
 
@@ -111,7 +114,7 @@ class Appraiser:
             ranked.append(IndexPlay(play=play_name(play, index), index=index.count, worth=worth))
             rows = {row for situation in self._touched_by(play) for row in situation.rows}
             for other in offers:
-                if other.cell.up == play.cell.up and other.cell.row in rows:
+                if other.cell.column == play.cell.column and other.cell.row in rows:
                     offers[other] = self._best_index(other, taken)
         return tuple(ranked)
 
@@ -125,7 +128,7 @@ class Appraiser:
             taken[play] = index = indexes[play]
             name = play_name(play, index)
             ranked.append(IndexPlay(play=name, index=index.count, worth=worths.pop(play)))
-            for other in (other for other in worths if other.cell.up == play.cell.up):
+            for other in (other for other in worths if other.cell.column == play.cell.column):
                 worths[other] = self.worth_among(other, taken | {other: indexes[other]})
         return tuple(ranked)
 
@@ -175,7 +178,7 @@ class Appraiser:
     def _situations_of(self, play: Play) -> list[Situation]:
         if play == INSURANCE:
             return self._insurance
-        situations = self._against(play.cell.up)
+        situations = self._against(play.cell.column)
         return [
             each
             for each in situations
@@ -186,15 +189,17 @@ class Appraiser:
         """By count, in the situations where this play may matter."""
         total = np.zeros(len(COUNTS))
         for situation in self._touched_by(play):
-            for span, action in self._choices(situation, play.cell.up, indexes):
+            for span, action in self._choices(situation, play.cell.column, indexes):
                 total[span] += situation.earnings[situation.decision.legal.index(action), span]
         return total
 
     def _choices(
-        self, situation: Situation, up: int, indexes: Indexes
+        self, situation: Situation, up: Column, indexes: Indexes
     ) -> Iterator[tuple[slice, Action]]:
         """Each span of `COUNTS` in which no index turns, with what is done there."""
-        turns = {index.count + COUNT_LIMIT for play, index in indexes.items() if play.cell.up == up}
+        turns = {
+            index.count + COUNT_LIMIT for play, index in indexes.items() if play.cell.column == up
+        }
         for start, end in pairwise(sorted({0, len(COUNTS), *turns})):
             decision, count = situation.decision, COUNTS[start]
             action = choose_by_index(indexes, self._chart, self._rules, decision, count)

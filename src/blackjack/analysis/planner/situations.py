@@ -16,6 +16,7 @@ import numpy as np
 
 from blackjack.analysis.arrays import Floats, Ints
 from blackjack.analysis.card_points import POINTS, example, full_shoe, symbol
+from blackjack.analysis.chart.cells import Column
 from blackjack.analysis.chart.strategy import Chart, choose, rows_of
 from blackjack.analysis.counting.system import COUNTS, CardCounter, ShoeCount
 from blackjack.analysis.counting.tags import checked_tags, in_halves
@@ -27,6 +28,7 @@ from blackjack.analysis.solver import effects_of_removal
 from blackjack.analysis.solver.hand_values import TWO_CARDS, HandValues, hand_values
 from blackjack.analysis.solver.splits import Split
 from blackjack.core import referee
+from blackjack.core.referee import AN_ACE
 from blackjack.events import Action
 from blackjack.rules import Rules
 
@@ -75,7 +77,7 @@ class TiltedShoes:
 
     def values(
         self, chart: Chart, is_wanted: Callable[[Decision], bool]
-    ) -> dict[int, list[TiltedValues]]:
+    ) -> dict[Column, list[TiltedValues]]:
         """By up card.
 
         Shoes hold whole cards, so what rounding moves is put back by each card's own effect.
@@ -89,12 +91,12 @@ class TiltedShoes:
         whole = np.maximum(np.rint(self._ideal), 1).astype(np.int64)
         by_shoe = [
             {
-                each.up: _values(each, *plays[each.up])
-                for each in hand_values(self.rules, [*wanted], shoe, TWO_CARDS)
+                each.shown[0]: _values(each, *plays[each.shown[0]])
+                for each in hand_values(self.rules, [(up,) for up in wanted], shoe, TWO_CARDS)
             }
             for shoe in (*whole, *(self.full + np.eye(len(POINTS), dtype=np.int64)))
         ]
-        found: dict[int, list[TiltedValues]] = {up: [] for up in POINTS}
+        found: dict[Column, list[TiltedValues]] = {up: [] for up in POINTS}
         for up, chances in wanted.items():
             solved, with_one_more = np.split(np.array([each[up] for each in by_shoe]), [len(whole)])
             values = solved + (self._ideal - whole) @ (with_one_more - solved[len(whole) // 2])
@@ -108,7 +110,9 @@ class TiltedShoes:
             unseen = self._ideal - np.bincount([1, *points], minlength=len(POINTS) + 1)[1:]
             gain = unseen @ insurance_nets() / unseen.sum(axis=1)
             values = np.stack([gain, np.zeros_like(gain)], axis=1)
-            yield TiltedValues(Decision(example(*points), 1, INSURANCE_CHOICES), chance, values)
+            yield TiltedValues(
+                Decision(example(*points), AN_ACE, INSURANCE_CHOICES), chance, values
+            )
 
     def _openings(self, up: int) -> dict[Points, float]:
         dealt: dict[Points, float] = {(): self.full[up - 1] / self.full.sum()}
@@ -129,7 +133,7 @@ class TiltedShoes:
         while reached:
             hitting = {}
             for points, chance in reached.items():
-                decision = Decision.under(self.rules, example(*points), up)
+                decision = Decision.under(self.rules, example(*points), (up,))
                 if len(decision.legal) > 1 and chance > _RAREST_HAND:
                     yield decision, chance
                     if choose(chart, self.rules, decision) is Action.HIT:
@@ -204,7 +208,7 @@ class RoundStarts:
 
     def _earnings(self, decision: Decision, chance: float, by_tilt: Floats) -> Floats:
         """The count takes in the hand and the up card, but the bet was made before them."""
-        cards = [points - 1 for points in (decision.up, *decision.points)]
+        cards = [points - 1 for points in (*decision.shown, *decision.points)]
         halves = sum(self._counter.half_tags[card] for card in cards)
         counts, tilt = self._after(len(cards), halves)
         weights = chance * self._stakes * self._card_odds[cards].prod(axis=0)

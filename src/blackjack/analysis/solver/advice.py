@@ -20,6 +20,7 @@ from blackjack.analysis.solver.hand_values import HandValues, hand_values
 from blackjack.analysis.solver.shoe_values import Holding
 from blackjack.cards import Card
 from blackjack.core import referee
+from blackjack.core.referee import Shown
 from blackjack.core.view import TableView
 from blackjack.errors import IllegalActionError, InvalidValueError, quoted
 from blackjack.events import Action
@@ -59,15 +60,17 @@ def values_of_hand(
     _check_hand(rules, player)
     if not sum(unseen):
         raise InvalidValueError("every card of the shoe is seen, so the dealer has no hole card")
-    decision = _with_a_choice(rules, player, as_cards(showing)[0].value.points)
+    decision = _with_a_choice(
+        rules, player, tuple(sorted(card.value.points for card in as_cards(showing)))
+    )
     with_suits = tuple(card for card in held if isinstance(card, Card))
     advice = _Advice(rules, decision, unseen, on_table, with_suits)
     return _ranked(advice.values()), advice.is_exact
 
 
-def _with_a_choice(rules: Rules, hand: Hand, up: int) -> Decision:
+def _with_a_choice(rules: Rules, hand: Hand, shown: Shown) -> Decision:
     """A hand that stands by itself is valued as if it chose to."""
-    return Decision(hand, up, referee.choices(rules, hand, up) or (Action.STAND,))
+    return Decision(hand, shown, referee.choices(rules, hand, shown) or (Action.STAND,))
 
 
 class _Advice:
@@ -81,7 +84,7 @@ class _Advice:
     ) -> None:
         self._with_suits = with_suits if rules.bonuses else ()
         self._rules, self._decision, self._unseen = rules, decision, unseen
-        self._points, self._up = decision.points, decision.up
+        self._points, self._shown = decision.points, decision.shown
         self._off_table = [a - b for a, b in zip(full_shoe(rules), on_table, strict=True)]
         self.is_exact = True
 
@@ -97,7 +100,7 @@ class _Advice:
 
     def insurance_values(self) -> dict[Action, float]:
         hand, legal = compositions().find(self._points), self._decision.legal
-        plays = self._before_peek(_with_a_choice(self._rules, self._decision.hand, self._up))
+        plays = self._before_peek(_with_a_choice(self._rules, self._decision.hand, self._shown))
         base = max(value + float(solved.peek_values(hand)) for solved, value, _ in plays)
         side_bet = float(self._solve(self._unseen, []).insurance_values(hand))
         return {action: base + side_bet if action is Action.INSURE else base for action in legal}
@@ -126,11 +129,11 @@ class _Advice:
     def _solve(
         self, unseen: list[int], starts: Iterable[tuple[int, ...]], held: tuple[Card, ...] = ()
     ) -> HandValues:
-        hand, showing = self._decision.hand, (*self._points, self._up)
+        hand, showing = self._decision.hand, (*self._points, *self._shown)
         shoe = [count + showing.count(points) for points, count in enumerate(unseen, 1)]
         bet = FIRST_HAND if self._decision.is_first_hand else LATER_HAND
         holding = Holding(self._points[0] if hand.is_split else None, bet, hand.is_free)
-        return hand_values(self._rules, [self._up], shoe, starts, holding=holding, held=held)[0]
+        return hand_values(self._rules, [self._shown], shoe, starts, holding=holding, held=held)[0]
 
     def _may_run_out(self, action: Action) -> bool:
         """Whether the hand and the dealer could use up the unseen cards and still want one."""
@@ -142,7 +145,7 @@ class _Advice:
             unseen[pair] = max(0, unseen[pair] - 2 * max(0, rules.max_hands - 2))
         if rules.max_cards is not None and sum(unseen) >= 2 * rules.max_cards - len(points) - 1:
             return False
-        room = rules.dealer_stands_on - 1 - self._up
+        room = rules.dealer_stands_on - 1 - sum(self._shown)
         if action is not Action.STAND:
             drawn = 21 - sum(points)
             room = max(10, room) + (min(10, drawn) if action is Action.DOUBLE else drawn)

@@ -120,7 +120,7 @@ class ChartMaker:
         self._gains: dict[str, float] = defaultdict(float)
 
     def add_column(self, openings: Openings) -> None:
-        graph, up, chances = openings.solved.graph, openings.solved.up, _chances(openings)
+        graph, up, chances = openings.solved.graph, openings.solved.shown[0], _chances(openings)
         plain = _hit_or_stand(openings, chances, _size_changes_play(graph))
         column = dict(_pair_codes(openings)) | dict(_total_codes(openings, plain))
         self._cells |= {Cell(row, up): code for row, code in column.items()}
@@ -196,11 +196,13 @@ def _fallback(best: Action, others: list[Action]) -> list[Action]:
 
 def _total_codes(openings: Openings, plain: dict[str, int]) -> Iterator[tuple[str, str]]:
     """A pair that is best split counts only as it is played once it cannot be split again."""
-    graph, up = openings.solved.graph, openings.solved.up
+    graph = openings.solved.graph
     is_split = openings.values.argmax(axis=1) == SPLIT
     unsplittable = _split_pair_kinds(graph)[openings.hands]
     counts = np.isfinite(openings.values)
-    counts[is_split] &= graph.legal[-1, up - 1, unsplittable[is_split], : SURRENDER + 1]
+    counts[is_split] &= graph.legal[
+        -1, openings.solved.column, unsplittable[is_split], : SURRENDER + 1
+    ]
     rows = _row_numbers(graph)[openings.hands]
     counts[is_split & np.isin(rows, rows[~is_split])] = False
     sums = np.zeros((len(ROWS), SURRENDER + 1))

@@ -12,21 +12,22 @@ import numpy as np
 from blackjack.analysis.arrays import Flags, Floats, Ints
 from blackjack.analysis.graph.compositions import compositions
 from blackjack.analysis.graph.hand_graph import CARDS, HandGraph, kinds_by_composition
+from blackjack.core.referee import Shown
 
 _CHANCES_AT_ONCE = 60_000  # So that they stay in the processor's cache.
 
 
 class Dealers:
-    """One dealer for each of the `known` hands, in points: an up card, or both cards.
+    """One dealer for each of the hands that may be `shown`: an up card, or both cards.
 
     A *draw* is a set of cards, the known ones among them, on which a dealer must take another.
     Every order of its cards is as likely as another. So a draw's chance is that of one order, which
     the dealers share, times the number of orders in which each dealer can come to it.
     """
 
-    def __init__(self, graph: HandGraph, known: tuple[tuple[int, ...], ...]) -> None:
+    def __init__(self, graph: HandGraph, shown: tuple[Shown, ...]) -> None:
         hands, kinds = compositions(), kinds_by_composition(graph, None)
-        starts, takes_a_card = hands.find_all(known), graph.dealer_draws[kinds] | (hands.sizes < 2)
+        starts, takes_a_card = hands.find_all(shown), graph.dealer_draws[kinds] | (hands.sizes < 2)
         self.graph, self.known = graph, hands.copies[:, starts]
         """By card and dealer."""
         self.two_card_kinds: Ints = _after_a_card(graph, kinds[starts], hands.sizes[starts] < 2)
@@ -38,7 +39,7 @@ class Dealers:
         orders = np.array([hands.spread(each * 1.0, takes_a_card) for each in is_start])
         orders *= takes_a_card | is_start
         # Each draw is an earlier one and a card, so the known hands' beginnings are listed too.
-        beginnings = hands.find_all(each[:size] for each in known for size in range(len(each)))
+        beginnings = hands.find_all(each[:size] for each in shown for size in range(len(each)))
         draws = np.union1d(np.flatnonzero(orders.any(axis=0)), beginnings)
         self._orders, self._starts = orders[:, draws].copy(), np.searchsorted(draws, starts)
         self._cards_known = hands.sizes[starts, None]

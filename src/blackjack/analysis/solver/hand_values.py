@@ -1,12 +1,14 @@
-"""The exact values of hands against one up card, with given cards left to draw from."""
+"""The exact values of hands against what the dealer shows, with given cards left to draw from."""
 
+import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, groupby
 
 import numpy as np
 
 from blackjack.analysis.arrays import Flags, Floats, Ints
-from blackjack.analysis.card_points import PATTERNS, POINTS, in_pattern
+from blackjack.analysis.card_points import PATTERNS, POINTS, every_shown, in_pattern
 from blackjack.analysis.graph.compositions import BUST, compositions
 from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
@@ -32,20 +34,18 @@ from blackjack.analysis.solver.recursion import BASIC_ACTIONS
 from blackjack.analysis.solver.shoe_values import Holding, ShoeValues
 from blackjack.analysis.solver.splits import Split, SplitValues
 from blackjack.cards import Card
+from blackjack.core.referee import Shown
 from blackjack.events import Action
 from blackjack.rules import Rules
 
 TWO_CARDS = list(combinations_with_replacement(POINTS, 2))
 
-# The work is the number of hands times that of the dealers' draws. Against 2 to 6 there are few
-# split hands and many draws, and against the rest the reverse. So two passes cost less than one.
-_VALUED_TOGETHER = ((2, 3, 4, 5, 6), (7, 8, 9, 10, 1))
 _UNSPLIT = Holding()
 
 
 def hand_values(
     rules: Rules,
-    ups: Sequence[int],
+    shown: Sequence[Shown],
     shoe: Iterable[int],
     starts: Iterable[tuple[int, ...]] | Ints,
     strategy: StrategyTable | None = None,
@@ -53,34 +53,43 @@ def hand_values(
     holding: Holding = _UNSPLIT,
     held: tuple[Card, ...] = (),
 ) -> list["HandValues"]:
-    """Against each up card, for the hands that `starts` can come to. Without a strategy, the best.
+    """Against each of `shown`, for the hands that `starts` can come to. With no strategy, the best.
 
-    `shoe` counts the unseen cards, the player's own and the up card.
+    `shoe` counts the unseen cards, the player's own and the dealer's shown ones.
     `held` are those of the hand's cards whose suits are known, for a bonus that depends on that.
     """
     graph = strategy.graph if strategy else hand_graph(rules)
     payoffs = payoffs_in_bets(graph, suit_chances(rules, graph, held))
     numbers = starts if isinstance(starts, np.ndarray) else compositions().find_all(starts)
     cards = np.array(list(shoe), np.int64)
-    found: dict[int, HandValues] = {}
-    for group in _VALUED_TOGETHER:
-        if together := [up for up in group if up in ups]:
-            solved = ShoeValues(graph, payoffs, together, cards, numbers, strategy, holding)
-            splits = SplitValues(solved)
-            found |= {up: HandValues(rules, solved, splits, up) for up in together}
-    return [found[up] for up in ups]
+    found: dict[Shown, HandValues] = {}
+    for _, group in groupby(sorted(shown, key=_pass_for), _pass_for):
+        solved = ShoeValues(graph, payoffs, list(group), cards, numbers, strategy, holding)
+        splits = SplitValues(solved)
+        found |= {each: HandValues(rules, solved, splits, each) for each in solved.shown}
+    return [found[each] for each in shown]
+
+
+def _pass_for(shown: Shown) -> int:
+    """The work of a pass is the number of its hands times that of its dealers' draws.
+
+    Against 2 to 6 there are few split hands and many draws, and against the rest the reverse. So
+    two passes cost less than one.
+    """
+    return 2 <= shown[0] <= 6
 
 
 class HandValues:
     """Values leave out the deals that the peek ends. Divide by `chance_of_play` to allow for it."""
 
-    def __init__(self, rules: Rules, solved: ShoeValues, splits: SplitValues, up: int) -> None:
-        self.rules, self.up, self._solved, self._splits = rules, up, solved, splits
-        self._dealer = dealer = solved.ups.index(up)
+    def __init__(self, rules: Rules, solved: ShoeValues, splits: SplitValues, shown: Shown) -> None:
+        self.rules, self.shown, self._solved, self._splits = rules, shown, solved, splits
+        self._dealer = dealer = solved.shown.index(shown)
+        self.column = solved.columns[dealer]
         self.graph, self.kinds, self.strategy = solved.graph, solved.kinds, solved.strategy
         self._hands, self._payoffs = compositions(), solved.payoffs[solved.holding.bet]
-        self.shoe: Ints = solved.shoe - (np.array(POINTS) == up)
-        """Without the up card."""
+        self.shoe: Ints = solved.shoe - self._hands.counts[self._hands.find(shown)]
+        """Without the cards that the dealer shows."""
         self.values: Floats = solved.alone.values[:, dealer].T
         """Of hitting, standing and doubling, by composition: -inf if not allowed or not reached."""
         self.rescue_gains: Floats = solved.alone.rescue_gains[:, dealer]
@@ -181,7 +190,7 @@ class HandValues:
 
 
 class Openings:
-    """The first two cards against one up card. Those that the shoe cannot deal are left out."""
+    """The first two cards against one shown hand. Those that the shoe cannot deal are left out."""
 
     def __init__(self, solved: HandValues) -> None:
         self.solved, left, size = solved, solved.shoe, solved.shoe.sum()
@@ -189,8 +198,7 @@ class Openings:
         ways = left[first] * np.where(first == second, left[second] - 1, 2 * left[second])
         first, second, children = first[ways > 0], second[ways > 0], compositions().children
         self.hands = children[children[0, first], second]
-        of_up_card = (left[solved.up - 1] + 1) / (size + 1)
-        self.chances: Floats = of_up_card * ways[ways > 0] / (size * (size - 1))
+        self.chances: Floats = _chance_of(solved.shown, left) * ways[ways > 0] / (size * (size - 1))
         self.kinds = solved.kinds[self.hands]
 
         allowed = solved.allowed(hands_held=1)[self.kinds]
@@ -210,10 +218,10 @@ class Openings:
         solved, values = self.solved, self.values.max(axis=1)
         if solved.graph.net_by_suits and not solved.strategy:
             values = np.array(list(map(self._best_by_suits, range(len(self.hands)))))
-        if solved.graph.offers_insurance[solved.up - 1]:
+        if solved.graph.offers_insurance[solved.column]:
             insurance = solved.insurance_values(self.hands)
             takes = (
-                solved.strategy.insures[solved.up - 1, self.kinds]
+                solved.strategy.insures[solved.column, self.kinds]
                 if solved.strategy
                 else insurance > 0
             )
@@ -229,14 +237,21 @@ class Openings:
         return float(np.maximum(hits, otherwise) @ chances_of_patterns(self.solved.rules, points))
 
 
+def _chance_of(shown: Shown, left: Ints) -> float:
+    """That the dealer shows these, from a shoe that has `left` besides."""
+    ways = (math.comb(left[card - 1] + n, n) for card, n in Counter(shown).items())
+    return math.prod(ways) / math.comb(left.sum() + len(shown), len(shown))
+
+
 def openings_against(
     rules: Rules,
     shoe: list[int],
     strategy: StrategyTable | None = None,
-    ups: Iterable[int] = POINTS,
+    shown: Iterable[Shown] = (),
 ) -> list[Openings]:
-    """For each of these up cards that the shoe has."""
-    dealt = [up for up in ups if shoe[up - 1]]
+    """For each of `shown`, or else of all that the dealer may show, if the shoe has its cards."""
+    wanted = shown or every_shown(rules)
+    dealt = [each for each in wanted if all(shoe[n - 1] >= each.count(n) for n in each)]
     return list(map(Openings, hand_values(rules, dealt, shoe, TWO_CARDS, strategy)))
 
 

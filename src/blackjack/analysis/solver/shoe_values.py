@@ -1,4 +1,4 @@
-"""The values of a seat's hands in one shoe, against several up cards at once."""
+"""The values of a seat's hands in one shoe, against several of the dealer's hands at once."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blackjack.analysis.arrays import Flags, Floats, Ints
+from blackjack.analysis.chart.cells import column_for
 from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
     DOUBLED,
@@ -18,6 +19,7 @@ from blackjack.analysis.graph.hand_graph import (
 from blackjack.analysis.graph.strategy_table import StrategyTable
 from blackjack.analysis.solver.dealers import dealers_with
 from blackjack.analysis.solver.recursion import BASIC_ACTIONS, ROUNDING, Player, Recursion
+from blackjack.core.referee import Shown
 
 _ONLY = np.eye(len(ACTIONS), dtype=np.bool_)
 
@@ -41,40 +43,41 @@ class Alone(NamedTuple):
 class ShoeValues:
     """`shoe` is as it was before the deal. Without a `strategy`, play is the best.
 
-    `payoffs` are laid out as `graph.net` is. In the arrays, `dealer` is an index into `ups`.
+    `payoffs` are laid out as `graph.net` is. In the arrays, `dealer` is an index into `shown`.
     """
 
     def __init__(
         self,
         graph: HandGraph,
         payoffs: Floats,
-        ups: Sequence[int],
+        shown: Sequence[Shown],
         shoe: Ints,
         starts: Ints,
         strategy: StrategyTable | None,
         holding: Holding,
     ) -> None:
-        self.graph, self.payoffs, self.ups, self.shoe = graph, payoffs, ups, shoe
+        self.graph, self.payoffs, self.shown, self.shoe = graph, payoffs, shown, shoe
         self.starts, self.strategy, self.holding = starts, strategy, holding
-        self.dealers = dealers_with(graph, tuple((up,) for up in ups))
+        self.dealers = dealers_with(graph, tuple(shown))
+        self.columns = [graph.columns[column_for(each)] for each in shown]
         self.kinds = kinds_by_composition(graph, holding.split_card, holding.is_free)
         [self.alone] = self.values_alone(holding.bet, [self.player(starts, self.kinds)])
 
     def allowed(self, dealer: int, hands_held: int) -> Flags:
         """By kind and action: what is legal, or else the strategy's one choice."""
-        place = hands_held - 1, self.ups[dealer] - 1
+        place = hands_held - 1, self.columns[dealer]
         if self.strategy:
             return np.asarray(_ONLY[self.strategy.plays[place]])
         return np.asarray(self.graph.legal[place])
 
     def player(self, starts: Ints, kinds: Ints, hands_held: Sequence[int] = ()) -> Player:
         """One who makes the allowed plays. `hands_held` is by dealer, and 1 unless it is given."""
-        allowed = [self.allowed(*each) for each in enumerate(hands_held or [1] * len(self.ups))]
+        allowed = [self.allowed(*each) for each in enumerate(hands_held or [1] * len(self.shown))]
         plays = np.transpose(allowed, (2, 0, 1))[:BASIC_ACTIONS].take(kinds, axis=2)
         rescues = None
         if self.strategy:
             rescues = np.zeros((SURRENDERED, *plays.shape[1:]), np.bool_)
-            rescues[DOUBLED] = self.strategy.rescues[np.subtract(self.ups, 1)].take(kinds, axis=1)
+            rescues[DOUBLED] = self.strategy.rescues[self.columns].take(kinds, axis=1)
         return Player(starts, kinds, plays, rescues, self.shoe[None])
 
     def values_alone(self, bet: int, players: list[Player]) -> list[Alone]:

@@ -59,7 +59,7 @@ class SplitValues:
                 later.append(self._term(split, is_free or becomes_free, _later_hand_weights))
             else:
                 later.append(self._term(split, is_free, _weights))
-            self._values[split] = np.zeros(len(self._solved.ups))
+            self._values[split] = np.zeros(len(self._solved.shown))
         self._add_up(self._holding.bet, first)
         self._add_up(LATER_HAND, later)
         return [self._values[split] for split in splits]
@@ -67,7 +67,7 @@ class SplitValues:
     def free_hands(self, pairs: Sequence[int]) -> list[Alone]:
         """Those that begin with a card of each of these points. They have a play of their own."""
         if new := [pair for pair in pairs if pair not in self._free]:
-            players = [self._player(pair, True, [2] * len(self._solved.ups)) for pair in new]
+            players = [self._player(pair, True, [2] * len(self._solved.shown)) for pair in new]
             self._free |= zip(new, self._solved.values_alone(LATER_HAND, players), strict=True)
         return [self._free[pair] for pair in pairs]
 
@@ -77,7 +77,7 @@ class SplitValues:
         return self._graph.hands[half].is_free and not self._holding.is_free
 
     def _term(self, split: Split, is_free: bool, weights_for: Callable[[int], Floats]) -> _Term:
-        held = [self._most_hands(split, dealer) for dealer in range(len(self._solved.ups))]
+        held = [self._most_hands(split, dealer) for dealer in range(len(self._solved.shown))]
         by_dealer = [weights_for(most - split.hands_held - 1) for most in held]
         weights = np.zeros((max(map(len, by_dealer)), len(held), 2))
         for dealer, each in enumerate(by_dealer):

@@ -6,11 +6,19 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from blackjack.analysis.card_points import POINTS, cards_worth, doubled, example, full_shoe, symbol
-from blackjack.analysis.chart.cells import DOUBLED_ROWS, FREE_ROWS, SIZED_ROWS, UP_CARDS, Cell
+from blackjack.analysis.chart.cells import (
+    DOUBLED_ROWS,
+    FREE_ROWS,
+    SIZED_ROWS,
+    UP_CARDS,
+    Cell,
+    column_for,
+)
 from blackjack.analysis.chart.strategy import cell_of
 from blackjack.analysis.decision import Decision
 from blackjack.cards import Card
 from blackjack.core import referee
+from blackjack.core.referee import Shown
 from blackjack.core.shoe import deck_of
 from blackjack.errors import IllegalActionError, unknown
 from blackjack.events import Action
@@ -40,6 +48,7 @@ Points = tuple[int, ...]
 class _Lesson:
     """The hands of one cell."""
 
+    shown: list[Shown]
     shortest: list[Points]
     longer: list[Points]
     importance: float
@@ -87,10 +96,12 @@ class Drill:
         lesson = lessons[cell]
         is_longer = lesson.longer and rng.random() < _SHARE_OF_THREE_CARDS
         points = rng.choice(lesson.longer if is_longer else lesson.shortest)
-        self.up_card, *cards = _random_cards(
-            (cell.up, *points), deck_of(self.value_table.rules), rng
-        )
-        self.decision = _decision(self.value_table.rules, cards, cell)
+        rules = self.value_table.rules
+        shoe = full_shoe(rules)
+        shown = rng.choice([each for each in lesson.shown if _has(shoe, (*each, *points))])
+        cards = _random_cards((*shown, *points), deck_of(rules), rng)
+        self.dealer = cards[: len(shown)]
+        self.decision = _decision(rules, cards[len(shown) :], cell.row, shown)
 
 
 def weight(importance: float, record: CellRecord) -> float:
@@ -112,28 +123,36 @@ def example_for(value_table: ValueTable, cell: Cell) -> Decision | None:
     """A decision in this cell, with as few cards as can be. There is none if it is not drilled."""
     if (lesson := _lessons(value_table).get(cell)) is None:
         return None
-    return _decision(value_table.rules, cards_worth(lesson.shortest[0]), cell)
+    return _decision(value_table.rules, cards_worth(lesson.shortest[0]), cell.row, lesson.shown[0])
 
 
 @lru_cache(maxsize=16)
 def _lessons(value_table: ValueTable) -> dict[Cell, _Lesson]:
     lessons, shoe = {}, full_shoe(value_table.rules)
+    columns = {
+        column: [each for each in value_table.dealer_busts if column_for(each) == column]
+        for column in UP_CARDS
+    }
     for row in value_table.chart.rows:
         hands = [points for points in _hands_of(row) if _belongs(value_table, points, row)]
-        is_obvious = {value_table.chart[row, up] for up in UP_CARDS} in ({"H"}, {"S"})
-        for up in UP_CARDS:
-            dealt = [points for points in hands if (*points, up).count(up) <= shoe[up - 1]]
-            if dealt:
+        is_obvious = {value_table.chart[row, column] for column in columns} in ({"H"}, {"S"})
+        for column, shown in columns.items():
+            if dealt := [points for points in hands if _has(shoe, (*shown[0], *points))]:
                 shortest = [points for points in dealt if len(points) == len(dealt[0])]
-                decision = _decision(value_table.rules, cards_worth(dealt[0]), Cell(row, up))
+                decision = _decision(value_table.rules, cards_worth(dealt[0]), row, shown[0])
                 importance = _importance(value_table, decision)
                 is_rare = len(dealt[0]) > _MOST_CARDS_OF_A_USUAL_HAND
-                lessons[Cell(row, up)] = _Lesson(
+                lessons[Cell(row, column)] = _Lesson(
+                    shown,
                     shortest,
                     dealt[len(shortest) :],
                     importance * _OBVIOUS if is_obvious or is_rare else importance,
                 )
     return lessons
+
+
+def _has(shoe: list[int], points: Points) -> bool:
+    return all(points.count(each) <= shoe[each - 1] for each in points)
 
 
 def _importance(value_table: ValueTable, decision: Decision) -> float:
@@ -146,30 +165,29 @@ def _importance(value_table: ValueTable, decision: Decision) -> float:
 
 def _belongs(value_table: ValueTable, points: Points, row: str) -> bool:
     """Whether a player can reach this hand, has a choice there, and looks it up in this row."""
-    shoe = full_shoe(value_table.rules)
-    if any(points.count(each) > shoe[each - 1] for each in points):
+    rules, shown = value_table.rules, max(value_table.dealer_busts)  # Any will do.
+    if not _has(full_shoe(rules), points):
         return False
-    rules, cell = value_table.rules, Cell(row, UP_CARDS[0])
     if row in FREE_ROWS and not referee.is_split_free(rules, example(points[0], points[0])):
         return False
     way_there = Action.DOUBLE if row in DOUBLED_ROWS else Action.HIT
     for size in range(2, len(points)):
         hand = example(*points[:size], is_free=row in FREE_ROWS)
-        if way_there not in referee.choices(rules, hand, cell.up):
+        if way_there not in referee.choices(rules, hand, shown):
             return False
-    decision = _decision(rules, cards_worth(points), cell)
+    decision = _decision(rules, cards_worth(points), row, shown)
     has_a_choice = Action.HIT in decision.legal or decision.legal == referee.STAND_OR_RESCUE
     is_in_the_row = has_a_choice and cell_of(value_table.chart, decision).row == row
     return is_in_the_row and (decision.hand.total < 21 or value_table.values(decision) is not None)
 
 
-def _decision(rules: Rules, cards: list[Card], cell: Cell) -> Decision:
-    """With the stake that the cell's row is for."""
-    hand = Hand(cards, is_split=cell.row in FREE_ROWS)
-    if cell.row not in FREE_ROWS:
-        return Decision.under(rules, doubled(hand) if cell.row in DOUBLED_ROWS else hand, cell.up)
+def _decision(rules: Rules, cards: list[Card], row: str, shown: Shown) -> Decision:
+    """With the stake that the row is for."""
+    hand = Hand(cards, is_split=row in FREE_ROWS)
+    if row not in FREE_ROWS:
+        return Decision.under(rules, doubled(hand) if row in DOUBLED_ROWS else hand, shown)
     hand.free_stake = 1
-    return Decision(hand, cell.up, referee.choices(rules, hand, cell.up, 2), 2, False)
+    return Decision(hand, shown, referee.choices(rules, hand, shown, 2), 2, False)
 
 
 def _hands_of(row: str) -> list[Points]:

@@ -122,8 +122,8 @@ class Progress:
 
 def _stored_game(rules: Rules, game: GameProgress) -> dict[str, Any]:
     rows = defaultdict(list)
-    for (row, up), record in game.cells.items():
-        rows[row].append([up, record.asked, record.right, record.streak, round(record.cost, 6)])
+    for (row, column), each in game.cells.items():
+        rows[row].append([column, each.asked, each.right, each.streak, round(each.cost, 6)])
     return {"rules": changed_rules_to_store(rules), "table": vars(game.table), "rows": rows}
 
 

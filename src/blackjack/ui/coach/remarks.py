@@ -31,8 +31,8 @@ class _Reasons:
         self._value_table, self._rules = value_table, value_table.rules
         self._decision, self._hand = mistake.decision, mistake.decision.hand
         self._best, self._played, self._values = mistake.best, mistake.played, mistake.values
-        self._total, self._up = hand_total(self._hand), words.a_card(self._decision.up)
-        self._dealer_busts = value_table.dealer_busts[self._decision.up]
+        self._total, self._shown = hand_total(self._hand), words.a_dealers(self._decision.column)
+        self._dealer_busts = value_table.dealer_busts[self._decision.shown]
 
     def chosen(self) -> str:
         if self._hand.is_doubled or self._depends_on_the_pay():
@@ -80,39 +80,43 @@ class _Reasons:
 
     def _on_surrender(self) -> str:
         if self._best is Action.SURRENDER:
-            return f"against {self._up}, {self._result_of(self._played)}, and surrender only half"
+            return (
+                f"against {self._shown}, {self._result_of(self._played)}, and surrender only half"
+            )
         return f"surrender gives up half, while {self._result_of(self._best)}"
 
     def _for_splitting(self) -> str:
         two_hands = f"two hands that start with {words.a_card(self._decision.points[0])}"
         if self._values[Action.SPLIT] < 0:
-            return f"against {self._up}, {two_hands} lose less than one {self._total} does"
+            return f"against {self._shown}, {two_hands} lose less than one {self._total} does"
         if self._values[self._played] < 0:
             doing = words.DOING[self._played]
-            return f"{doing} loses against {self._up}, while {two_hands} make a profit"
-        return f"against {self._up}, {two_hands} win more than one {self._total} does"
+            return f"{doing} loses against {self._shown}, while {two_hands} make a profit"
+        return f"against {self._shown}, {two_hands} win more than one {self._total} does"
 
     def _against_splitting(self) -> str:
         two_hands = f"two hands that start with {words.a_card(self._decision.points[0])}"
         if self._values[self._best] < 0:
-            return f"against {self._up}, {two_hands} lose more than one {self._total} does"
-        return f"one {self._total} wins more against {self._up} than {two_hands} do"
+            return f"against {self._shown}, {two_hands} lose more than one {self._total} does"
+        return f"one {self._total} wins more against {self._shown} than {two_hands} do"
 
     def _for_doubling(self) -> str:
         if self._values[Action.DOUBLE] <= 0:
             return self._comparison()
         return (
             f"with just one more card, {self._total} wins more often than it loses "
-            f"against {self._up}, so it pays to have twice the bet on it"
+            f"against {self._shown}, so it pays to have twice the bet on it"
         )
 
     def _against_doubling(self) -> str:
         if self._values[Action.DOUBLE] < 0:
             return (
                 f"with just one more card, {self._total} loses more often than it wins "
-                f"against {self._up}, and doubling puts twice the bet on that"
+                f"against {self._shown}, and doubling puts twice the bet on that"
             )
-        return f"doubling allows just one card, and against {self._up} you will often want another"
+        return (
+            f"doubling allows just one card, and against {self._shown} you will often want another"
+        )
 
     def _for_hitting(self) -> str:
         if len(self._hand.cards) + 1 == self._rules.charlie:
@@ -123,10 +127,10 @@ class _Reasons:
         if self._rules.max_cards is None and self._hand.total <= highest_beaten:
             standing = (
                 f"standing on {self._total} wins only if the dealer busts "
-                f"({self._dealer_busts:.0%} with {self._up})"
+                f"({self._dealer_busts:.0%} with {self._shown})"
             )
         elif self._values[Action.STAND] < 0 and not risk:
-            standing = f"standing on {self._total} loses more than it wins against {self._up}"
+            standing = f"standing on {self._total} loses more than it wins against {self._shown}"
         else:
             return self._comparison()
         if risk:
@@ -137,7 +141,7 @@ class _Reasons:
         risk = self._risk()
         if risk and self._dealer_busts >= _WEAK_DEALER:
             return (
-                f"{risk:.0%} of the cards bust your {self._total}, and with {self._up} "
+                f"{risk:.0%} of the cards bust your {self._total}, and with {self._shown} "
                 f"the dealer busts {self._dealer_busts:.0%} of the time if you just wait"
             )
         if risk:
@@ -150,7 +154,7 @@ class _Reasons:
 
     def _comparison(self) -> str:
         best, played = self._result_of(self._best), self._result_of(self._played)
-        return f"against {self._up}, {best}, while {played}"
+        return f"against {self._shown}, {best}, while {played}"
 
     def _result_of(self, action: Action) -> str:
         value, doing = self._values[action], words.DOING[action]
@@ -164,7 +168,7 @@ class _Reasons:
         return self._share_of_cards(lambda hand: hand.is_bust)
 
     def _share_of_cards(self, makes: Callable[[Hand], bool]) -> float:
-        gone, shoe = [*self._decision.points, self._decision.up], full_shoe(self._rules)
+        gone, shoe = [*self._decision.points, *self._decision.shown], full_shoe(self._rules)
         left = {points: shoe[points - 1] - gone.count(points) for points in POINTS}
         chosen = (copies for points, copies in left.items() if makes(grown(self._hand, points)))
         return sum(chosen) / sum(left.values())

@@ -1,7 +1,8 @@
 """All that the coach knows of a game, and that as one file for the exported site.
 
-The values come in slices, one for each up card and split card. `ui.solved_values` works one out
-when it is wanted, and a site reads the same slices from a file that was written at export.
+The values come in slices, one for each split card and each hand that the dealer may show.
+`ui.solved_values` works one out when it is wanted, and a site reads the same slices from a file
+that was written at export.
 """
 
 import io
@@ -19,6 +20,7 @@ from blackjack.analysis.chart.reading import read_cells
 from blackjack.analysis.chart.strategy import Chart
 from blackjack.analysis.decision import Decision
 from blackjack.core import referee
+from blackjack.core.referee import Shown
 from blackjack.errors import InvalidValueError
 from blackjack.events import Action
 from blackjack.hand import Hand
@@ -35,7 +37,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError)
 
 
 class SliceKey(NamedTuple):
-    up: int
+    shown: Shown
     split_card: int = 0
     """The points of the card that these hands were split from, or 0."""
     lacks_first_bet: bool = False
@@ -49,22 +51,25 @@ class ValueTable:
     chart: Chart
     chart_return: float
     """Per first bet, off a fresh shoe. The house edge is its negative."""
-    dealer_busts: Mapping[int, float]
-    """By the up card: how often the dealer pays a standing hand by busting."""
+    dealer_busts: Mapping[Shown, float]
+    """For all that a player may have to choose against: how often the dealer busts, and pays."""
     value_slice: Callable[[SliceKey], ValueSlice]
 
     def values(self, decision: Decision) -> dict[Action, float] | None:
-        """Of each legal play, when only this hand and the up card have left the shoe.
+        """Of each legal play, when only this hand and the dealer's shown cards have left the shoe.
 
         There are none for a hand that these rules cannot deal, which a faulty engine may. Nor
         are there for a 21 that may still choose, if its bonus turns on its suits.
         """
         hand = decision.hand
-        if decision.up not in POINTS or (not decision.is_insurance and self._turns_on_suits(hand)):
+        if decision.shown not in self.dealer_busts:
+            return None
+        if not decision.is_insurance and self._turns_on_suits(hand):
             return None
         split_card = decision.points[0] if hand.is_split else 0
         lacks_first_bet = self.rules.original_bets_only and not decision.is_first_hand
-        key = SliceKey(decision.up, split_card, lacks_first_bet and not hand.is_free, hand.is_free)
+        lacks_first_bet &= not hand.is_free
+        key = SliceKey(decision.shown, split_card, lacks_first_bet, hand.is_free)
         try:
             plays = dict(self.value_slice(key)[hand_name(decision.points)])
             if hand.is_doubled:
@@ -85,14 +90,14 @@ ValueSource = Callable[[Rules], ValueTable]
 """Gives a game's table of values, or raises a `BlackjackError` that says why there is none."""
 
 
-def slice_keys(rules: Rules) -> list[SliceKey]:
-    keys = [SliceKey(up) for up in POINTS]
-    if rules.max_hands > 1:
-        keys += [SliceKey(up, card) for up in POINTS for card in POINTS]
+def _split_slices(rules: Rules, shown: Shown) -> list[SliceKey]:
+    keys = []
+    for card in POINTS if rules.max_hands > 1 else ():
+        keys.append(SliceKey(shown, card))
         if rules.original_bets_only:
-            keys += [SliceKey(up, card, True) for up in POINTS for card in POINTS]
-        free = [n for n in POINTS if referee.is_split_free(rules, example(n, n))]
-        keys += [SliceKey(up, card, is_free=True) for up in POINTS for card in free]
+            keys.append(SliceKey(shown, card, lacks_first_bet=True))
+        if referee.is_split_free(rules, example(card, card)):
+            keys.append(SliceKey(shown, card, is_free=True))
     return keys
 
 
@@ -120,15 +125,13 @@ def packed(value_table: ValueTable) -> dict[str, bytes]:
         "rules": rules_to_store(value_table.rules),
         "chart": value_table.chart.to_csv(),
         "chart_return": value_table.chart_return,
-        "dealer_busts": [value_table.dealer_busts[up] for up in POINTS],
+        "dealer_busts": list(value_table.dealer_busts.items()),
     }
     files: dict[str, object] = {_SUMMARY: summary}
-    unsplit = {up: dict(value_table.value_slice(SliceKey(up))) for up in POINTS}
-    for key in slice_keys(value_table.rules):
-        usual = unsplit[key.up]
-        files[_file_name(key)] = (
-            _differences(value_table.value_slice(key), usual) if key.split_card else usual
-        )
+    for shown in value_table.dealer_busts:
+        usual = files[_file_name(SliceKey(shown))] = dict(value_table.value_slice(SliceKey(shown)))
+        for key in _split_slices(value_table.rules, shown):
+            files[_file_name(key)] = _differences(value_table.value_slice(key), usual)
     return {name: json.dumps(each, separators=(",", ":")).encode() for name, each in files.items()}
 
 
@@ -147,14 +150,14 @@ def unpacked(content: bytes) -> ValueTable:
     @cache
     def value_slice(key: SliceKey) -> Any:
         own = read(_file_name(key))
-        return ChainMap(own, value_slice(SliceKey(key.up))) if key.split_card else own
+        return ChainMap(own, value_slice(SliceKey(key.shown))) if key.split_card else own
 
     summary = read(_SUMMARY)
     return ValueTable(
         rules=stored_rules(summary["rules"]),
         chart=Chart(read_cells(summary["chart"])),
         chart_return=summary["chart_return"],
-        dealer_busts=dict(zip(POINTS, summary["dealer_busts"], strict=True)),
+        dealer_busts={tuple(shown): chance for shown, chance in summary["dealer_busts"]},
         value_slice=value_slice,
     )
 
@@ -165,7 +168,7 @@ def _differences(value_slice: ValueSlice, usual: ValueSlice) -> ValueSlice:
 
 def _file_name(key: SliceKey) -> str:
     hand = "-free" if key.is_free else "-later" if key.lacks_first_bet else ""
-    return f"{key.up}-{key.split_card}{hand}.json"
+    return f"{hand_name(key.shown)}-{key.split_card}{hand}.json"
 
 
 def _damaged() -> InvalidValueError:

@@ -86,7 +86,7 @@ def _drill_screen(drill: Drill, standing: str, ascii_only: bool, is_brief: bool)
         return Group(question, keys)
     hands = Group(
         "Dealer",
-        table.cards(map(card_face, [drill.up_card]), ascii_only),
+        table.cards(map(card_face, drill.dealer), ascii_only),
         "You",
         table.cards(map(card_face, drill.decision.hand.cards), ascii_only),
         question,

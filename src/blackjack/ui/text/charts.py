@@ -15,7 +15,7 @@ from blackjack.analysis.chart.cells import (
 )
 from blackjack.core.view import with_digits
 from blackjack.hand import Hand
-from blackjack.ui.text.words import a_card
+from blackjack.ui.text.words import a_dealers
 
 
 def hand_total(hand: Hand) -> str:
@@ -28,9 +28,9 @@ def hands_of(cell: Cell) -> str:
         return "the offer of insurance"
     pairs = {row_of_pair(n): f"a pair of {'ace' if n == 1 else n}s" for n in POINTS}
     if cell.row in FREE_ROWS:
-        return f"{FREE_ROWS[cell.row]} on the house's chips, against {a_card(cell.up)}"
+        return f"{FREE_ROWS[cell.row]} on the house's chips, against {a_dealers(cell.column)}"
     hands = f"a {cell.row}" if cell.row in DOUBLED_ROWS else pairs.get(cell.row, cell.row)
-    return f"{hands} against {a_card(cell.up)}"
+    return f"{hands} against {a_dealers(cell.column)}"
 
 
 def points_label(points: int) -> str:

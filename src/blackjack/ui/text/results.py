@@ -201,16 +201,16 @@ def why_not(view: TableView, action: Action) -> str:
         return ""
     if Action.DECLINE in view.legal_actions:
         return "Answer about insurance first."
-    rules, (hand, up, _, hands_held, *_) = view.rules, Decision.at(view)
+    rules, (hand, shown, _, hands_held, *_) = view.rules, Decision.at(view)
     if hand.is_doubled:
         return "This hand has doubled."
-    if action in referee.choices(rules, hand, up, hands_held):
+    if action in referee.choices(rules, hand, shown, hands_held):
         return f"You lack the chips to {action}: add some first."
-    if action in referee.choices(rules, hand, up, hands_held=1):
+    if action in referee.choices(rules, hand, shown, hands_held=1):
         return f"A seat may hold no more than {rules.max_hands} hands."
     for rule, value, reason in _IF_ONLY[action]:
         rules = _with(rules, rule, value)  # Each change is kept, since several rules may forbid it.
-        if action in referee.choices(rules, hand, up):
+        if action in referee.choices(rules, hand, shown):
             return reason.format(totals=totals_in_words(hard_totals(view.rules.double)))
     if action is Action.SURRENDER and rules.double_rescue and rules.double != "never":
         dealt = "the two cards of the deal or " if rules.surrender else ""

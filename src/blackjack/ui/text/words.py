@@ -26,6 +26,11 @@ def a_card(points: int) -> str:
     return {1: "an ace", 8: "an 8"}.get(points, f"a {points}")
 
 
+def a_dealers(column: int | str) -> str:
+    """What the dealer shows in a chart's column: "an ace", or "a hard 12"."""
+    return a_card(column) if isinstance(column, int) else f"a {column}"
+
+
 def amount(size: float, unit: str) -> str:
     """As in "1.25 chips". What is above 0 is never written as 0."""
     return f"less than 0.01 {unit}" if 0 < size < _SMALLEST_SHOWN else f"{size:,.2f} {unit}"

@@ -240,7 +240,7 @@ def _named_count(name: str, rules: Rules) -> Count:
 def _hand(drill: Drill, progress: Progress) -> Answer:
     value_table = drill.value_table
     return {
-        "dealer": [card_face(drill.up_card)],
+        "dealer": list(map(card_face, drill.dealer)),
         "hand": list(map(card_face, drill.decision.hand.cards)),
         "offered": ["hit", "stand", *side_actions(value_table.rules)],
         "legal": drill.decision.legal,
