@@ -106,7 +106,7 @@ def test_the_chart_marks_the_hand_in_turn_and_nothing_else():
         (section.title, row.label, up): cell
         for section in panel.sections
         for row in section.rows
-        for up, cell in zip(panel.up_cards, row.cells, strict=True)
+        for up, cell in zip(section.columns, row.cells, strict=True)
     }
     assert [at for at, cell in cells.items() if cell.is_current] == [("Soft totals", "18", "4")]
     assert cells["Soft totals", "18", "4"].code == "Ds"

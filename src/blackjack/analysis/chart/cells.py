@@ -1,5 +1,6 @@
 """The rows, columns and codes of a strategy chart."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -111,6 +112,13 @@ def column_label(column: Column) -> str:
         return symbol(column)
     kind, total = column.split()
     return total if kind == "hard" else f"A{symbol(int(total) - 11)}"
+
+
+def column_groups(columns: Collection[Column]) -> list[tuple[Column, ...]]:
+    """A chart is shown as a table for each group, so that it fits a phone."""
+    groups = UP_CARDS, DEALER_TOTALS[:8], DEALER_TOTALS[8:17], DEALER_TOTALS[17:]
+    kept = (tuple(each for each in columns if each in group) for group in groups)
+    return list(filter(None, kept))
 
 
 def total_row(hand: Hand) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from blackjack.analysis.card_points import example, symbol
 from blackjack.analysis.chart.cells import (
+    DEALER_TOTALS,
     DOUBLED_ROWS,
     EXTRA_ROWS,
     FREE_ROWS,
@@ -16,6 +17,7 @@ from blackjack.analysis.chart.cells import (
     SIZED_ROWS,
     UP_CARDS,
     Cell,
+    Column,
     pair_row,
     row_of_pair,
     total_row,
@@ -110,6 +112,13 @@ def read_up_cards(text: str) -> list[int]:
     if len(ends) > 2 or None in ends:
         return []
     return list(UP_CARDS[UP_CARDS.index(ends[0]) : UP_CARDS.index(ends[-1]) + 1])
+
+
+def read_dealer_total(total: object) -> Column | None:
+    """The column that a label such as "12", "A6", "AA" or "soft 17" stands for, if any."""
+    rows = read_rows(re.sub(r"(?i)^\s*(dealer|vs?\.?) *", "", as_label(total)))
+    columns = [PAIR_ROWS[row] if row == row_of_pair(1) else row for row in rows]
+    return columns[0] if len(columns) == 1 and columns[0] in DEALER_TOTALS else None
 
 
 def read_code(text: str) -> str | None:
@@ -336,10 +345,15 @@ def holds_rows(cell: str) -> bool:
 
 def standing_beats_hitting(cell: Cell) -> bool:
     """In an ordinary casino's game. A chart is read before any rules are known."""
-    total, is_soft = total_of_row(cell.row)
+    (total, is_soft), up = total_of_row(cell.row), cell.column
+    if isinstance(up, str):
+        dealer = total_of_row(up)
+        if dealer.total >= 17:
+            return total > dealer.total
+        up = min(dealer.total, 10) if dealer.total < 12 else 6  # The up card that it is most like.
     if is_soft:
-        return total > 18 or (total == 18 and cell.column in range(2, 9))
-    return total > 16 or (total >= 12 and cell.column in range(4 if total == 12 else 2, 7))
+        return total > 18 or (total == 18 and 2 <= up <= 8)
+    return total > 16 or (total >= 12 and (4 if total == 12 else 2) <= up <= 6)
 
 
 def d_means_hit(rows: Collection[str], codes: Collection[str | None]) -> bool:

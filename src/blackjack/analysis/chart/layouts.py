@@ -1,14 +1,14 @@
-"""Bring each layout of a chart to one list of what it says: a hand, an up card and a code."""
+"""Bring each layout of a chart to one list of what it says: a hand, a column and a code."""
 
 import json
 import re
-from collections.abc import Iterator
-from itertools import pairwise, zip_longest
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
 from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart import labels
-from blackjack.analysis.chart.cells import UP_CARDS
+from blackjack.analysis.chart.cells import UP_CARDS, Column, column_label
 from blackjack.analysis.chart.labels import Section
 from blackjack.errors import InvalidValueError, errors_at, quoted
 from blackjack.plumbing.sheets import Line, text_lines
@@ -29,11 +29,16 @@ _YES = ("true", "yes", "y", "1")
 _NOTHING = ("", "na", "n/a", "nan", "none", "null", "-", "0", "false", "no", "n")
 
 
+Columns = Mapping[int, Column]
+"""By the place in a line."""
+Header = tuple[Section, Columns]
+
+
 class Entry(NamedTuple):
     place: str
     section: Section
     hand: str
-    up: str
+    column: str
     code: str
     unread: tuple[str, ...] = ()
     """The headings of a list's other columns, which might have told two entries apart."""
@@ -46,7 +51,9 @@ def text_entries(text: str) -> list[Entry]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return bool(_up_cards(cells) or _list_roles(cells)) or _lists_hands(cells)
+    return bool(_up_cards(cells) or _dealer_totals(cells) or _list_roles(cells)) or _lists_hands(
+        cells
+    )
 
 
 def entries(lines: list[Line]) -> list[Entry]:
@@ -64,11 +71,13 @@ def with_d_as_dh(found: list[Entry]) -> list[Entry]:
 
 def _entries(lines: list[Line]) -> list[Entry]:
     lines = list(_without_figures(lines))
+    if _is_by_dealer_totals(lines):
+        return list(_grid_entries(lines, _header_of_totals))
     blocks = _blocks(lines)
     if any(rest and _lists_hands(first.cells) for first, *rest in blocks):
         lines = list(_turned(blocks))
     if any(_up_cards(line.cells) for line in lines):
-        return [entry for table in _side_by_side(lines) for entry in _grid_entries(table)]
+        return [each for table in _side_by_side(lines) for each in _grid_entries(table, _header)]
     if any(_list_roles(line.cells) for line in lines):
         return list(_list_entries(lines))
     raise InvalidValueError(f"no line lists the dealer's up cards. {A_LAYOUT}")
@@ -117,6 +126,32 @@ def _up_cards(cells: list[str], least: int = _MOST_OF_A_LINE) -> dict[int, int]:
     if cells[0].lower() == "x" and list(columns.values()).count(10) > 1:
         del columns[0]  # It marks the corner, and is no ten.
     return {at: up for at, up in columns.items() if cells[at + 1 : at + 2] != ["cards"]}
+
+
+def _dealer_totals(cells: list[str]) -> dict[int, Column]:
+    """Likewise, for a game in which both of the dealer's cards are up."""
+    if len(cells) < _FEWEST_HANDS_ACROSS or any(map(labels.read_code, cells[1:])):
+        return {}
+    columns = {
+        at: total
+        for at, cell in enumerate(cells[:_MOST_HANDS])
+        if (total := labels.read_dealer_total(cell)) and cells[at + 1 : at + 2] != ["cards"]
+    }
+    return columns if len(set(columns.values())) >= _FEWEST_HANDS_ACROSS else {}
+
+
+def _is_by_dealer_totals(lines: list[Line]) -> bool:
+    """Totals also head a table that is on its side, but each line of that is an up card's."""
+    if any({2, 3} <= set(_up_cards(line.cells).values()) for line in lines):
+        return False
+    heads = (line.cells[at] for line in lines for at in _dealer_totals(line.cells))
+    return not all(map(labels.read_up_card, heads)) and any(map(_is_a_hands_row, lines))
+
+
+def _is_a_hands_row(line: Line) -> bool:
+    label = " ".join(takewhile(lambda cell: not labels.read_code(cell), line.cells)).strip()
+    has_codes = sum(bool(labels.read_code(cell)) for cell in line.cells) >= _FEWEST_HANDS_ACROSS
+    return has_codes and bool(labels.read_rows(label)) and not labels.read_up_card(label)
 
 
 def _lists_hands(cells: list[str]) -> bool:
@@ -185,14 +220,16 @@ def _side_by_side(lines: list[Line]) -> list[list[Line]]:
     ]
 
 
-def _grid_entries(lines: list[Line]) -> Iterator[Entry]:
-    columns: dict[int, int] = {}
+def _grid_entries(
+    lines: list[Line], read_header: Callable[[list[str], Section | None], Header | None]
+) -> Iterator[Entry]:
+    columns: Columns = {}
     heading, section = None, Section()
     for line in lines:
         with errors_at(line.place):
             if line.is_title:
                 columns, heading = {}, labels.read_section(line.text)
-            elif header := _header(line.cells, heading):
+            elif header := read_header(line.cells, heading):
                 (section, columns), heading = header, None
             elif named := labels.read_section(line.text):
                 section = heading = named
@@ -203,11 +240,9 @@ def _grid_entries(lines: list[Line]) -> Iterator[Entry]:
                 _check_note(line.cells)
 
 
-def _header(cells: list[str], heading: Section | None) -> tuple[Section, dict[int, int]] | None:
+def _header(cells: list[str], heading: Section | None) -> Header | None:
     columns = _up_cards(cells, least=2)
-    words = " ".join(cell for at, cell in enumerate(cells) if at not in columns or cell == "cards")
-    sized = re.search(r"with \d\d? cards", " ".join(cells).lower())
-    section = labels.read_section(sized[0] if sized else words.strip()) or heading or Section()
+    section, _ = header = _with_section(cells, columns, heading)
     is_short = len(set(columns.values())) < _MOST_OF_A_LINE
     has_codes = any(map(labels.read_code, cells[1:]))
     if not columns or (is_short and (has_codes or not section.is_surrender)):
@@ -215,19 +250,30 @@ def _header(cells: list[str], heading: Section | None) -> tuple[Section, dict[in
     missing = [symbol(up) for up in UP_CARDS if up not in columns.values()]
     if missing and not section.is_surrender:
         raise InvalidValueError(f"the header has no column {', '.join(missing)}. {A_LAYOUT}")
+    return header
+
+
+def _header_of_totals(cells: list[str], heading: Section | None) -> Header | None:
+    return _with_section(cells, columns, heading) if (columns := _dealer_totals(cells)) else None
+
+
+def _with_section(cells: list[str], columns: Columns, heading: Section | None) -> Header:
+    words = " ".join(cell for at, cell in enumerate(cells) if at not in columns or cell == "cards")
+    sized = re.search(r"with \d\d? cards", " ".join(cells).lower())
+    section = labels.read_section(sized[0] if sized else words.strip()) or heading or Section()
     if not words.strip() and 0 in columns:  # The empty corner cell was left out.
-        return section, {at + 1: up for at, up in columns.items()}
+        return section, {at + 1: column for at, column in columns.items()}
     return section, columns
 
 
 def _row(
-    cells: list[str], columns: dict[int, int], section: Section
+    cells: list[str], columns: Columns, section: Section
 ) -> tuple[str, list[tuple[str, str]]] | None:
-    """The hand, and each up card with its text. A line that is no row gives nothing."""
+    """The hand, and each column with its text. A line that is no row gives nothing."""
     cells = _with_whole_label(cells, min(columns), section)
     after = [cell for at, cell in enumerate(cells) if at > min(columns) and at not in columns]
     beside = list(filter(None, [*reversed(cells[: min(columns)]), *after]))
-    texts = [(symbol(up), cells[at] if at < len(cells) else "") for at, up in columns.items()]
+    texts = [(column_label(each), "".join(cells[at : at + 1])) for at, each in columns.items()]
     codes = sum(bool(labels.read_code(text)) for _, text in texts)
     label = next((cell for cell in beside if labels.names_a_hand(cell, section)), None)
     if label is None:

@@ -1,10 +1,13 @@
 """Check what a chart's file says, and fill in the obvious. What is unclear is refused."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from blackjack.analysis.chart import labels, layouts
 from blackjack.analysis.chart.cells import (
     AFTER_A_DOUBLE,
+    DEALER_21,
+    DEALER_TOTALS,
     DOUBLED_ROWS,
     EXTRA_ROWS,
     PAIR_ROWS,
@@ -13,6 +16,7 @@ from blackjack.analysis.chart.cells import (
     UP_CARDS,
     Cell,
     Cells,
+    Column,
     column_label,
 )
 from blackjack.analysis.chart.labels import d_means_hit, standing_beats_hitting
@@ -31,16 +35,21 @@ _OBVIOUS_AT_AN_END = (
     ("S", [f"hard {total}" for total in range(21, 16, -1)]),
     ("S", [f"soft {total}" for total in range(21, 18, -1)]),
 )
+_MAY_HIT_AGAINST_A_TOTAL = {*(f"hard {total}" for total in range(17, 21)), "soft 19", "soft 20"}
+_PLAYED_ALIKE = {f"soft {total}": f"hard {total}" for total in range(17, 21)}
+"""Columns that a chart may leave out, since most dealers stand on both."""
 _SURRENDER_OR = {"H": "Rh", "S": "Rs", "P": "Rp", "Rh": "Rh", "Rs": "Rs", "Rp": "Rp"}
 
 
-def read_cell_name(hand: object, up: object) -> Cell:
-    rows, points = labels.read_rows(labels.as_label(hand)), labels.read_up_card(up)
-    if len(rows) != 1 or rows[0] in labels.NEVER_HELD or points is None:
+def read_cell_name(hand: object, column: object, by_totals: bool = False) -> Cell:
+    rows = labels.read_rows(labels.as_label(hand))
+    found = labels.read_dealer_total(column) if by_totals else labels.read_up_card(column)
+    if len(rows) != 1 or rows[0] in labels.NEVER_HELD or found is None:
         raise InvalidValueError(
-            f"no cell is {quoted(hand)} against {quoted(up)}: write one like 'hard 16' and 'T'"
+            f"no cell is {quoted(hand)} against {quoted(column)}: write one like 'hard 16' and "
+            + ("the dealer's total, as in '12' or 'soft 17'" if by_totals else "'T'")
         )
-    return Cell(rows[0], points)
+    return Cell(rows[0], found)
 
 
 def read_file(path: Path) -> Cells:
@@ -65,23 +74,50 @@ def _cells(entries: list[Entry]) -> Cells:
     named = [row for rows, _ in meanings.values() for row in rows]
     if d_means_hit(named, {labels.read_code(entry.code) for entry in entries}):
         entries = layouts.with_d_as_dh(entries)
+    by_totals = _is_by_totals({entry.column for entry in entries})
     plays: Cells = {}
     surrenders: Cells = {}
     for entry in sorted(entries, key=lambda entry: not entry.code):  # A wrong code says more.
         rows, is_surrender = meanings[entry.hand, entry.section]
         with errors_at(entry.place):
-            _enter(surrenders if is_surrender else plays, entry, rows, is_surrender)
-    return _completed(plays, surrenders)
+            if not rows:
+                raise InvalidValueError(f"{quoted(entry.hand.strip())} is no hand. {A_LAYOUT}")
+            cells = [Cell(row, each) for row in rows for each in _columns(entry, by_totals)]
+            _enter(surrenders if is_surrender else plays, entry, cells, is_surrender)
+    if by_totals:
+        return _completed_by_totals(plays, surrenders)
+    return _completed(plays, surrenders, UP_CARDS)
 
 
-def _enter(written: Cells, entry: Entry, rows: list[str], is_surrender: bool) -> None:
-    if not rows:
-        raise InvalidValueError(f"{quoted(entry.hand.strip())} is no hand. {A_LAYOUT}")
-    if not (ups := labels.read_up_cards(entry.up)):
-        raise InvalidValueError(f"{quoted(entry.up)} is no up card. {A_LAYOUT}")
+def _completed_by_totals(plays: Cells, surrenders: Cells) -> Cells:
+    named = {column for _, column in [*plays, *surrenders]}
+    alike = {soft: hard for soft, hard in _PLAYED_ALIKE.items() if soft not in named}
+    left_out = {*alike, DEALER_21} - named
+    found = _completed(plays, surrenders, [each for each in DEALER_TOTALS if each not in left_out])
+    return found | {
+        Cell(row, soft): found[Cell(row, hard)] for row, _ in found for soft, hard in alike.items()
+    }
+
+
+def _is_by_totals(columns: set[str]) -> bool:
+    """Some labels could be either, and one or two odd ones are more likely to be slips."""
+    totals = [each for each in columns if labels.read_dealer_total(each)]
+    return len(totals) > sum(bool(labels.read_up_cards(each)) for each in columns) + 2
+
+
+def _columns(entry: Entry, by_totals: bool) -> Sequence[Column]:
+    if by_totals and (total := labels.read_dealer_total(entry.column)):
+        return [total]
+    if not by_totals and (ups := labels.read_up_cards(entry.column)):
+        return ups
+    wanted = "total of the dealer's" if by_totals else "up card"
+    raise InvalidValueError(f"{quoted(entry.column)} is no {wanted}. {A_LAYOUT}")
+
+
+def _enter(written: Cells, entry: Entry, cells: list[Cell], is_surrender: bool) -> None:
     if is_surrender and entry.code in ("", "-"):
         return
-    for cell in (Cell(row, up) for row in rows for up in ups):
+    for cell in cells:
         where = f"row {entry.hand.strip()}, column {column_label(cell.column)}"
         code = (
             _surrender_code(entry.code, where) if is_surrender else _code(entry.code, cell, where)
@@ -123,7 +159,7 @@ def _surrender_code(text: str, where: str) -> str:
     return code
 
 
-def _completed(written: Cells, surrenders: Cells) -> Cells:
+def _completed(written: Cells, surrenders: Cells, columns: Sequence[Column]) -> Cells:
     named = {row for row, _ in written}
     obvious = dict(_OBVIOUS)
     if named.isdisjoint(PAIR_ROWS):
@@ -133,14 +169,14 @@ def _completed(written: Cells, surrenders: Cells) -> Cells:
             if row in named:
                 break
             obvious[row] = code
-    cells = {
-        Cell(row, up): code for row, code in obvious.items() if row not in named for up in UP_CARDS
-    }
+    if columns != UP_CARDS:
+        obvious = {row: obvious[row] for row in obvious.keys() - _MAY_HIT_AGAINST_A_TOTAL}
+    cells = {Cell(row, each): obvious[row] for row in obvious.keys() - named for each in columns}
     cells |= {cell: code for cell, code in written.items() if cell.row not in labels.NEVER_HELD}
     if missing := [row for row in ROWS if row not in named and row not in obvious]:
         raise InvalidValueError(f"the chart has no row for {', '.join(missing)} (every column)")
     for row in (*ROWS, *(named | {row for row, _ in surrenders}) & set(EXTRA_ROWS)):
-        for cell in (Cell(row, up) for up in UP_CARDS):
+        for cell in (Cell(row, column) for column in columns):
             if cell not in cells:
                 raise InvalidValueError(f"the chart has nothing for {_in_words(cell)}")
             if row.startswith("pair"):

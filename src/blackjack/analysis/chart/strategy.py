@@ -1,13 +1,14 @@
-"""A strategy chart: what to do with each total or pair, against each up card."""
+"""A strategy chart: what to do with each total or pair, against what the dealer shows."""
 
 import os
 from collections.abc import Mapping
 from typing import Any
 
-from blackjack.analysis.card_points import symbol
 from blackjack.analysis.chart import reading
 from blackjack.analysis.chart.cells import (
     AFTER_A_DOUBLE,
+    DEALER_21,
+    DEALER_TOTALS,
     DOUBLED_ROWS,
     EXTRA_ROWS,
     FREE_ROWS,
@@ -20,6 +21,8 @@ from blackjack.analysis.chart.cells import (
     UP_CARDS,
     Cell,
     Cells,
+    Column,
+    column_label,
     doubled_row,
     free_row,
     pair_row,
@@ -41,17 +44,24 @@ class Chart:
 
     `chart["hard 16", "T"]` is a cell's code, such as `"Rh"`: surrender, or else hit. Where
     the number of cards changes the play, there are further rows such as `"hard 12 with 4 cards"`.
-    Some games also have rows such as `"free hard 12"` for a free hand, and `"doubled 12"`.
+    Some games also have rows such as `"free hard 12"` for a free hand, and `"doubled 12"`. Where
+    both of the dealer's cards are up, a column is their total: `chart["hard 16", "soft 13"]`.
     """
 
     def __init__(self, cells: Mapping[Any, str]) -> None:
         self._cells = _checked(cells)
         self._rows = tuple(dict.fromkeys(row for row, _ in self._cells))
+        self._columns = tuple(dict.fromkeys(column for _, column in self._cells))
 
     @property
     def rows(self) -> tuple[str, ...]:
         """The hard totals, the soft totals, the pairs, and then any further rows."""
         return self._rows
+
+    @property
+    def columns(self) -> tuple[int | str, ...]:
+        """The points of each up card, with 1 for an ace; or else the dealer's totals, as text."""
+        return self._columns
 
     @property
     def largest_size(self) -> int:
@@ -68,8 +78,8 @@ class Chart:
         codes = dict(self._cells)
         if not d_means_hit(self._rows, codes.values()):
             codes |= {at: "Dh" for at in codes if codes[at] == "D" and standing_beats_hitting(at)}
-        lines = [["hand", *map(symbol, UP_CARDS)]]
-        lines += [[row, *(codes[Cell(row, up)] for up in UP_CARDS)] for row in self._rows]
+        lines = [["hand", *map(column_label, self._columns)]]
+        lines += [[row, *(codes[Cell(row, each)] for each in self._columns)] for row in self._rows]
         return "".join(",".join(line) + "\n" for line in lines)
 
     def action(self, view: TableView) -> Action:
@@ -80,7 +90,23 @@ class Chart:
     def __getitem__(self, cell: tuple[str, str | int]) -> str:
         if not isinstance(cell, tuple) or len(cell) != 2:
             raise InvalidValueError(f"a cell is a hand and an up card, not {quoted(cell)}")
-        return self._code(reading.read_cell_name(*cell))
+        row, column = reading.read_cell_name(*cell, by_totals=self._columns != UP_CARDS)
+        return self._code(Cell(row, self._own(column)))
+
+    def _own(self, column: Column) -> Column:
+        """The one of its columns by which it plays against this."""
+        if column in self._columns:
+            return column
+        if self._columns == UP_CARDS:
+            raise InvalidValueError(
+                "this chart has a column for each up card, but the dealer does not show just one: "
+                "under hole_card_up, a chart needs a column for each of the dealer's totals"
+            )
+        if column != DEALER_21:
+            raise InvalidValueError(
+                "this chart has a column for each of the dealer's totals, so it needs hole_card_up"
+            )
+        return "hard 20"
 
     def _code(self, cell: Cell) -> str:
         if cell in self._cells or cell.row in DOUBLED_ROWS:
@@ -105,13 +131,18 @@ class Chart:
 
 
 def as_rows(chart: Chart) -> dict[str, dict[str, str]]:
-    return {row: {symbol(up): chart[row, up] for up in UP_CARDS} for row in chart.rows}
+    return {
+        row: {column_label(each): chart._code(Cell(row, each)) for each in chart.columns}
+        for row in chart.rows
+    }
 
 
 def leaves_out_pairs(chart: Chart, rules: Rules) -> bool:
     """Whether it plays every pair by its total, though the rules allow splitting."""
     return rules.max_hands > 1 and all(
-        chart[pair, up] == chart[total, up] for pair, total in PAIR_ROWS.items() for up in UP_CARDS
+        chart[pair, column] == chart[total, column]
+        for pair, total in PAIR_ROWS.items()
+        for column in chart.columns
     )
 
 
@@ -146,7 +177,7 @@ def cell_of(chart: Chart, decision: Decision) -> Cell:
 
 def _cells_of(chart: Chart, decision: Decision) -> list[Cell]:
     """A free pair's own row says only whether to split it."""
-    hand, column = decision.hand, decision.column
+    hand, column = decision.hand, chart._own(decision.column)
     if hand.is_doubled:
         return [Cell(doubled_row(hand), column)]
     cells = [Cell(row, column) for row in rows_of(chart, hand)]
@@ -163,7 +194,7 @@ def rows_of(chart: Chart, hand: Hand) -> tuple[str, ...]:
 
 def row_by_total(chart: Chart, hand: Hand) -> str:
     """The row for this total and number of cards if the chart has one, or else the total's."""
-    return row if ((row := sized_row(hand)), 1) in chart._cells else total_row(hand)
+    return row if ((row := sized_row(hand)), chart.columns[0]) in chart._cells else total_row(hand)
 
 
 def _checked(cells: Mapping[Any, str]) -> Cells:
@@ -172,11 +203,16 @@ def _checked(cells: Mapping[Any, str]) -> Cells:
         raise InvalidValueError(
             f"a chart's cells are a dict, not {quoted(cells)}: for a file, use Chart.read"
         )
+    heads = {cell[1] for cell in cells if isinstance(cell, tuple) and len(cell) == 2}
+    columns: tuple[Column, ...] = UP_CARDS
+    if not heads.isdisjoint(DEALER_TOTALS):
+        columns = DEALER_TOTALS if DEALER_21 in heads else DEALER_TOTALS[:-1]
     for cell, code in cells.items():
-        row, up = cell if isinstance(cell, tuple) and len(cell) == 2 else (None, None)
-        if (row not in ROWS and row not in EXTRA_ROWS) or up not in UP_CARDS:
+        row, column = cell if isinstance(cell, tuple) and len(cell) == 2 else (None, None)
+        if (row not in ROWS and row not in EXTRA_ROWS) or column not in columns:
             raise InvalidValueError(
-                f"{quoted(cell)} is no cell: write one like ('hard 16', 10), with 1 for an ace"
+                f"{quoted(cell)} is no cell: write one like ('hard 16', 10), with 1 for an ace, "
+                "or else give every column as a dealer's total, such as 'hard 12'"
             )
         if not isinstance(code, str) or code not in PLAYS:
             raise InvalidValueError(
@@ -189,6 +225,6 @@ def _checked(cells: Mapping[Any, str]) -> Cells:
     named = {row for row, _ in cells}
     rows = [*ROWS, *(row for row in EXTRA_ROWS if row in named)]
     try:
-        return {Cell(row, up): cells[row, up] for row in rows for up in UP_CARDS}
+        return {Cell(row, column): cells[row, column] for row in rows for column in columns}
     except KeyError as missing:
         raise InvalidValueError(f"the chart has no code for the cell {missing}") from None

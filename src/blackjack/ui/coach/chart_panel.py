@@ -4,7 +4,14 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from blackjack.analysis.chart.cells import SIZED_ROWS, UP_CARDS, Cell, code_of
+from blackjack.analysis.chart.cells import (
+    SIZED_ROWS,
+    UP_CARDS,
+    Cell,
+    Column,
+    code_of,
+    column_groups,
+)
 from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.decision import Decision
 from blackjack.events import Action
@@ -14,7 +21,7 @@ from blackjack.ui.coach.progress import GameProgress, Mastery
 from blackjack.ui.coach.remarks import charts_advice, house_edge
 from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.text import words
-from blackjack.ui.text.charts import hands_of, meaning_of_codes, points_label, row_label
+from blackjack.ui.text.charts import hands_of, heading_of, meaning_of_codes, row_label
 from blackjack.ui.text.counting import kind_of_count, range_of, stretch_in_words, stretches_of_play
 from blackjack.ui.text.words import sentence
 
@@ -94,12 +101,14 @@ class ChartRow:
 @dataclass(frozen=True)
 class ChartSection:
     title: str
+    against: str
+    """Which of the dealer's totals it has, if it is one of several tables for these rows."""
+    columns: tuple[str, ...]
     rows: tuple[ChartRow, ...]
 
 
 @dataclass(frozen=True)
 class ChartPanel:
-    up_cards: tuple[str, ...]
     sections: tuple[ChartSection, ...]
     legend: dict[str, str]
     current: str
@@ -136,15 +145,25 @@ def chart_panel(
             code = code_under(plan.judge, value_table, cell, plan.at)
         return ChartCell(code, game.record_of(cell).mastery, cell == current, code != basic)
 
-    def drawn(row: str) -> ChartRow:
-        return ChartRow(row_label(row), tuple(drawn_cell(Cell(row, up)) for up in UP_CARDS))
+    def drawn(title: str, rows: list[str], columns: tuple[Column, ...]) -> ChartSection:
+        return ChartSection(
+            title,
+            "" if columns == UP_CARDS else f"against {columns[0]} to {str(columns[-1]).split()[1]}",
+            tuple(map(heading_of, columns)),
+            tuple(
+                ChartRow(row_label(row), tuple(drawn_cell(Cell(row, each)) for each in columns))
+                for row in rows
+            ),
+        )
 
+    by_title = {title: list(group) for title, group in groupby(rows, _title)}
     sections = tuple(
-        ChartSection(title, tuple(map(drawn, section))) for title, section in groupby(rows, _title)
+        drawn(title, group, columns)
+        for title, group in by_title.items()
+        for columns in column_groups(value_table.chart.columns)
     )
     used = {cell.code for section in sections for row in section.rows for cell in row.cells}
     basic = ChartPanel(
-        up_cards=tuple(points_label(up) for up in UP_CARDS),
         sections=sections,
         legend=meaning_of_codes(used),
         current=charts_advice(value_table, decision) if decision else "",

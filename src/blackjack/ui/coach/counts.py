@@ -14,7 +14,7 @@ from blackjack.rules import Rules
 from blackjack.ui.coach.progress import Progress
 from blackjack.ui.coach.remarks import Remark, remark_on_count
 from blackjack.ui.text import words
-from blackjack.ui.text.charts import points_label
+from blackjack.ui.text.charts import heading_of
 from blackjack.ui.text.counting import drift_in_words, tags_in_words, title_of
 
 MOST_CARDS = 416
@@ -45,7 +45,7 @@ class Count(ShoeCount):
         return text
 
     def tags(self) -> str:
-        text = f"{self.title}: {tags_in_words(self.counting, points_label)}."
+        text = f"{self.title}: {tags_in_words(self.counting, heading_of)}."
         return f"{text} {drift_in_words(self)}".strip()
 
 

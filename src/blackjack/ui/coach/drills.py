@@ -10,7 +10,6 @@ from blackjack.analysis.chart.cells import (
     DOUBLED_ROWS,
     FREE_ROWS,
     SIZED_ROWS,
-    UP_CARDS,
     Cell,
     column_for,
 )
@@ -131,7 +130,7 @@ def _lessons(value_table: ValueTable) -> dict[Cell, _Lesson]:
     lessons, shoe = {}, full_shoe(value_table.rules)
     columns = {
         column: [each for each in value_table.dealer_busts if column_for(each) == column]
-        for column in UP_CARDS
+        for column in value_table.chart.columns
     }
     for row in value_table.chart.rows:
         hands = [points for points in _hands_of(row) if _belongs(value_table, points, row)]

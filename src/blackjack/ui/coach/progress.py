@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from blackjack.analysis.card_points import POINTS
-from blackjack.analysis.chart.cells import EXTRA_ROWS, INSURANCE_ROW, ROWS, Cell
+from blackjack.analysis.chart.cells import DEALER_TOTALS, EXTRA_ROWS, INSURANCE_ROW, ROWS, Cell
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.rules import Rules, unnamed
 from blackjack.storage.formats import PROGRESS, changed_rules_to_store, require, stored_rules
@@ -132,8 +132,10 @@ def _restored_game(stored: dict[str, Any]) -> tuple[Rules, GameProgress]:
     for row, records in dict(stored["rows"]).items():
         is_known = row in EXTRA_ROWS or row in ROWS or row == INSURANCE_ROW
         require(is_known, f"no chart has the row {quoted(row)}")
-        for up, asked, right, streak, cost in records:
-            cell = Cell(row, whole_number("an up card", up, POINTS[0], POINTS[-1]))
+        for column, asked, right, streak, cost in records:
+            if column not in DEALER_TOTALS:
+                column = whole_number("an up card", column, POINTS[0], POINTS[-1])
+            cell = Cell(row, column)
             streak = whole_number("a streak", streak, 0)
             require(_amount(cost) >= 0, "a cost is negative")
             cells[cell] = CellRecord(*_score(asked, right), streak, cost)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from rich.console import Group, RenderableType
 
 from blackjack.analysis import Chart, Counting
-from blackjack.analysis.chart.cells import UP_CARDS
 from blackjack.analysis.counting.money import scaled
 from blackjack.analysis.counting.plans import plain_counting
 from blackjack.analysis.estimate import Estimate, plain_estimate
@@ -142,7 +141,7 @@ def _changes(setup: Setup) -> int:
     """In how many cells the chart differs from the solver's."""
     chart, best = setup.chart, setup.best_chart
     rows = {*chart.rows, *best.rows}
-    return sum(chart[row, up] != best[row, up] for row in rows for up in UP_CARDS)
+    return sum(chart[row, each] != best[row, each] for row in rows for each in best.columns)
 
 
 def _chart_in_words(setup: Setup) -> str:

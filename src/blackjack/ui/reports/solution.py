@@ -1,6 +1,6 @@
 """What the solver found: a chart for the terminal or to print, and each side bet's edge."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from html import escape
 from itertools import groupby
 
@@ -10,8 +10,17 @@ from rich.table import Table
 from rich.text import Text
 
 from blackjack.analysis import Chart
-from blackjack.analysis.card_points import symbol
-from blackjack.analysis.chart.cells import EXTRA_ROWS, FREE_ROWS, ROWS, SIZED_ROWS, UP_CARDS, Cell
+from blackjack.analysis.chart.cells import (
+    EXTRA_ROWS,
+    FREE_ROWS,
+    ROWS,
+    SIZED_ROWS,
+    UP_CARDS,
+    Cell,
+    Column,
+    column_groups,
+    column_label,
+)
 from blackjack.analysis.chart.strategy import as_rows
 from blackjack.analysis.side_bets import SideBetOdds
 from blackjack.chips import format_odds
@@ -21,7 +30,6 @@ from blackjack.ui.text.charts import meaning_of_codes
 from blackjack.ui.text.rules import explain, holding_for, placed_on
 
 COLOURS = {"H": "#f2f2f2", "S": "#ffe27a", "D": "#8fdc9b", "P": "#93c9ff", "R": "#ff9d9d"}
-_UP = [symbol(up) for up in UP_CARDS]
 
 _PAGE_STYLE = """
 body { font: 14px/1.4 system-ui, sans-serif; max-width: 56rem; margin: auto; padding: 1rem }
@@ -41,21 +49,28 @@ Marks = Mapping[Cell, list[str]]
 def for_terminal(chart: Chart) -> RenderableType:
     tables = []
     for kind, rows in _sections(chart.rows):
-        table = Table(kind, *(up.center(3) for up in _UP), box=None, padding=0, pad_edge=False)
-        for row in rows:
-            table.add_row(f"{_place(row)[1]:>4} ", *(_swatch(chart[row, up]) for up in UP_CARDS))
-        tables.append(table)
+        # Wider than a phone's, since tables side by side would not read back.
+        for _, group in groupby(chart.columns, lambda column: str(column).startswith("soft")):
+            tables.append(_terminal_table(chart, kind, rows, list(group)))
     legend = [_swatch(code).append(f" {meaning}") for code, meaning in _legend(chart)]
-    hard, soft, pairs, *sized = tables
-    parts: list[RenderableType] = [Columns([hard, Group(soft, "", pairs)], padding=(1, 3)), ""]
-    for table in sized:
-        parts += [table, ""]
-    return Group(*parts, Columns(legend, (0, 2)))
+    parts: list[RenderableType] = [*tables]
+    if chart.columns == UP_CARDS:
+        parts[:3] = [Columns([tables[0], Group(tables[1], "", tables[2])], padding=(1, 3))]
+    return Group(*(Group(part, "") for part in parts), Columns(legend, (0, 2)))
+
+
+def _terminal_table(chart: Chart, kind: str, rows: list[str], columns: list[Column]) -> Table:
+    heads = (column_label(each).center(3) for each in columns)
+    table = Table(kind, *heads, box=None, padding=0, pad_edge=False)
+    for row in rows:
+        table.add_row(f"{_place(row)[1]:>4} ", *(_swatch(chart[row, each]) for each in columns))
+    return table
 
 
 def as_page(chart: Chart, rules: Rules, edge: str, side_bets: Iterable[str] = ()) -> str:
+    shown = "up card" if chart.columns == UP_CARDS else "total"
     body = (
-        f"<p>{escape(edge)} Your hand is the row, and the dealer's up card the column.</p>\n"
+        f"<p>{escape(edge)} Your hand is the row, and the dealer's {shown} the column.</p>\n"
         f"<main>\n{html_tables(chart, {})}</main>\n<p>{html_legend(chart)}</p>\n"
         f"<p>{escape(' '.join(explain(rules)))}</p>\n"
     ) + "".join(f"<pre>{escape(report)}</pre>\n" for report in side_bets)
@@ -77,10 +92,11 @@ def html_tables(chart: Chart, marks: Marks) -> str:
     marked = {row for row, _ in marks}
     rows = [*ROWS, *(row for row in EXTRA_ROWS if row in chart.rows or row in marked)]
     return "".join(
-        f"<table><tr><th scope=col>{kind}{''.join(f'<th scope=col>{up}' for up in _UP)}\n"
-        + "".join(_html_row(chart, row, marks) for row in section)
+        f"<table><tr><th scope=col>{'<th scope=col>'.join([kind, *map(column_label, columns)])}\n"
+        + "".join(_html_row(chart, row, columns, marks) for row in section)
         + "</table>\n"
         for kind, section in _sections(rows)
+        for columns in column_groups(chart.columns)
     )
 
 
@@ -90,8 +106,8 @@ def html_legend(chart: Chart) -> str:
     )
 
 
-def _sections(rows: Iterable[str]) -> Iterator[tuple[str, Iterator[str]]]:
-    return groupby(rows, key=lambda row: _place(row)[0])
+def _sections(rows: Iterable[str]) -> list[tuple[str, list[str]]]:
+    return [(kind, list(group)) for kind, group in groupby(rows, lambda row: _place(row)[0])]
 
 
 def _place(row: str) -> tuple[str, str]:
@@ -114,11 +130,11 @@ def _swatch(code: str) -> Text:
     return Text.assemble((f" {code:<2}", f"#000000 on {COLOURS[code[0]]}"))
 
 
-def _html_row(chart: Chart, row: str, marks: Marks) -> str:
+def _html_row(chart: Chart, row: str, columns: Iterable[Column], marks: Marks) -> str:
     html = f"<tr><th scope=row>{_place(row)[1]}"
-    for up in UP_CARDS:
-        notes = "".join(f"<small>{escape(mark)}</small>" for mark in marks.get(Cell(row, up), ()))
-        html += f"<td class={chart[row, up][0]}>{chart[row, up]}{notes}"
+    for cell in (Cell(row, column) for column in columns):
+        notes = "".join(f"<small>{escape(mark)}</small>" for mark in marks.get(cell, ()))
+        html += f"<td class={chart[cell][0]}>{chart[cell]}{notes}"
     return html + "\n"
 
 

@@ -49,7 +49,9 @@ def chart(panel: ChartPanel, with_mastery: bool) -> RenderableType:
     in_turn = [s for s in sections if any(cell.is_current for row in s.rows for cell in row.cells)]
     if in_turn and sum(len(each.rows) for each in sections) > _MOST_ROWS_IN_A_ROUND:
         sections = tuple(in_turn)
-    hard, *others = (_section(each, panel.up_cards, with_mastery) for each in sections)
+    tables: list[RenderableType] = [_section(each, with_mastery) for each in sections]
+    if not sections[0].against:
+        tables[1:3] = [Group(*tables[1:3])]
     legend = [_swatch(code, " ").append(f" {plays}") for code, plays in panel.legend.items()]
     notes = [f"{name}: {'; '.join(lines)}." for name, lines in panel.plan.items()]
     notes += [panel.current, panel.edge]
@@ -57,15 +59,15 @@ def chart(panel: ChartPanel, with_mastery: bool) -> RenderableType:
         notes.insert(0, f"{panel.mastered}.\n{_KEY_TO_MARKS}")
     return Group(
         *([Text(panel.title, "bold")] if panel.title else []),
-        Columns([hard, Group(*others[:2]), *others[2:]], padding=(1, 2)),
+        Columns(tables, padding=(1, 2)),
         Columns(legend, (0, 2)),
         Text("\n".join(filter(None, notes))),
     )
 
 
-def _section(section: ChartSection, up_cards: tuple[str, ...], with_mastery: bool) -> Table:
+def _section(section: ChartSection, with_mastery: bool) -> Table:
     heading = section.title.removesuffix(" totals")
-    table = Table(heading, *(f"{up:>2}" for up in up_cards), box=None, padding=0)
+    table = Table(heading, *(f"{each:>2}" for each in section.columns), box=None, padding=0)
     for row in section.rows:
         is_current = any(cell.is_current for cell in row.cells)
         label = Text(f"{row.label:>5} ", "bold" if is_current else "")

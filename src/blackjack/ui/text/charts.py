@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from blackjack.analysis.card_points import POINTS, symbol
+from blackjack.analysis.card_points import POINTS
 from blackjack.analysis.chart.cells import (
     DOUBLED_ROWS,
     FREE_ROWS,
@@ -10,6 +10,8 @@ from blackjack.analysis.chart.cells import (
     PLAYS,
     SIZED_ROWS,
     Cell,
+    Column,
+    column_label,
     row_of_pair,
     total_row,
 )
@@ -33,9 +35,9 @@ def hands_of(cell: Cell) -> str:
     return f"{hands} against {a_dealers(cell.column)}"
 
 
-def points_label(points: int) -> str:
-    """As at the head of a chart's column."""
-    return with_digits(symbol(points))
+def heading_of(column: Column) -> str:
+    """As at the head of a chart's column on the screen."""
+    return with_digits(column_label(column))
 
 
 def row_label(row: str) -> str:

@@ -17,7 +17,7 @@ export async function openChart(ask) {
   byId("chart-now").replaceChildren(chart.current);
   byId("chart-plan").replaceChildren(...Object.entries(chart.plan).flatMap(drawList));
   byId("chart-mastered").textContent = `${chart.mastered}.`;
-  byId("chart-tables").replaceChildren(...chart.sections.map((section) => drawSection(section, chart.up_cards)));
+  byId("chart-tables").replaceChildren(...chart.sections.map(drawSection));
   byId("chart-legend").replaceChildren(
     ...Object.entries(chart.legend).map(([code, plays]) => element("li", "", element("b", `play-${code[0]}`, code), ` ${plays}`)),
   );
@@ -29,11 +29,11 @@ function drawList([title, lines]) {
   return [element("h3", "", title), element("ul", "", ...lines.map((line) => element("li", "", line)))];
 }
 
-function drawSection({ title, rows }, upCards) {
+function drawSection({ title, against, columns, rows }) {
   const heading = (scope, ...text) => Object.assign(element("th", "", ...text), { scope });
-  const head = element("tr", "", heading("col", element("span", "unseen", "Your hand")), ...upCards.map((up) => heading("col", up)));
+  const head = element("tr", "", heading("col", element("span", "unseen", "Your hand")), ...columns.map((column) => heading("col", column)));
   const body = rows.map(({ label, cells }) => element("tr", "", heading("row", label), ...cells.map(drawCell)));
-  return element("table", "", element("caption", "", title), element("thead", "", head), element("tbody", "", ...body));
+  return element("table", "", element("caption", "", `${title} ${against}`.trim()), element("thead", "", head), element("tbody", "", ...body));
 }
 
 function drawCell({ code, mastery, is_current: isCurrent, is_the_plans: isThePlans }) {
