@@ -49,6 +49,10 @@ def variant_rounds(data):
     return rounds(data, "variant-rounds")
 
 
+def tie_rounds(data):
+    return rounds(data, "tie-rounds")
+
+
 def rules_in(row):
     return read_rules(None, None, [f"{rule}={value}" for rule, value in row.items()], "casino")
 
@@ -63,6 +67,10 @@ def returns(data, name="returns", **fixed):
 
 def variants(data):
     return returns(data, "variants")
+
+
+def ties_and_exposure(data):
+    return returns(data, "ties-and-exposure")
 
 
 def side_bets(data):
@@ -145,9 +153,11 @@ if __name__ == "__main__":
         shuffles,
         rounds,
         variant_rounds,
+        tie_rounds,
         side_bets,
         paytable_words,
         variants,
+        ties_and_exposure,
         returns,
         house_rules,
         removals,

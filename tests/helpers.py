@@ -109,7 +109,7 @@ BET_SIZES = ("min_bet", "max_bet", "whole_chips")
 """The rules that make the size of a bet matter, which it never does to the analysis."""
 
 
-NOT_OBSERVED = ("double_rescue", "free_split")
+NOT_OBSERVED = ("double_rescue", "free_split", "hole_card_up")
 OBSERVED_BONUSES = [{}, {"5-card 21": 2, "7-7-7": 3, "under-12 aces-low": "3:2", "blackjack": 2}]
 """What the environments leave out, and the bonuses that they take."""
 
@@ -126,6 +126,8 @@ def any_rules(draw, decks=(1, 2, 6), without=(), **other_values):
         if field.name not in without
     }
     chosen["dealer_peeks"] &= chosen["blackjack_payout"] is not None
+    if chosen.get("hole_card_up"):
+        chosen["surrender_against_ace"] = True
     if chosen["dealer_peeks"]:
         chosen["dealer_blackjack_is_21"] = False
     return Rules(**chosen)

@@ -70,6 +70,7 @@ class RuleChanges(TypedDict, total=False):
     ties: Tie
     blackjack_ties: Tie
     double_for_less: bool
+    hole_card_up: bool
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, init=False, repr=False)
@@ -154,6 +155,8 @@ class Rules:
     """Likewise for two paid blackjacks. A win is paid the `blackjack_payout`."""
     double_for_less: bool = False
     """A seat that has some chips, but not a whole bet, may double for all that it has."""
+    hole_card_up: bool = False
+    """Both of the dealer's cards are dealt face up, and no insurance is offered."""
 
     def __init__(self, **changes: Unpack[RuleChanges]) -> None:
         for name, value in (_DEFAULTS | changes).items():
@@ -172,6 +175,10 @@ class Rules:
         if self.dealer_peeks and self.dealer_blackjack_is_21:
             raise InvalidValueError(
                 "dealer_blackjack_is_21 cannot go with a peek: turn dealer_peeks off"
+            )
+        if self.hole_card_up and not self.surrender_against_ace:
+            raise InvalidValueError(
+                "hole_card_up cannot go with surrender_against_ace=false: there is no one up card"
             )
         if self.max_bet is not None and self.max_bet < self.min_bet:
             raise InvalidValueError(f"max_bet is {self.max_bet}, below the min_bet {self.min_bet}")
@@ -268,6 +275,15 @@ PRESETS: dict[str, RuleChanges] = {
         "free_double": "9-11",
         "free_split": True,
     },
+    "double-exposure": {
+        "decks": 8,
+        "blackjack_payout": 1,
+        "double": "9-11",
+        "max_hands": 2,
+        "ties": "lose",
+        "blackjack_ties": "win",
+        "hole_card_up": True,
+    },
     "sutton-barto": {
         **_CLASSROOM,
         "decks": MAX_DECKS,
@@ -299,7 +315,10 @@ def described(rules: Rules) -> str:
 
 
 def _nearest_preset(rules: Rules) -> str:
-    return min(PRESETS, key=lambda preset: len(changed(rules, preset)))
+    """No game is a Spanish 21 without Spanish decks, or a Double Exposure with a hole card."""
+    lacking = [name for name in ("spanish_decks", "hole_card_up") if not getattr(rules, name)]
+    fitting = (preset for preset, changes in PRESETS.items() if changes.keys().isdisjoint(lacking))
+    return min(fitting, key=lambda preset: len(changed(rules, preset)))
 
 
 def checked_rules(rules: object) -> Rules:

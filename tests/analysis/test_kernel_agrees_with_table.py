@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from blackjack import Rules, Table
 from blackjack.analysis import ILLUSTRIOUS_18, Chart, Counting
-from blackjack.analysis.chart.cells import DOUBLED_ROWS, FREE_ROWS, PLAYS, ROWS
+from blackjack.analysis.chart.cells import DEALER_TOTALS, DOUBLED_ROWS, FREE_ROWS, PLAYS, ROWS
 from blackjack.analysis.counting.system import CardCounter
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.simulator.kernel import play_batches
@@ -100,8 +100,8 @@ def counters_play(view, chart, count):
     legal = list(view.legal_actions)
     if "insure" in legal:
         return "insure" if count >= 3 else "decline"
-    hand, [up], *_ = Decision.at(view)
-    if hand.is_free or legal == ["stand", "surrender"]:
+    hand, [up, *second], *_ = Decision.at(view)
+    if second or hand.is_free or legal == ["stand", "surrender"]:
         return chart.action(view)
     against = f" v {'A23456789T'[up - 1]}"
 
@@ -121,13 +121,14 @@ def counters_play(view, chart, count):
     return by_chart()
 
 
-def random_chart(rng):
+def random_chart(rng, rules):
     unsplit = [code for code in PLAYS if "p" not in code.lower()] + ["H"] * 4
     rows = [*ROWS, *rng.choice([[], ["hard 17 with 3 cards", "soft 18 with 4 cards"]])]
     codes = {row: [*PLAYS, *"PPPPPP"] if "pair" in row else unsplit for row in rows}
     if rng.random() < 0.8:
         codes |= dict.fromkeys(FREE_ROWS, unsplit) | {row: ["S", "Rs"] for row in DOUBLED_ROWS}
-    return Chart({(row, up): rng.choice(codes[row]) for row in codes for up in range(1, 11)})
+    columns = DEALER_TOTALS if rules.hole_card_up else range(1, 11)
+    return Chart({(row, each): rng.choice(codes[row]) for row in codes for each in columns})
 
 
 def rounds_at_a_table(rules, chart, counting, seats, lane):
@@ -170,6 +171,8 @@ def rounds_at_a_table(rules, chart, counting, seats, lane):
 
 
 def assert_agree(rules, chart, counting, seats, seed, lanes):
+    if counting and rules.hole_card_up:
+        counting = replace(counting, indexes={})
     job = prepare_job(rules, chart, counting and CardCounter(counting), *seats)
     space = new_workspace(job.faces, job.copies, np.random.SeedSequence(seed))
     tally = new_tally(1, job.rows)
@@ -194,11 +197,12 @@ def assert_agree(rules, chart, counting, seats, seed, lanes):
 @example(Rules(decks=2, spanish_decks=True), COUNTS[2], 5)
 @example(Rules(decks=1, penetration=1, show_hole_on_bust=False), COUNTS[4], 6)
 @example(Rules(decks=2), COUNTS[4], 7)
+@example(Rules.preset("double-exposure", decks=1, show_hole_on_bust=False), COUNTS[1], 8)
 @example(Rules(decks=2, dealer_peeks=False, original_bets_only=True), None, 3)
 @example(Rules.preset("free-bet", decks=2, double_rescue=True, surrender=True), COUNTS[1], 4)
 @settings(max_examples=30)
 def test_a_lone_seat_agrees(rules, counting, seed):
-    chart = random_chart(random.Random(seed))
+    chart = random_chart(random.Random(seed), rules)
     assert_agree(rules, chart, counting, Seats(0, 1), seed, lanes=24)
 
 
@@ -211,7 +215,7 @@ def test_a_lone_seat_agrees(rules, counting, seed):
 @example(Rules(decks=1, penetration=1, show_hole_on_bust=False), COUNTS[1], Seats(3, 2), 1)
 @settings(max_examples=30)
 def test_a_table_of_any_size_agrees(rules, counting, seats, seed):
-    chart = random_chart(random.Random(seed))
+    chart = random_chart(random.Random(seed), rules)
     assert_agree(rules, chart, counting, seats, seed, lanes=6)
 
 
@@ -224,7 +228,9 @@ def test_a_table_of_any_size_agrees(rules, counting, seats, seed):
 @settings(max_examples=15)
 def test_so_do_spots_that_follow_the_count(rules, counting, others, seed):
     counting = replace(counting, spots={1: 2, 3: 3})
-    assert_agree(rules, random_chart(random.Random(seed)), counting, Seats(others, 1), seed, 12)
+    assert_agree(
+        rules, random_chart(random.Random(seed), rules), counting, Seats(others, 1), seed, 12
+    )
 
 
 def test_a_round_that_uses_up_the_discards_too_is_called_off():

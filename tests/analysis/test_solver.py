@@ -20,7 +20,7 @@ from blackjack import (
     Table,
     parse_cards,
 )
-from blackjack.analysis import advise, effects_of_removal, solve
+from blackjack.analysis import Chart, advise, effects_of_removal, solve
 from blackjack.analysis.card_points import PATTERNS, POINTS, every_shown, full_shoe, in_pattern
 from blackjack.analysis.graph.hand_graph import LATER_HAND, hand_graph
 from blackjack.analysis.graph.strategy_table import tabulate_chart
@@ -182,17 +182,17 @@ def for_small_shoes(rules):
     any_rules((2,), (*BET_SIZES, "spanish_decks"), bonuses=BONUSES_WITHOUT_SUITS),
     st.sampled_from(["T2", "A5", "65", "97", "T6"]),
     st.sampled_from("A26T"),
+    st.sampled_from("3679"),
     st.sampled_from(["TTTA55", "TT9942", "TTT7AA"]),
 )
 @settings(max_examples=30)
-def test_unsplit_values_equal_exhaustive_play(rules, hand, up, shoe):
-    rules = for_small_shoes(rules)
-    orders = [
-        o for o in sorted(set(permutations(shoe))) if replay(rules, hand, up, o).legal_actions
-    ]
+def test_unsplit_values_equal_exhaustive_play(rules, hand, up, second, shoe):
+    rules, second = for_small_shoes(rules), second * rules.hole_card_up
+    every_order = [(*second, *order) for order in sorted(set(permutations(shoe)))]
+    orders = [each for each in every_order if replay(rules, hand, up, each).legal_actions]
     totals = exhaustive_values(rules, hand, up, orders)
-    seen = all_but(hand + up + shoe, rules)
-    values = solved(rules).action_values(" ".join(hand), up, seen)
+    seen = all_but(hand + up + second + shoe, rules)
+    values = solved(rules).action_values(" ".join(hand), up + second, seen)
     assert values == pytest.approx({a: float(total / len(orders)) for a, total in totals.items()})
 
 
@@ -230,6 +230,27 @@ def test_split_values_equal_exhaustive_play(pair, up, shoe, changes):
     chance, winnings = expectation(rules, 2 * pair, up, shoe, play)
     value = solved(rules).action_values(f"{pair} {pair}", up, seen)["split"]
     assert value == pytest.approx(float(winnings / chance))
+
+
+@pytest.mark.parametrize(
+    ("pair", "shown", "shoe", "changes"),
+    [
+        ("8", "88", "88TTTTTTTA3", {"max_hands": 4}),
+        ("9", "T8", "9TTTTTTTA2", {}),
+        ("8", "AT", "8TTTTTT33", {**NO_PEEK, "player_21_wins": True}),
+        ("2", "A5", "2TTTTTTTT99", {"free_split": True, "dealer_hits_soft": True}),
+    ],
+)
+def test_a_split_against_two_cards_equals_exhaustive_play(pair, shown, shoe, changes):
+    rules, points = Rules.preset("double-exposure", **changes), "_A23456789T".index
+    chart, counts = solved(rules).chart, [(2 * pair + shown + shoe).count(n) for n in "A23456789T"]
+    chart = Chart(
+        {(r, c): "P" if "pair" in r else chart[r, c] for r in chart.rows for c in chart.columns}
+    )
+    strategy, dealer = tabulate_chart(hand_graph(rules), chart), tuple(sorted(map(points, shown)))
+    [values] = hand_values(rules, [dealer], counts, [(points(pair),) * 2], strategy)
+    _, winnings = expectation(rules, 2 * pair, shown[0], shown[1] + shoe, chart.action, shown[1])
+    assert values.split_values([Split(points(pair))]) == pytest.approx([float(winnings)])
 
 
 def test_a_free_hand_is_played_as_is_best_for_a_free_hand():
@@ -394,7 +415,9 @@ def test_a_chart_says_where_the_number_of_cards_changes_the_play():
 @given(any_rules())
 @settings(max_examples=20)
 def test_without_splits_the_chart_is_a_little_worse_than_best_play(rules):
-    solution = solve(Rules(**rules.as_dict() | {"max_hands": 1}))
+    """A chart never rescues a free double, which costs much where a loss can be seen coming."""
+    may_rescue = rules.double_rescue and not (rules.hole_card_up and rules.free_double != "never")
+    solution = solve(Rules(**rules.as_dict() | {"max_hands": 1, "double_rescue": may_rescue}))
     assert -1e-12 < solution.expected_return - solution.chart_return() < 0.002
 
 

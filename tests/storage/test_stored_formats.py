@@ -77,6 +77,7 @@ def test_a_rule_that_a_file_does_not_name_keeps_its_released_value():
         "ties": "push",
         "blackjack_ties": "push",
         "double_for_less": False,
+        "hole_card_up": False,
     }
 
 

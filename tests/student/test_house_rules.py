@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from blackjack import InvalidValueError, Rules, Table
+from blackjack import InvalidValueError, Rules, SideBet, Table, events, parse_cards
 from tests.helpers import play
 
 CHARLIE = {"charlie": 4}
@@ -220,6 +220,37 @@ def test_only_a_double_may_be_for_less_and_it_needs_some_chips():
     assert (broke.legal_actions, broke.cost("double")) == (("hit", "stand"), 10)
     assert short.cost("split") == 10
     assert "double" not in play("5S 7D 5H TC", chips=14).legal_actions
+
+
+EXPOSED = Rules.preset("double-exposure")
+
+
+def test_both_of_the_dealers_cards_are_dealt_face_up_and_counted():
+    table = play("TS AD 9H 5C", rules=EXPOSED)
+    view = table.view()
+    assert (list(view.dealer.cards), view.dealer.total) == (parse_cards("AD 5C"), 16)
+    assert (sum(view.unseen.values()), view.legal_actions) == (8 * 52 - 4, ("hit", "stand"))
+    table.act("stand")
+    assert not [each for each in table.events if isinstance(each, events.HoleCardShown)]
+
+
+@pytest.mark.parametrize(("peeks", "legal"), [(True, ()), (False, ("hit", "stand", "double"))])
+def test_a_blackjack_that_is_face_up_ends_the_round_where_the_dealer_peeks(peeks, legal):
+    assert play("6S AD 5H KC", hole_card_up=True, dealer_peeks=peeks).legal_actions == legal
+
+
+@pytest.mark.parametrize(("order", "net"), [("casino", 5), ("hole-first", -1)])
+def test_a_side_bets_up_card_is_the_one_that_would_have_been_up(order, net):
+    bet = SideBet("match", "hand+up", {"1-match": 5})
+    table = Table(Rules(hole_card_up=True, deal_order=order, side_bets=[bet]))
+    table.stack(parse_cards("9S 9D 5H 2C"))
+    table.deal(10, side_bets={0: {"match": 1}})
+    assert table.view().seats[0].side_bets[0].net == net
+
+
+def test_with_no_one_up_card_surrender_cannot_depend_on_an_ace():
+    with pytest.raises(InvalidValueError, match="hole_card_up cannot go with surrender_against"):
+        Rules(hole_card_up=True, surrender_against_ace=False)
 
 
 LOSE, WIN = {"ties": "lose"}, {"ties": "win"}

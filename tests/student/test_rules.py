@@ -138,6 +138,11 @@ def test_the_plain_form_and_the_repr_read_back(rules):
     assert Rules(**json.loads(json.dumps(rules.as_dict()))) == eval(repr(rules)) == rules
 
 
+def test_a_game_is_not_described_by_a_preset_whose_own_cards_it_lacks():
+    assert str(Rules.preset("spanish-21", spanish_decks=False)).startswith("casino with")
+    assert "exposure" not in str(Rules.preset("double-exposure", hole_card_up=False))
+
+
 def test_the_repr_names_only_what_differs_from_the_nearest_preset():
     assert repr(Rules(decks=8, surrender=True, min_bet=5)) == (
         "Rules.preset('atlantic-city', min_bet=5)"

@@ -163,7 +163,7 @@ class TableMachine(RuleBasedStateMachine):
             self.table.deal(*[10**6] * len(self.table.view().seats))
         assert self.table.to_json() == before
 
-    @precondition(lambda self: self.table.legal_actions)
+    @precondition(lambda self: self.table.legal_actions and not self.table.rules.hole_card_up)
     @rule(pick=st.integers(0, 200))
     def changing_the_hole_card_changes_no_view_and_no_event_until_it_is_shown(self, pick):
         game = json.loads(self.table.to_json())["game"]

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations_with_replacement
 
 from blackjack.cards import (
     DECK,
@@ -15,7 +16,7 @@ from blackjack.cards import (
     format_cards,
     parse_cards,
 )
-from blackjack.core.referee import Shown
+from blackjack.core.referee import Shown, cards_shown, peek_ends_round
 from blackjack.core.shoe import copies_by_value, copies_of
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, quoted
@@ -46,7 +47,12 @@ def symbol(points: int) -> str:
 
 
 def every_shown(rules: Rules) -> list[Shown]:
-    return [(points,) for points in POINTS]
+    return list(combinations_with_replacement(POINTS, cards_shown(rules)))
+
+
+def shown_in_play(rules: Rules) -> list[Shown]:
+    """Those against which a player may have to choose."""
+    return [each for each in every_shown(rules) if not peek_ends_round(rules, example(*each))]
 
 
 def full_shoe(rules: Rules) -> list[int]:

@@ -18,7 +18,7 @@ def bet_step(rules: Rules, *, insures: bool) -> int:
     per_chip = [rules.blackjack_payout or 1, *rules.bonuses.values()]
     if rules.surrender:
         per_chip.append(referee.surrender_net(1))
-    if rules.insurance and insures:
+    if referee.has_insurance(rules) and insures:
         per_chip.append(referee.insurance_premium(1))
     return step_for(rules, per_chip)
 

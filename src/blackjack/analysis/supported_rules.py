@@ -19,7 +19,7 @@ ANALYSED_RULES = frozenset(
     insurance max_cards auto_stand show_hole_on_bust charlie dealer_22_pushes double_any_cards
     surrender_against_ace original_bets_only min_bet max_bet side_bets bonuses spanish_decks
     player_21_wins double_rescue free_double free_split whole_chips dealer_blackjack_is_21 ties
-    blackjack_ties double_for_less
+    blackjack_ties double_for_less hole_card_up
     """.split()  # noqa: SIM905
 )
 """A new rule is refused until it is listed here."""
@@ -27,6 +27,7 @@ ANALYSED_RULES = frozenset(
 _NOT_OBSERVED = {
     "double_rescue": "that a hand has doubled",
     "free_split": "whether a hand is free",
+    "hole_card_up": "the dealer's second card",
 }
 
 
@@ -40,6 +41,19 @@ def check_analysable(rules: Rules) -> None:
             raise InvalidValueError(
                 f"the analysis cannot price the bonus {text!r}, since {why}: only a Table plays it"
             )
+
+
+def check_plannable(rules: Rules) -> None:
+    check_analysable(rules)
+    refuse_index_plays(rules, "the planner")
+
+
+def refuse_index_plays(rules: Rules, tool: str) -> None:
+    if rules.hole_card_up:
+        raise InvalidValueError(
+            f"{tool} cannot represent the rule hole_card_up, since an index play is against one up "
+            "card: simulate a count with a ramp of your own, and no index plays"
+        )
 
 
 def check_observable(rules: Rules) -> None:

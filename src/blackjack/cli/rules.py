@@ -22,7 +22,7 @@ def rules(
         raise InvalidValueError("name the rules once: with --rules or without it")
     if name is None and source is None and decks is None and not settings:
         for preset in PRESETS:
-            print(f"{preset:<15}{PRESET_TITLES[preset]}")
+            print(f"{preset:<17}{PRESET_TITLES[preset]}")
         print("\n`blackjack rules NAME` explains one.")
         return
     chosen = read_rules(source if name is None else name, decks, settings, default="casino")

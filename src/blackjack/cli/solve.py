@@ -43,7 +43,7 @@ def solve(
     if solution.expected_return > 0:
         edge += " Below zero, the edge is the player's."
     edge = f"{edge} {rounding_note(chosen, insures=False)}".strip()
-    reports = [side_bet_report(bet, side_bets[bet.name]) for bet in chosen.side_bets]
+    reports = [side_bet_report(chosen, bet, side_bets[bet.name]) for bet in chosen.side_bets]
     document = {
         "version": 1,
         "rules": named_rules(chosen),
@@ -73,7 +73,7 @@ def solve(
 
 def advise(
     hand: Annotated[list[str], typer.Argument(help='Your cards, such as "T 6" or "AS 7h".')],
-    up: Annotated[str, typer.Option(metavar="CARD", help="The dealer's up card.")],
+    up: Annotated[str, typer.Option(metavar="CARDS", help="What the dealer shows.")],
     seen: Annotated[str, typer.Option(metavar="CARDS", help="Other cards out of the shoe.")] = "",
     rules: RulesOption = None,
     decks: DecksOption = None,
@@ -94,7 +94,8 @@ def advise(
             )
         )
         return
-    given = ", given that the dealer has no blackjack" if chosen.dealer_peeks else ""
+    has_peeked = chosen.dealer_peeks and not chosen.hole_card_up
+    given = ", given that the dealer has no blackjack" if has_peeked else ""
     print(f"{heading(chosen)}\nExpected return per unit bet{given}:")
     for rank, (action, value) in enumerate(values.items()):
         print(f"  {action:<10}{value:+.6f}{'  best' if rank == 0 else ''}")

@@ -103,6 +103,15 @@ def dealing_order(order: DealOrder, playing_seats: int) -> tuple[int, ...]:
     return *seats, first, *seats, second
 
 
+def cards_shown(rules: Rules) -> int:
+    """How many of the dealer's cards are dealt face up."""
+    return 2 if rules.hole_card_up else 1
+
+
+def has_insurance(rules: Rules) -> bool:
+    return rules.insurance and cards_shown(rules) == len(AN_ACE)
+
+
 def offers_insurance(rules: Rules, shown: Shown) -> bool:
     return rules.insurance and shown == AN_ACE
 
@@ -228,7 +237,7 @@ def _surrender_is_open(rules: Rules, hand: Hand, shown: Shown) -> bool:
 
 
 def dealer_shows_hole(rules: Rules, hands: list[Hand]) -> bool:
-    return rules.show_hole_on_bust or not all(hand.is_bust for hand in hands)
+    return rules.show_hole_on_bust or rules.hole_card_up or not all(hand.is_bust for hand in hands)
 
 
 def awaits_dealer(rules: Rules, hand: Hand) -> bool:

@@ -134,12 +134,15 @@ class Round:
                 hand, number = takers[taker]
                 self._deal_card(hand, number)
             elif taker == UP_CARD:
-                self.shown = (self._deal_card(self.dealer, None).value.points,)
+                up_card = self._deal_card(self.dealer, None)
             else:
-                self._deal_card(self.dealer, None, is_hole=True)
+                self._deal_card(self.dealer, None, is_hole=not self.rules.hole_card_up)
+        self.shown = (up_card.value.points,)
+        if self.hole is None:
+            self.shown = tuple(sorted(card.value.points for card in self.dealer.cards))
 
         if side_bets:
-            self._decide_side_bets(side_bets)
+            self._decide_side_bets(side_bets, up_card)
         if referee.offers_insurance(self.rules, self.shown):
             self._offer_insurance(0)
         else:
@@ -273,10 +276,9 @@ class Round:
             if self.is_watched:
                 self._tell(SideBetPlaced(seat=seat_number, name=name, amount=amount))
 
-    def _decide_side_bets(self, side_bets: SideBets) -> None:
+    def _decide_side_bets(self, side_bets: SideBets, up_card: Card) -> None:
         """Settle those that the deal decides, and keep the rest for the end."""
         offered = {bet.name: bet for bet in self.rules.side_bets}
-        [up_card] = (card for card in self.dealers_cards() if card.face_up)
         for number, amounts in side_bets.items():
             for name, amount in amounts.items():
                 placed = _OpenBet(

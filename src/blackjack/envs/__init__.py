@@ -1,4 +1,4 @@
-"""Gymnasium environments for any rules, and the exact return of a policy. Needs the extra `rl`.
+"""Gymnasium environments, and the exact return of a policy. Needs the extra `rl`.
 
 Importing this package registers `blackjack/Round-v0` and `blackjack/Shoe-v0`.
 """

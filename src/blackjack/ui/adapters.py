@@ -105,6 +105,8 @@ def adapter_for(game: object, rules: Rules | None) -> Adapter:
             f"{'for a bet' if adapter.has_betting else 'for a tally'}. "
             f'Start from Rules.preset("{adapter.preset}")'
         )
+    if rules.hole_card_up:
+        raise InvalidValueError("an engine cannot play hole_card_up: it deals one card face down")
     return adapter(engine, rules)
 
 

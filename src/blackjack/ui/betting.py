@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from blackjack.chips import Chips, format_chips
+from blackjack.core import referee
 from blackjack.core.seat import check_limits, checked_amounts
 from blackjack.errors import (
     LARGEST_NUMBER,
@@ -177,7 +178,7 @@ def side_actions(rules: Rules) -> list[Action]:
         Action.DOUBLE: rules.double != "never",
         Action.SPLIT: rules.max_hands > 1,
         Action.SURRENDER: rules.surrender or (rules.double_rescue and rules.double != "never"),
-        Action.INSURE: rules.insurance,
-        Action.DECLINE: rules.insurance,
+        Action.INSURE: referee.has_insurance(rules),
+        Action.DECLINE: referee.has_insurance(rules),
     }
     return [action for action, is_offered in offered.items() if is_offered]

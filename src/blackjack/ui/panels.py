@@ -44,10 +44,9 @@ class Layout:
         self._number_the_cards(hole)
 
     def dealer(self) -> HandPanel:
-        hand = self._view.dealer
-        return HandPanel(
-            cards=self._faces(_DEALER), total=words.shown_total(hand, None not in hand.cards)
-        )
+        hand, is_settled = self._view.dealer, any(isinstance(e, Settled) for e in self._events)
+        is_final = is_settled if self._view.rules.hole_card_up else None not in hand.cards
+        return HandPanel(cards=self._faces(_DEALER), total=words.shown_total(hand, is_final))
 
     def seat(
         self, number: int, bet: int, side_bets: Mapping[str, int], selected: bool
@@ -106,7 +105,7 @@ class Layout:
         placed = next((each for each in seat.side_bets if each.name == offered.name), None)
         return SideBetPanel(
             name=offered.name,
-            on=placed_on(offered),
+            on=placed_on(offered, self._view.rules),
             pays=tuple(offered.pays.as_dict().items()),
             bet=next_bet,
             staked=str(placed.amount) if placed else "",

@@ -7,7 +7,7 @@ from functools import cache, lru_cache, partial
 import numpy as np
 
 from blackjack.analysis.arrays import Flags, Floats
-from blackjack.analysis.card_points import PATTERNS, every_shown, example, full_shoe
+from blackjack.analysis.card_points import PATTERNS, example, full_shoe, shown_in_play
 from blackjack.analysis.graph.compositions import compositions
 from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
@@ -128,7 +128,7 @@ def _after_doubles(
 def _chances_of_dealer_bust(rules: Rules) -> dict[Shown, float]:
     """Once the peek is passed. A bust that pays nobody does not count."""
     graph, shoe = hand_graph(rules), np.array(full_shoe(rules), np.float64)[:, None]
-    shown = tuple(every_shown(rules))
+    shown = tuple(shown_in_play(rules))
     dealers = dealers_with(graph, shown)
     standing, is_bust = Hand(example(10, 6).cards, stake=1), np.zeros(graph.ending.max() + 1)
     for hand, ending in zip(graph.hands, graph.ending, strict=True):

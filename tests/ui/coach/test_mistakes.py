@@ -203,6 +203,26 @@ def test_a_suited_hand_may_be_hit_for_its_bonus_where_the_chart_stands():
     assert "a bonus makes hit better" in remark_on(value_table, stands).why
 
 
+@pytest.mark.parametrize(
+    ("cards", "played", "words"),
+    [
+        (
+            "TS KD QH JC",
+            "stand",
+            "A pair of 10s against a hard 20: hit. .* stands on 20, and standing on 20 is "
+            "sure to lose, so a 92% risk",
+        ),
+        ("TS AD 9H 7C", "hit", "a soft 18: stand. .* stands on 18, so your 19 is sure to win"),
+        ("TS TD 2H 6C", "hit", "a hard 16: stand. .* with a hard 16 the dealer busts 61%"),
+    ],
+)
+def test_a_reason_speaks_of_both_of_the_dealers_cards(cards, played, words):
+    """254 of the 414 cards left bust a dealer's 16, and 380 of 412 bust the player's 20."""
+    rules = Rules.preset("double-exposure")
+    said = remark_on(value_table_of(rules), verdict_on(cards, played, rules=rules))
+    assert re.search(words, f"{said.text} {said.why}")
+
+
 def test_the_coach_says_when_the_best_play_is_free():
     value_table = value_table_of(rules := Rules.preset("free-bet"))
     stands = judge(value_table, Decision.at(play("5S TD 4H 9C", rules=rules).view()), Action.STAND)
@@ -210,7 +230,9 @@ def test_the_coach_says_when_the_best_play_is_free():
 
 
 @pytest.mark.parametrize(
-    "rules", [AWKWARD, *VARIANTS, *map(Rules.preset, ["casino", "umd", "unc"])], ids=str
+    "rules",
+    [AWKWARD, *VARIANTS, *map(Rules.preset, ["casino", "umd", "unc", "double-exposure"])],
+    ids=str,
 )
 def test_an_exported_textbook_says_exactly_what_the_solver_says(rules):
     value_table = value_table_of(rules)
@@ -240,8 +262,9 @@ def test_a_hand_that_the_rules_cannot_deal_gets_no_verdict():
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_dealer_busts_as_often_as_standing_on_a_low_total_shows(preset):
     value_table = value_table_of(Rules.preset(preset, dealer_22_pushes=False))
-    decision = Decision(Hand(parse_cards("TS 2D")), (6,), (Action.STAND,))
-    assert 2 * value_table.dealer_busts[6,] - 1 == pytest.approx(
+    shown = (6, 9) if value_table.rules.hole_card_up else (6,)
+    decision = Decision(Hand(parse_cards("TS 2D")), shown, (Action.STAND,))
+    assert 2 * value_table.dealer_busts[shown] - 1 == pytest.approx(
         value_table.values(decision)[Action.STAND], abs=0.03
     )
 

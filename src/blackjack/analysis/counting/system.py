@@ -21,6 +21,7 @@ from blackjack.analysis.counting.tags import (
     number_within,
 )
 from blackjack.analysis.decision import Decision
+from blackjack.analysis.supported_rules import refuse_index_plays
 from blackjack.cards import Card
 from blackjack.core.seat import MAX_SEATS
 from blackjack.core.shoe import deck_size, shoe_size
@@ -48,6 +49,8 @@ class ShoeCount:
 
     def __init__(self, counting: "Counting", rules: Rules) -> None:
         self.counting, self.rules = counting, rules
+        if counting.indexes:
+            refuse_index_plays(rules, "a counting with index plays")
         self.half_tags = in_halves(counting.tags)
         self.deck_size = deck_size(rules)
         self.starting_halves = int(2 * _starting_count(counting, rules))

@@ -101,6 +101,8 @@ class HandGraph:
         self.legal = _as_flags(self.choices)
         """The same, by action too."""
         self.offers_insurance = np.array([referee.offers_insurance(rules, s) for s in self.shown])
+        self.column = self._columns_of_kinds()
+        """That of each kind of hand which the dealer may show."""
         self.peek_ends_round = self._ask(referee.peek_ends_round)
         self.dealer_draws = self._ask(referee.dealer_draws)
         self.awaits_dealer = self._ask(referee.awaits_dealer)
@@ -173,6 +175,12 @@ class HandGraph:
             (len(hand.cards) > 1 and referee.choices(rules, hand, shown, held)) or only_stand
             for hand in self.hands
         ]
+
+    def _columns_of_kinds(self) -> Ints:
+        columns = np.zeros(len(self.hands), np.int64)
+        for each in every_shown(self.rules):
+            columns[self.kind_of(example(*each))] = self.columns[column_for(each)]
+        return columns
 
     def _ask(self, question: Callable[[Rules, Hand], bool]) -> Flags:
         return np.array([question(self.rules, hand) for hand in self.hands])

@@ -45,6 +45,7 @@ KIND = np.dtype(
         ("shows_hole", np.bool_),
         ("may_rescue", np.bool_),
         ("doubled_stake", np.uint8),
+        ("column", np.uint8),
     ],
     align=True,
 )
@@ -68,6 +69,7 @@ ROUND = np.dtype(
         ("extra_cards", np.uint8),  # That the first seat is dealt after the opening.
         ("up", np.uint8),
         ("hole", np.uint8),
+        ("column", np.uint8),  # Of what the dealer shows.
         ("dealer", np.uint16),
         # The hand in turn.
         ("seat", np.uint8),
@@ -94,8 +96,9 @@ class RuleTables(NamedTuple):
     net: Ints
     """In units, by a finished hand's `payoff_row` and the dealer's ending."""
     units_per_bet: int
-    insured_ups: int
-    """A bit for each up card against which insurance is offered."""
+    insured_columns: int
+    """A bit for each column in which insurance is offered."""
+    hole_card_up: bool
     takers: Ints
     """By the number of seats: who gets each opening card, as `referee.dealing_order` has it."""
     others: int
@@ -115,7 +118,8 @@ def rule_tables(rules: Rules, graph: HandGraph, others: int = 0, spots: int = 1)
         kinds=kinds,
         net=np.moveaxis(graph.net, 2, 0).reshape(-1, graph.net.shape[-1]).copy(),
         units_per_bet=graph.units_per_bet,
-        insured_ups=sum(1 << up for up in np.flatnonzero(graph.offers_insurance).tolist()),
+        insured_columns=sum(1 << n for n in np.flatnonzero(graph.offers_insurance).tolist()),
+        hole_card_up=rules.hole_card_up,
         takers=takers,
         others=others,
         size=shoe_size(rules),
@@ -174,12 +178,13 @@ def compile_round(
                 round.openings[seat] = rules.kinds[round.openings[seat]].grown[card]
         round.drawn = opening + round.extra_cards
         round.dealer = rules.kinds[rules.kinds[EMPTY_HAND].grown[round.up]].grown[round.hole]
+        round.column = rules.kinds[round.dealer].column if rules.hole_card_up else round.up
         _begin_seat(round, Int(0))
         round.phase = INSURING
 
     @merged
     def offer_insurance(rules: RuleTables, round: Record, source: Any) -> None:
-        if rules.insured_ups >> round.up & 1:
+        if rules.insured_columns >> round.column & 1:
             action = insure(source, round)
             if action == WAIT:
                 return

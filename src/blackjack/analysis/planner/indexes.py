@@ -23,7 +23,7 @@ from blackjack.analysis.counting.tags import checked_tags, in_halves
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.planner.situations import RoundStarts, Situation, TiltedShoes
 from blackjack.analysis.solver import solve
-from blackjack.analysis.supported_rules import check_analysable
+from blackjack.analysis.supported_rules import check_plannable
 from blackjack.core import referee
 from blackjack.core.referee import AN_ACE
 from blackjack.errors import InvalidValueError, quoted, whole_number
@@ -50,7 +50,7 @@ def best_indexes(
 
     They are for the tags of `counting`, Hi-Lo by default, and are ranked for its bets.
     """
-    check_analysable(rules)
+    check_plannable(rules)
     keep = whole_number("keep", keep, 0, MAX_INDEXES)
     counting = Counting() if counting is None else counting
     if not isinstance(counting, Counting):

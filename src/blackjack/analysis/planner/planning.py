@@ -39,7 +39,7 @@ from blackjack.analysis.simulator import Simulation
 from blackjack.analysis.simulator.layout import SHOES
 from blackjack.analysis.simulator.running import Run
 from blackjack.analysis.solver import solve
-from blackjack.analysis.supported_rules import check_analysable
+from blackjack.analysis.supported_rules import check_plannable
 from blackjack.core import referee
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.rules import Rules
@@ -163,7 +163,7 @@ def plan(
     finds where a second hand pays, and `leave` where leaving does, at a cost of `leave_cost`.
     `progress` gets what is being done, and the share of the work that is finished.
     """
-    check_analysable(rules)
+    check_plannable(rules)
     spread = whole_number("spread", spread, 1, MAX_SPREAD)
     check_spread(rules, Counting(ramp={1: spread}))
     rounds = whole_number("a plan's rounds", rounds, _FEWEST_ROUNDS, _MOST_ROUNDS)

@@ -282,7 +282,7 @@ def _choose(source: Source, round: Record) -> int:
     strategy, _, _, _, others, _ = source
     is_ours = np.uint64(round.seat >= others)
     layer = np.uint64(layer_of(strategy.decisions.shape[1], round))
-    decision = Int(strategy.decisions[is_ours, layer, round.up, round.hand])
+    decision = Int(strategy.decisions[is_ours, layer, round.column, round.hand])
     if decision < FIRST_INDEX:
         return decision
     return Int(strategy.index_plays[decision - FIRST_INDEX, _count(source, round)])

@@ -50,7 +50,7 @@ class SeatTables(NamedTuple):
     is_plain: bool
     """Whether a round's row is just its count, and every hole card is turned."""
     decisions: NDArray[np.uint16]
-    """By whether the seat is ours, hands held less one, up card and hand. After the most
+    """By whether the seat is ours, hands held less one, column and hand. After the most
     hands held come two more layers: for a doubled hand, and for one that doubled free.
 
     From FIRST_INDEX on, a decision is a row of `index_plays`, which has an action for each count.

@@ -80,11 +80,11 @@ class _Builder:
         self._states_by_column: dict[int, list[int]] = {}
         self.state_of = cache(self._state_of)
         self._strategy, self._after = strategy, after.tolist()
-        names = ["phase", "needs_card", "shows_hole", "net", "up", "hole", "hand"]
+        names = ["phase", "needs_card", "shows_hole", "net", "column", "hole", "hand"]
         self._positions = positions[names].tolist()
 
     def _state_of(self, position: int) -> int:
-        phase, needs_card, shows_hole, net, up, hole, hand = self._positions[position]
+        phase, needs_card, shows_hole, net, shown, hole, hand = self._positions[position]
         strategy, after = self._strategy, self._after[position]
         hides_a_counted_card = strategy.is_counting and phase >= DEALERS_TURN and not shows_hole
         if phase == _HANDED_OVER or hides_a_counted_card:
@@ -94,7 +94,7 @@ class _Builder:
         if phase == INSURING:
             return self._by_count(np.where(strategy.insures, INSURE, DECLINE), after, hole)
         if phase == PLAYING and not needs_card:
-            index_play = strategy.decisions[-1, 0, up, hand] - FIRST_INDEX
+            index_play = strategy.decisions[-1, 0, shown, hand] - FIRST_INDEX
             return self._by_count(strategy.index_plays[index_play], after, hole)
         row = tuple(map(self.state_of, after))
         return self.rows.setdefault(row, _FIRST_IN_ROUND + len(self.rows))
@@ -186,7 +186,7 @@ def _draw(source: Source, round: Record, taker: int) -> int:
 def _choose(source: Source, round: Record) -> int:
     """It waits only where the count decides."""
     _, decisions = source
-    decision = Int(decisions[layer_of(len(decisions), round), round.up, round.hand])
+    decision = Int(decisions[layer_of(len(decisions), round), round.column, round.hand])
     return decision if decision < FIRST_INDEX else _take(source, round)
 
 

@@ -37,7 +37,8 @@ def advise(view: TableView) -> dict[Action, float]:
     unseen = unseen_in(view)
     showing = [view.dealer, *(each for seat in view.seats for each in seat.hands)]
     on_table = tally(card for each in showing for card in each.cards if card)
-    if min(unseen) < 0 or decision.hand.is_bust:
+    is_dealt_right = len(decision.shown) == referee.cards_shown(view.rules)
+    if min(unseen) < 0 or decision.hand.is_bust or not is_dealt_right:
         raise IllegalActionError("there is no advice for cards that these rules cannot deal")
     advice = _Advice(view.rules, decision, unseen, on_table, tuple(decision.hand.cards))
     return _ranked(advice.insurance_values() if decision.is_insurance else advice.values())
@@ -46,20 +47,24 @@ def advise(view: TableView) -> dict[Action, float]:
 def values_of_hand(
     rules: Rules,
     hand: str | Iterable[Card],
-    up: str | Card,
+    up: str | Card | Iterable[Card],
     seen: str | Iterable[Card],
     removed: Iterable[TypedCard] = (),
 ) -> tuple[dict[Action, float], bool]:
     """The values, and whether enough cards are left for them to be exact."""
     held, gone = read_cards(hand), [*read_cards(seen), *removed]
     showing = read_cards([up] if isinstance(up, Card) else up)
-    if len(showing) != 1:
-        raise InvalidValueError(f"the up card is one card, such as T or 6H, not {quoted(up)}")
+    if len(showing) != referee.cards_shown(rules):
+        two = 'under hole_card_up the dealer shows two cards, such as "T 6"'
+        wanted = two if rules.hole_card_up else "the up card is one card, such as T or 6H"
+        raise InvalidValueError(f"{wanted}, not {quoted(up)}")
     unseen = shoe_without(rules, held + showing + gone)
     player, on_table = Hand(as_cards(held)), tally(as_cards(held + showing))
     _check_hand(rules, player)
+    if referee.peek_ends_round(rules, Hand(as_cards(showing))):
+        raise InvalidValueError("the dealer has blackjack, which ends the round")
     if not sum(unseen):
-        raise InvalidValueError("every card of the shoe is seen, so the dealer has no hole card")
+        raise InvalidValueError("every card of the shoe is seen, so none is left to draw")
     decision = _with_a_choice(
         rules, player, tuple(sorted(card.value.points for card in as_cards(showing)))
     )
@@ -139,13 +144,13 @@ class _Advice:
         """Whether the hand and the dealer could use up the unseen cards and still want one."""
         rules, points, unseen = self._rules, self._points, list(self._unseen)
         if action is Action.SURRENDER:
-            return False
+            return not any(unseen)
         if action is Action.SPLIT:
             points, pair = points[:1], points[0] - 1
             unseen[pair] = max(0, unseen[pair] - 2 * max(0, rules.max_hands - 2))
         if rules.max_cards is not None and sum(unseen) >= 2 * rules.max_cards - len(points) - 1:
             return False
-        room = rules.dealer_stands_on - 1 - sum(self._shown)
+        room = max(0, rules.dealer_stands_on - 1 - sum(self._shown))
         if action is not Action.STAND:
             drawn = 21 - sum(points)
             room = max(10, room) + (min(10, drawn) if action is Action.DOUBLE else drawn)

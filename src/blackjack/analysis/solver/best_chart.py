@@ -1,14 +1,14 @@
 """From the value of every hand to a chart, in which each cell is best on average for its row."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
 from blackjack.analysis.arrays import Floats, Ints
-from blackjack.analysis.card_points import POINTS
+from blackjack.analysis.card_points import POINTS, shown_in_play
 from blackjack.analysis.chart.cells import (
     FREE_ROWS,
     PLAYS,
@@ -16,7 +16,9 @@ from blackjack.analysis.chart.cells import (
     SIZED_ROWS,
     Cell,
     Cells,
+    Column,
     code_of,
+    column_for,
     doubled_row,
     free_row,
     pair_row,
@@ -48,12 +50,42 @@ _WORTH_A_ROW = 1e-7  # In bets a round. A row for a number of cards that gains l
 _WORTH_A_ROW_FOR_A_BONUS = 1e-10  # A long hand is rare, but its bonus may turn its play around.
 
 
-def free_codes(openings: Openings) -> Iterator[tuple[str, str]]:
+class _Averages:
+    """Of one column: the values against each of its dealer's hands, by how often they are met."""
+
+    def __init__(self, dealers: Sequence[Openings]) -> None:
+        first, hands = dealers[0].solved, compositions()
+        self.graph, self.column = first.graph, first.column
+        self.chances_by_dealer = np.array(list(map(_chances, dealers)))
+        self.chances: Floats = self.chances_by_dealer.sum(axis=0)
+        self.values = _mean(np.array([e.solved.values for e in dealers]), self.chances_by_dealer)
+        """As `HandValues.values`."""
+        chances = np.zeros((len(dealers), hands.by_size[2].stop))
+        values = np.full((*chances.shape, SURRENDER + 1), -np.inf)
+        for number, each in enumerate(dealers):
+            chances[number, each.hands], values[number, each.hands] = each.chances, each.values
+        self.openings: Ints = np.flatnonzero(chances.any(axis=0))
+        self.opening_chances: Floats = chances.sum(axis=0)[self.openings]
+        self.opening_values = _mean(values[:, self.openings], chances[:, self.openings])
+        """As `Openings.values`."""
+
+
+def _mean(values: Floats, weights: Floats) -> Floats:
+    """Over the first axis, and of those that are not -inf. The last axis is the action."""
+    if len(values) == 1:
+        return np.asarray(values[0])
+    is_open = values > -np.inf
+    weights = weights[..., None] * is_open
+    sums, whole = (np.where(is_open, values, 0) * weights).sum(axis=0), weights.sum(axis=0)
+    return np.asarray(np.divide(sums, whole, out=np.full_like(sums, -np.inf), where=whole > 0))
+
+
+def free_codes(dealers: Sequence[Openings]) -> Iterator[tuple[str, str]]:
     """Each play is set against standing, over the hands of its row that may make it."""
-    graph = openings.solved.graph
+    graph = dealers[0].solved.graph
     by_hitting: dict[str, float] = defaultdict(float)
     by_doubling: dict[str, Floats] = defaultdict(lambda: np.zeros(BASIC_ACTIONS))
-    for pair, weight in _free_splits(openings):
+    for openings, pair, weight in chain.from_iterable(map(_free_splits, dealers)):
         values, kinds = openings.solved.free_values(pair), kinds_by_composition(graph, pair, True)
         chances = _chances_after_a_split(openings, pair, values) * weight
         for hand in np.flatnonzero(values[:, HIT] > -np.inf).tolist():
@@ -67,11 +99,21 @@ def free_codes(openings: Openings) -> Iterator[tuple[str, str]]:
         yield row, code_of(ACTIONS[best], ACTIONS[fallback])
 
 
-def rescue_codes(openings: Openings, chances: Floats) -> Iterator[tuple[str, str]]:
-    """Only the cells that rescue. `chances` are those of having to choose with each hand."""
-    solved, hands = openings.solved, compositions()
-    if not solved.graph.may_rescue.any():
+def rescue_codes(dealers: Sequence[Openings], chances: Floats) -> Iterator[tuple[str, str]]:
+    """Only the cells that rescue. `chances` are those of having to choose, by dealer and hand."""
+    graph = dealers[0].solved.graph
+    if not graph.may_rescue.any():
         return
+    by_row: dict[str, float] = defaultdict(float)
+    for by_kind in map(_rescue_gains, dealers, chances):
+        for hand, gain in zip(graph.hands, by_kind.tolist(), strict=False):
+            by_row[doubled_row(hand)] += gain
+    yield from ((row, "Rs") for row, gain in by_row.items() if gain > 0)
+
+
+def _rescue_gains(openings: Openings, chances: Floats) -> Floats:
+    """By the kind of hand that is doubled into."""
+    solved, hands = openings.solved, compositions()
     chances = chances.copy()
     chances[openings.hands] = openings.chances
     is_paid_for = solved.graph.doubled_stake[solved.kinds] == DOUBLED
@@ -81,20 +123,17 @@ def rescue_codes(openings: Openings, chances: Floats) -> Iterator[tuple[str, str
     )
     left, children = solved.shoe - hands.counts[doubles], hands.children[doubles]
     gains = solved.rescue_gains[DOUBLED, children] * left * (weights / left.sum(axis=1))[:, None]
-    by_kind = np.bincount(solved.kinds[children[children >= 0]], gains[children >= 0])
-    by_row: dict[str, float] = defaultdict(float)
-    for hand, gain in zip(solved.graph.hands, by_kind.tolist(), strict=False):
-        by_row[doubled_row(hand)] += gain
-    yield from ((row, "Rs") for row, gain in by_row.items() if gain > 0)
+    return np.asarray(np.bincount(solved.kinds[children[children >= 0]], gains[children >= 0]))
 
 
-def _free_splits(openings: Openings) -> Iterator[tuple[int, float]]:
+def _free_splits(openings: Openings) -> Iterator[tuple[Openings, int, float]]:
     """The points of each pair that may split free, and how often it does."""
     graph, is_split = openings.solved.graph, openings.values.argmax(axis=1) == SPLIT
     for at in np.flatnonzero(openings.values[:, SPLIT] > -np.inf).tolist():
         half = graph.hands[graph.moved_half[openings.kinds[at]]]
         if half.is_free:
             yield (
+                openings,
                 half.cards[0].value.points,
                 openings.chances[at] * (1 if is_split[at] else _NOT_BEST),
             )
@@ -109,41 +148,49 @@ def _chances_after_a_split(openings: Openings, pair: int, values: Floats) -> Flo
 
 
 class ChartMaker:
-    """Takes one up card after another. A cell that no hand of the shoe can reach is left out."""
+    """A cell that no hand of the shoe can reach is left out."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, dealers: Sequence[Openings]) -> None:
         self._least_gain = _WORTH_A_ROW_FOR_A_BONUS if rules.bonuses else _WORTH_A_ROW
         self._cells: Cells = {}
         self._sized: Cells = {}
         self._further: Cells = {}
         """Of free hands and doubled ones."""
         self._gains: dict[str, float] = defaultdict(float)
+        self._columns: dict[Column, list[Openings]] = {
+            column_for(each): [] for each in shown_in_play(rules)
+        }
+        for each in dealers:
+            self._columns.get(column_for(each.solved.shown), []).append(each)
+        for column, alike in self._columns.items():
+            if alike:
+                self._add_column(column, alike)
 
-    def add_column(self, openings: Openings) -> None:
-        graph, up, chances = openings.solved.graph, openings.solved.shown[0], _chances(openings)
-        plain = _hit_or_stand(openings, chances, _size_changes_play(graph))
-        column = dict(_pair_codes(openings)) | dict(_total_codes(openings, plain))
-        self._cells |= {Cell(row, up): code for row, code in column.items()}
-        if _size_changes_play(graph):
-            for row, code, gain in _sized_codes(openings, chances, column):
-                self._sized[Cell(row, up)] = code
+    def _add_column(self, column: Column, dealers: list[Openings]) -> None:
+        averages = _Averages(dealers)
+        plain = _hit_or_stand(averages, _size_changes_play(averages.graph))
+        codes = dict(_pair_codes(averages)) | dict(_total_codes(averages, plain))
+        self._cells |= {Cell(row, column): code for row, code in codes.items()}
+        if _size_changes_play(averages.graph):
+            for row, code, gain in _sized_codes(averages, codes):
+                self._sized[Cell(row, column)] = code
                 self._gains[row] += gain
-        further = [*free_codes(openings), *rescue_codes(openings, chances)]
-        self._further |= {Cell(row, up): code for row, code in further}
+        further = [*free_codes(dealers), *rescue_codes(dealers, averages.chances_by_dealer)]
+        self._further |= {Cell(row, column): code for row, code in further}
 
     @property
     def is_whole(self) -> bool:
-        return len(self._cells) == len(ROWS) * len(POINTS)
+        return len(self._cells) == len(ROWS) * len(self._columns)
 
     def cells(self, otherwise: Cells) -> Cells:
         cells = otherwise | self._cells
         for row in (row for row, gain in self._gains.items() if gain > self._least_gain):
-            for up in POINTS:
-                cell, of_total = Cell(row, up), Cell(SIZED_ROWS[row][0], up)
+            for column in self._columns:
+                cell, of_total = Cell(row, column), Cell(SIZED_ROWS[row][0], column)
                 cells[cell] = self._sized.get(cell, cells[of_total])
-        for row, up in product({cell.row for cell in self._further}, POINTS):
-            usual = cells[Cell(FREE_ROWS[row], up)] if row in FREE_ROWS else "S"
-            cells[Cell(row, up)] = self._further.get(Cell(row, up), usual)
+        for row, column in product({cell.row for cell in self._further}, self._columns):
+            usual = cells[Cell(FREE_ROWS[row], column)] if row in FREE_ROWS else "S"
+            cells[Cell(row, column)] = self._further.get(Cell(row, column), usual)
         return cells
 
 
@@ -165,11 +212,11 @@ def _chances(openings: Openings) -> Floats:
     return hands.spread(chances, hits, openings.solved.shoe) + UNREACHED
 
 
-def _hit_or_stand(openings: Openings, chances: Floats, two_cards_first: bool) -> dict[str, int]:
-    values, rows = openings.solved.values, _row_numbers(openings.solved.graph)
+def _hit_or_stand(averages: _Averages, two_cards_first: bool) -> dict[str, int]:
+    values, chances, rows = averages.values, averages.chances, _row_numbers(averages.graph)
     if two_cards_first:
-        chances = chances * UNREACHED
-        chances[openings.hands] += openings.chances * (openings.values.argmax(axis=1) != SPLIT)
+        chances, is_kept = chances * UNREACHED, averages.opening_values.argmax(axis=1) != SPLIT
+        chances[averages.openings] += averages.opening_chances * is_kept
     may_hit = np.flatnonzero(values[:, HIT] > -np.inf)
     gains = chances[may_hit] * (values[may_hit, HIT] - values[may_hit, STAND])
     by_row = np.bincount(rows[may_hit], gains, len(ROWS)).tolist()
@@ -177,12 +224,12 @@ def _hit_or_stand(openings: Openings, chances: Floats, two_cards_first: bool) ->
     return {ROWS[row]: HIT if by_row[row] > 0 else STAND for row in reached}
 
 
-def _pair_codes(openings: Openings) -> Iterator[tuple[str, str]]:
+def _pair_codes(averages: _Averages) -> Iterator[tuple[str, str]]:
     """A pair has a row to itself, so its actions are simply ranked."""
-    hands = openings.solved.graph.hands
-    for at, kind in enumerate(openings.kinds.tolist()):
+    hands, kinds = averages.graph.hands, kinds_by_composition(averages.graph, None)
+    for kind, values in zip(kinds[averages.openings], averages.opening_values, strict=True):
         if hands[kind].is_pair:
-            best, *others = (ACTIONS[n] for n in np.argsort(-openings.values[at], kind="stable"))
+            best, *others = (ACTIONS[n] for n in np.argsort(-values, kind="stable"))
             code = code_of(best, *_fallback(best, others))
             yield str(pair_row(hands[kind])), code
 
@@ -194,19 +241,17 @@ def _fallback(best: Action, others: list[Action]) -> list[Action]:
     return [next(then for then in others if (best, then) in PLAYS.values())]
 
 
-def _total_codes(openings: Openings, plain: dict[str, int]) -> Iterator[tuple[str, str]]:
+def _total_codes(averages: _Averages, plain: dict[str, int]) -> Iterator[tuple[str, str]]:
     """A pair that is best split counts only as it is played once it cannot be split again."""
-    graph = openings.solved.graph
-    is_split = openings.values.argmax(axis=1) == SPLIT
-    unsplittable = _split_pair_kinds(graph)[openings.hands]
-    counts = np.isfinite(openings.values)
-    counts[is_split] &= graph.legal[
-        -1, openings.solved.column, unsplittable[is_split], : SURRENDER + 1
-    ]
-    rows = _row_numbers(graph)[openings.hands]
+    graph, values = averages.graph, averages.opening_values
+    is_split = values.argmax(axis=1) == SPLIT
+    unsplittable = _split_pair_kinds(graph)[averages.openings]
+    counts = np.isfinite(values)
+    counts[is_split] &= graph.legal[-1, averages.column, unsplittable[is_split], : SURRENDER + 1]
+    rows = _row_numbers(graph)[averages.openings]
     counts[is_split & np.isin(rows, rows[~is_split])] = False
     sums = np.zeros((len(ROWS), SURRENDER + 1))
-    np.add.at(sums, rows, np.where(counts, openings.values, 0) * openings.chances[:, None])
+    np.add.at(sums, rows, np.where(counts, values, 0) * averages.opening_chances[:, None])
     is_open = np.zeros(sums.shape, np.bool_)
     np.logical_or.at(is_open, rows, counts)
     by_row = dict(zip(ROWS, np.where(is_open, sums, -np.inf).tolist(), strict=True))
@@ -215,20 +260,18 @@ def _total_codes(openings: Openings, plain: dict[str, int]) -> Iterator[tuple[st
         yield row, code_of(ACTIONS[best], ACTIONS[fallback])
 
 
-def _sized_codes(
-    openings: Openings, chances: Floats, column: dict[str, str]
-) -> Iterator[tuple[str, str, float]]:
+def _sized_codes(averages: _Averages, codes: dict[str, str]) -> Iterator[tuple[str, str, float]]:
     """For each total and number of cards: the row, its code, and its gain over the total's code."""
-    values, sizes = openings.solved.values, compositions().sizes
+    values, chances, sizes = averages.values, averages.chances, compositions().sizes
     hands = np.flatnonzero((values[:, HIT] > -np.inf) & (sizes > 2))
-    keys = sizes[hands] * len(ROWS) + _row_numbers(openings.solved.graph)[hands]
+    keys = sizes[hands] * len(ROWS) + _row_numbers(averages.graph)[hands]
     keys, groups = np.unique(keys, return_inverse=True)
     sums = np.zeros((len(keys), BASIC_ACTIONS))
     np.add.at(sums, groups, values[hands] * chances[hands, None])
     for key, value in zip(keys.tolist(), sums.tolist(), strict=True):
         size, row = key // len(ROWS), ROWS[key % len(ROWS)]
         legal = [action for action in range(BASIC_ACTIONS) if value[action] > -np.inf]
-        usual = next(a for a in map(ACTIONS.index, PLAYS[column[row]]) if a in legal)
+        usual = next(a for a in map(ACTIONS.index, PLAYS[codes[row]]) if a in legal)
         best, fallback = max(legal, key=value.__getitem__), max(HIT, STAND, key=value.__getitem__)
         yield (
             row_with_size(row, size),

@@ -1,6 +1,7 @@
 """The exact values of hands against what the dealer shows, with given cards left to draw from."""
 
 import math
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations_with_replacement, groupby
@@ -74,9 +75,9 @@ def _pass_for(shown: Shown) -> int:
     """The work of a pass is the number of its hands times that of its dealers' draws.
 
     Against 2 to 6 there are few split hands and many draws, and against the rest the reverse. So
-    two passes cost less than one.
+    two passes cost less than one. From two cards, the draws are fewer the higher the total.
     """
-    return 2 <= shown[0] <= 6
+    return 2 <= shown[0] <= 6 if len(shown) == 1 else bisect((7, 12, 17), sum(shown))
 
 
 class HandValues:

@@ -40,13 +40,13 @@ class Solution:
     def action_values(
         self,
         hand: str | Iterable[Card],
-        up: str | Card,
+        up: str | Card | Iterable[Card],
         seen: str | Iterable[Card] = (),
     ) -> dict[Action, float]:
         """The expected return of each legal action, the best first. Suits are optional.
 
-        `seen` are other cards that have left the shoe. Where the dealer peeks, the values are
-        given that the dealer has no blackjack.
+        `up` is all that the dealer shows, and `seen` are other cards that have left the shoe. Where
+        the dealer peeks, the values are given that the dealer has no blackjack.
         """
         return values_of_hand(self.rules, hand, up, seen, self._removed)[0]
 
@@ -83,11 +83,9 @@ def effects_of_removal(rules: Rules) -> dict[str, float]:
 
 
 def _solved(rules: Rules, shoe: list[int]) -> tuple[float, Cells]:
-    total, maker = 0.0, ChartMaker(rules)
-    for openings in openings_against(rules, shoe):
-        total += openings.share_of_return()
-        maker.add_column(openings)
-    if maker.is_whole:
+    dealers = openings_against(rules, shoe)
+    total, maker = sum(each.share_of_return() for each in dealers), ChartMaker(rules, dealers)
+    if shoe == full_shoe(rules) or maker.is_whole:
         return total, maker.cells({})
     # The shoe cannot deal some hands, and for those the chart keeps the full shoe's plays.
     _, fresh = _solved(rules, full_shoe(rules))

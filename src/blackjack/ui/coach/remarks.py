@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from blackjack.analysis.card_points import POINTS, full_shoe, grown
+from blackjack.analysis.card_points import POINTS, example, full_shoe, grown
 from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.decision import Decision
 from blackjack.chips import Chips
@@ -33,6 +33,9 @@ class _Reasons:
         self._best, self._played, self._values = mistake.best, mistake.played, mistake.values
         self._total, self._shown = hand_total(self._hand), words.a_dealers(self._decision.column)
         self._dealer_busts = value_table.dealer_busts[self._decision.shown]
+        dealer = example(*self._decision.shown)
+        is_finished = len(dealer.cards) > 1 and not referee.dealer_draws(self._rules, dealer)
+        self._dealer_stands = f"the dealer stands on {dealer.total}" if is_finished else ""
 
     def chosen(self) -> str:
         if self._hand.is_doubled or self._depends_on_the_pay():
@@ -124,7 +127,9 @@ class _Reasons:
             return f"one more card makes a Charlie, and {safe:.0%} of the cards do not bust you"
         risk = self._risk()
         highest_beaten = self._rules.dealer_stands_on - (self._rules.ties == "win")
-        if self._rules.max_cards is None and self._hand.total <= highest_beaten:
+        if self._dealer_stands:
+            standing = f"{self._dealer_stands}, and standing on {self._total} {self._standing()}"
+        elif self._rules.max_cards is None and self._hand.total <= highest_beaten:
             standing = (
                 f"standing on {self._total} wins only if the dealer busts "
                 f"({self._dealer_busts:.0%} with {self._shown})"
@@ -137,8 +142,15 @@ class _Reasons:
             return f"{standing}, so a {risk:.0%} risk of busting is worth taking"
         return f"{standing}, and no card can bust you"
 
+    def _standing(self) -> str:
+        """Against a dealer who has finished."""
+        value = round(self._values[Action.STAND], 9)
+        return "is sure to win" if value > 0 else "is sure to lose" if value else "only ties"
+
     def _for_standing(self) -> str:
         risk = self._risk()
+        if self._dealer_stands and round(self._values[Action.STAND], 9) > 0:
+            return f"{self._dealer_stands}, so your {self._total} {self._standing()}"
         if risk and self._dealer_busts >= _WEAK_DEALER:
             return (
                 f"{risk:.0%} of the cards bust your {self._total}, and with {self._shown} "

@@ -138,10 +138,10 @@ def _html_row(chart: Chart, row: str, columns: Iterable[Column], marks: Marks) -
     return html + "\n"
 
 
-def side_bet_report(bet: SideBet, odds: SideBetOdds) -> str:
+def side_bet_report(rules: Rules, bet: SideBet, odds: SideBetOdds) -> str:
     width = max(map(len, bet.pays))
     lines = [
-        f"Side bet {bet.name}, {placed_on(bet)}",
+        f"Side bet {bet.name}, {placed_on(bet, rules)}",
         f"House edge: {-odds.expected_return:.4%}. Standard deviation: {odds.stdev:.2f} bets.",
     ]
     if odds.bet_step > 1:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from blackjack.analysis.exact_bets import bet_step, exact_bets
 from blackjack.chips import format_odds
+from blackjack.core import referee
 from blackjack.paytables import Paytable, SideBet
 from blackjack.rule_text import format_rule
 from blackjack.rules import PRESETS, Rules, hard_totals
@@ -20,6 +21,7 @@ PRESET_TITLES = {
     "single-deck": "Single deck, 6:5",
     "spanish-21": "Spanish 21",
     "free-bet": "Free Bet",
+    "double-exposure": "Double Exposure",
     "sutton-barto": "Sutton and Barto's textbook game",
 }
 
@@ -41,8 +43,11 @@ def _deal(rules: Rules) -> Iterator[str]:
         yield "A deck has 48 cards: it has no tens, but keeps its jacks, queens and kings."
     if limits := bet_limits(rules):
         yield f"Bets are {limits}."
-    yield _DEAL_ORDERS[rules.deal_order]
-    if rules.insurance:
+    if rules.hole_card_up:
+        yield "Both of the dealer's cards are dealt face up."
+    else:
+        yield _DEAL_ORDERS[rules.deal_order]
+    if referee.has_insurance(rules):
         yield "Against an ace you may insure for half your bet; it pays 2:1."
     yield _blackjack(rules)
     if rules.whole_chips and has_betting(rules):
@@ -78,7 +83,7 @@ def _dealer(rules: Rules) -> Iterator[str]:
     if rules.dealer_22_pushes:
         yield "A dealer's 22 is no win for you: it ties with every hand that waits for the dealer."
     yield from _ties(rules)
-    if not rules.show_hole_on_bust:
+    if not (rules.show_hole_on_bust or rules.hole_card_up):
         yield "If you bust, the hole card stays face down."
 
 
@@ -114,13 +119,15 @@ def _blackjack(rules: Rules) -> str:
     if rules.blackjack_payout is None:
         return "A win pays even money. A blackjack is just 21, so the dealer does not peek."
     pays = f"A blackjack pays {format_rule(rules.blackjack_payout)}."
-    if rules.dealer_peeks:
-        return f"{pays} The dealer peeks, and a dealer's blackjack ends the round at once."
+    peek = "The dealer peeks" if rules.dealer_peeks else "The dealer does not peek"
     if rules.dealer_blackjack_is_21:
         ties = "" if rules.player_21_wins else " ties with yours, and otherwise"
-        return f"{pays} The dealer does not peek. A dealer's blackjack{ties} is just 21."
+        return f"{pays} {peek}. A dealer's blackjack{ties} is just 21."
     takes = "only your first bet" if rules.original_bets_only else "doubles and splits too"
-    return f"{pays} The dealer does not peek, and a dealer's blackjack takes {takes}."
+    does = "ends the round at once" if rules.dealer_peeks else f"takes {takes}"
+    if rules.hole_card_up:
+        return f"{pays} A dealer's blackjack {does}."
+    return f"{pays} {peek}, and a dealer's blackjack {does}."
 
 
 def _doubling(rules: Rules) -> str:
@@ -186,16 +193,20 @@ def paytables(rules: Rules) -> list[str]:
         f"A win that was not doubled gets the best bonus that it earns: {_pays(rules.bonuses)}."
     )
     side_bets = [
-        f"The side bet {bet.name} is {placed_on(bet)}, and pays the best of: {_pays(bet.pays)}."
+        f"The side bet {bet.name} is {placed_on(bet, rules)}, "
+        f"and pays the best of: {_pays(bet.pays)}."
         for bet in rules.side_bets
     ]
     return [bonuses, *side_bets] if rules.bonuses else side_bets
 
 
-def placed_on(bet: SideBet) -> str:
+def placed_on(bet: SideBet, rules: Rules) -> str:
+    up_card = "up card"
+    if rules.hole_card_up:
+        up_card = "second card" if rules.deal_order == "hole-first" else "first card"
     return {
         "hand": "on your first two cards",
-        "hand+up": "on your first two cards and the dealer's up card",
+        "hand+up": f"on your first two cards and the dealer's {up_card}",
         "dealer": "on the dealer's finished hand",
     }[bet.on]
 
@@ -205,7 +216,8 @@ def _pays(pays: Paytable) -> str:
 
 
 def _surrender(rules: Rules) -> str:
-    when = "after the peek" if rules.dealer_peeks else "even against a blackjack"
+    late = "unless the dealer has blackjack" if rules.hole_card_up else "after the peek"
+    when = late if rules.dealer_peeks else "even against a blackjack"
     but = "" if rules.surrender_against_ace else ", but not when the dealer shows an ace"
     return f"Surrender your first two cards for half the bet, {when}{but}."
 

@@ -73,7 +73,8 @@ class _Teller:
         self._dealer.append(card)
         if len(self._dealer) == 2:
             showing = " ".join(map(short_name, filter(None, self._dealer)))
-            yield f"The dealer shows {showing or 'no card'}."
+            total = _count(self._dealer) if all(self._dealer) else ""
+            yield f"The dealer shows {showing or 'no card'}{total}."
         elif len(self._dealer) > 2:
             drawn = short_name(card) if card else "a face-down card"
             yield f"The dealer draws {drawn}{_count(self._dealer)}."
