@@ -22,6 +22,10 @@ _MOST_OF_A_LINE = 7
 _FEWEST_HANDS_ACROSS, _MOST_HANDS = 5, 60
 _MOST_WORDS_IN_A_LABEL = 7
 _OUR_LEGEND = re.compile(r"\bD double,? else hit\b")
+_HARD = range(4, 21)
+_DEALERS_KIND = re.compile(
+    r"(?i)\W*dealer\W?s?\W+(?:has |shows )?(hard|soft)(?: totals?| hands?)?\W*"
+)
 _ALWAYS_SPLIT = re.compile(r"(?i)\balways split\b")
 _NUMBER = re.compile(r"[-+\u2212]?[\d.,]+(e-?\d+)? ?%?", re.I)
 _FRACTION = re.compile(r"(?!(0|100) ?%)[-+\u2212]?(\d*\.\d+|0,\d+|[\d.,]+ ?%)")
@@ -47,13 +51,13 @@ class Entry(NamedTuple):
 def text_entries(text: str) -> list[Entry]:
     if re.match(r'\s*\{\s*"', text):
         return _json_entries(text)
+    text = re.sub(r"\ARules: .*(?=\s+House edge)", "", text)  # Ours, and a name may say anything.
     return entries(text_lines(_stacked(text), _is_header, labels.holds_rows))
 
 
 def _is_header(cells: list[str]) -> bool:
-    return bool(_up_cards(cells) or _dealer_totals(cells) or _list_roles(cells)) or _lists_hands(
-        cells
-    )
+    """A line of the dealer's totals from 4 to 11 passes for one of up cards, or of hands."""
+    return bool(_up_cards(cells) or _list_roles(cells)) or _lists_hands(cells)
 
 
 def entries(lines: list[Line]) -> list[Entry]:
@@ -72,7 +76,7 @@ def with_d_as_dh(found: list[Entry]) -> list[Entry]:
 def _entries(lines: list[Line]) -> list[Entry]:
     lines = list(_without_figures(lines))
     if _is_by_dealer_totals(lines):
-        return list(_grid_entries(lines, _header_of_totals))
+        return list(_grid_entries(list(_with_soft_totals_named(lines)), _header_of_totals))
     blocks = _blocks(lines)
     if any(rest and _lists_hands(first.cells) for first, *rest in blocks):
         lines = list(_turned(blocks))
@@ -128,16 +132,31 @@ def _up_cards(cells: list[str], least: int = _MOST_OF_A_LINE) -> dict[int, int]:
     return {at: up for at, up in columns.items() if cells[at + 1 : at + 2] != ["cards"]}
 
 
-def _dealer_totals(cells: list[str]) -> dict[int, Column]:
+def _dealer_totals(cells: list[str], least: int = _FEWEST_HANDS_ACROSS) -> dict[int, Column]:
     """Likewise, for a game in which both of the dealer's cards are up."""
-    if len(cells) < _FEWEST_HANDS_ACROSS or any(map(labels.read_code, cells[1:])):
+    if len(cells) < least or any(map(labels.read_code, cells[1:])):
         return {}
     columns = {
         at: total
         for at, cell in enumerate(cells[:_MOST_HANDS])
         if (total := labels.read_dealer_total(cell)) and cells[at + 1 : at + 2] != ["cards"]
     }
-    return columns if len(set(columns.values())) >= _FEWEST_HANDS_ACROSS else {}
+    return columns if len(set(columns.values())) >= least else {}
+
+
+def _with_soft_totals_named(lines: list[Line]) -> Iterator[Line]:
+    """A bare number is soft under "Dealer's soft totals", or once all the hard ones have come."""
+    is_soft = False
+    for line in lines:
+        words = " ".join(cell for cell in line.cells if not cell.isdigit()).strip()
+        if kind := _DEALERS_KIND.fullmatch(words):
+            is_soft = kind[1].lower() == "soft"
+        bare = [at for at in _dealer_totals(line.cells, least=2) if line.cells[at].isdigit()]
+        if not is_soft:
+            has_all = sorted(int(line.cells[at]) for at in bare[: len(_HARD)]) == list(_HARD)
+            bare = bare[len(_HARD) :] if has_all else []
+        cells = [f"soft {cell}" if at in bare else cell for at, cell in enumerate(line.cells)]
+        yield line._replace(cells=cells)
 
 
 def _is_by_dealer_totals(lines: list[Line]) -> bool:
@@ -254,7 +273,18 @@ def _header(cells: list[str], heading: Section | None) -> Header | None:
 
 
 def _header_of_totals(cells: list[str], heading: Section | None) -> Header | None:
-    return _with_section(cells, columns, heading) if (columns := _dealer_totals(cells)) else None
+    columns = _dealer_totals(cells, least=1)
+    section, _ = header = _with_section(cells, columns, heading)
+    is_short = len(set(columns.values())) < _FEWEST_HANDS_ACROSS
+    if not columns or (is_short and not (section.is_surrender and max(columns) > 0)):
+        return None
+    for at in range(min(columns), len(cells)):
+        if at not in columns and re.fullmatch(r"\d.*|[AT]", cells[at]):
+            raise InvalidValueError(
+                f"{quoted(cells[at])} is no total that the dealer shows: "
+                "give each its own column, headed as in 12, soft 13 or A2"
+            )
+    return header
 
 
 def _with_section(cells: list[str], columns: Columns, heading: Section | None) -> Header:

@@ -1,6 +1,6 @@
 """What the solver found: a chart for the terminal or to print, and each side bet's edge."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby
 
@@ -47,19 +47,19 @@ Marks = Mapping[Cell, list[str]]
 
 
 def for_terminal(chart: Chart) -> RenderableType:
-    tables = []
-    for kind, rows in _sections(chart.rows):
-        # Wider than a phone's, since tables side by side would not read back.
-        for _, group in groupby(chart.columns, lambda column: str(column).startswith("soft")):
-            tables.append(_terminal_table(chart, kind, rows, list(group)))
+    parts: list[RenderableType] = []
+    for columns in column_groups(chart.columns):
+        tables = [_terminal_table(chart, *section, columns) for section in _sections(chart.rows)]
+        if columns == UP_CARDS:
+            beside = Columns([tables[0], Group(tables[1], "", tables[2])], padding=(1, 3))
+            parts += [beside, *tables[3:]]
+        else:  # Tables of totals would not read back side by side.
+            parts += [Text(f"Dealer's {str(columns[0]).split()[0]} totals", "bold"), *tables]
     legend = [_swatch(code).append(f" {meaning}") for code, meaning in _legend(chart)]
-    parts: list[RenderableType] = [*tables]
-    if chart.columns == UP_CARDS:
-        parts[:3] = [Columns([tables[0], Group(tables[1], "", tables[2])], padding=(1, 3))]
     return Group(*(Group(part, "") for part in parts), Columns(legend, (0, 2)))
 
 
-def _terminal_table(chart: Chart, kind: str, rows: list[str], columns: list[Column]) -> Table:
+def _terminal_table(chart: Chart, kind: str, rows: list[str], columns: Sequence[Column]) -> Table:
     heads = (column_label(each).center(3) for each in columns)
     table = Table(kind, *heads, box=None, padding=0, pad_edge=False)
     for row in rows:

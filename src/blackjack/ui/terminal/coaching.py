@@ -68,6 +68,7 @@ def chart(panel: ChartPanel, with_mastery: bool) -> RenderableType:
 def _section(section: ChartSection, with_mastery: bool) -> Table:
     heading = section.title.removesuffix(" totals")
     table = Table(heading, *(f"{each:>2}" for each in section.columns), box=None, padding=0)
+    table.title, table.title_justify = section.against, "left"
     for row in section.rows:
         is_current = any(cell.is_current for cell in row.cells)
         label = Text(f"{row.label:>5} ", "bold" if is_current else "")
