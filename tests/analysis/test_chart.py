@@ -163,7 +163,7 @@ def test_a_row_may_be_for_an_exact_number_of_cards(read, best, sized):
         (lambda chart: Chart(cells_of(chart) | {"hard 9": "H"}), "is no cell"),
         (lambda chart: Chart(cells_of(chart) | {("hard 9 with 3 cards", 2): "H"}), "no code"),
         (lambda chart: Chart.read(None), "path"),
-        (lambda chart: chart["hard 16"], "a hand and an up card"),
+        (lambda chart: chart["hard 16"], "a hand and what the dealer shows"),
         (lambda chart: chart[10**5000, None], "no cell"),
         (lambda chart: chart.action("view"), "view"),
     ],

@@ -33,6 +33,7 @@ from blackjack.analysis.graph.hand_graph import (
     SPLIT,
     STAND,
     SURRENDER,
+    SURRENDERED,
     HandGraph,
 )
 from blackjack.analysis.graph.strategy_table import StrategyTable
@@ -87,7 +88,8 @@ class Questions:
     def strategy(self, answers: Bytes) -> StrategyTable:
         answers = np.append(answers, np.uint8(STAND))  # The last one is for NO_QUESTION.
         insures = answers[self.on_insurance] == INSURE
-        return StrategyTable(self.graph, answers[self.on_play], insures, np.zeros_like(insures))
+        never_rescues = np.zeros((SURRENDERED, *insures.shape), np.bool_)
+        return StrategyTable(self.graph, answers[self.on_play], insures, never_rescues)
 
     def _walk(self, up: int) -> None:
         """Visit only the hands that the rules let a player reach."""

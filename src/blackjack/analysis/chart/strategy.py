@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from blackjack.analysis.card_points import example
 from blackjack.analysis.chart import reading
 from blackjack.analysis.chart.cells import (
     AFTER_A_DOUBLE,
@@ -31,6 +32,7 @@ from blackjack.analysis.chart.cells import (
 )
 from blackjack.analysis.chart.labels import d_means_hit, standing_beats_hitting
 from blackjack.analysis.decision import Decision
+from blackjack.core import referee
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.events import Action
@@ -89,7 +91,9 @@ class Chart:
 
     def __getitem__(self, cell: tuple[str, str | int]) -> str:
         if not isinstance(cell, tuple) or len(cell) != 2:
-            raise InvalidValueError(f"a cell is a hand and an up card, not {quoted(cell)}")
+            raise InvalidValueError(
+                f"a cell is a hand and what the dealer shows, not {quoted(cell)}"
+            )
         row, column = reading.read_cell_name(*cell, by_totals=self._columns != UP_CARDS)
         return self._code(Cell(row, self._own(column)))
 
@@ -151,7 +155,9 @@ def choose(chart: Chart, rules: Rules, decision: Decision) -> Action:
     if decision.is_insurance:
         return Action.DECLINE
     if decision.hand.is_doubled and decision.hand.free_stake:
-        return Action.STAND  # The rows for a rescue are for the player's own chips.
+        # The rows for a rescue are for the player's own chips, which have twice as much to lose.
+        is_lost = Action.SURRENDER in decision.legal and _has_lost(rules, decision)
+        return Action.SURRENDER if is_lost else Action.STAND
     for cell in _cells_of(chart, decision):
         code = chart._code(cell)
         actions = PLAYS[code]
@@ -161,6 +167,14 @@ def choose(chart: Chart, rules: Rules, decision: Decision) -> Action:
             if action in decision.legal:
                 return action
     return Action.STAND
+
+
+def _has_lost(rules: Rules, decision: Decision) -> bool:
+    """To a dealer whose cards are up, and who draws no more."""
+    hand, dealer = decision.hand, example(*decision.shown)
+    if len(dealer.cards) == 1 or referee.dealer_draws(rules, dealer):
+        return False
+    return referee.settle(rules, hand, dealer, hand.stake).net < 0
 
 
 def cell_of(chart: Chart, decision: Decision) -> Cell:

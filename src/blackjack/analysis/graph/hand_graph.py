@@ -192,7 +192,7 @@ class HandGraph:
         dealers = {kind: hand for hand, kind in alike.items()}
 
         def row(hand: Hand, pattern: Pattern = MIXED) -> tuple[Settlement, ...]:
-            staked = _staked(hand, SINGLE, pattern)
+            staked = with_stake(hand, SINGLE, pattern)
             return tuple(referee.settle(self.rules, staked, each, 1) for each in dealers.values())
 
         def rows_by_suits(hand: Hand) -> list[tuple[Settlement, ...]]:
@@ -213,7 +213,7 @@ class HandGraph:
         """Those of a stake that these rules cannot have are left at 0."""
         hands, dealers = self._first_of_each(self.score), self._first_of_each(self.ending)
         stakes = self.stakes()
-        staked = [_staked(h, n) if n in stakes else None for n in range(STAKES) for h in hands]
+        staked = [with_stake(h, n) if n in stakes else None for n in range(STAKES) for h in hands]
         return [
             referee.settle(self.rules, hand, dealer, first_bet).net if hand else 0
             for first_bet in (1, 0)
@@ -232,7 +232,7 @@ class HandGraph:
         dealers = self._first_of_each(self.ending)
         return {
             score: [
-                referee.settle(self.rules, _staked(hand, SINGLE, pattern), dealer, first_bet).net
+                referee.settle(self.rules, with_stake(hand, SINGLE, pattern), dealer, first_bet).net
                 for pattern in PATTERNS
                 for first_bet in (1, 0)
                 for dealer in dealers
@@ -272,7 +272,7 @@ def _may_rescue(rules: Rules, hand: Hand) -> bool:
     return len(hand.cards) > 2 and bool(referee.choices(rules, doubled(hand), shown=(10,)))
 
 
-def _staked(hand: Hand, stake: int, pattern: Pattern = MIXED) -> Hand:
+def with_stake(hand: Hand, stake: int, pattern: Pattern = MIXED) -> Hand:
     cards = in_pattern([card.value for card in hand.cards], pattern)
     double = stake % SURRENDERED
     staked = Hand(cards, (not hand.is_free) + (double == DOUBLED), hand.is_split)

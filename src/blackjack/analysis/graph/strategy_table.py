@@ -7,10 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from blackjack.analysis.arrays import Bytes, Flags
-from blackjack.analysis.card_points import doubled
 from blackjack.analysis.chart.strategy import Chart, choose
 from blackjack.analysis.decision import Decision
-from blackjack.analysis.graph.hand_graph import ACTIONS, STAND, HandGraph
+from blackjack.analysis.graph.hand_graph import (
+    ACTIONS,
+    DOUBLED,
+    FREE_DOUBLED,
+    STAND,
+    SURRENDERED,
+    HandGraph,
+    with_stake,
+)
 from blackjack.core.referee import STAND_OR_RESCUE, Shown
 from blackjack.events import Action
 from blackjack.hand import Hand
@@ -23,7 +30,7 @@ class StrategyTable(NamedTuple):
     insures: Flags
     """By the column and the kind of hand."""
     rescues: Flags
-    """Likewise, for a double of the player's own chips. A free double stands."""
+    """By what became of the stake, and then likewise."""
 
 
 def tabulate_chart(graph: HandGraph, chart: Chart) -> StrategyTable:
@@ -31,11 +38,15 @@ def tabulate_chart(graph: HandGraph, chart: Chart) -> StrategyTable:
         graph, lambda each: ACTIONS.index(choose(chart, graph.rules, each)), STAND
     )
     never_insures = np.zeros((len(graph.shown), len(graph.hands)), np.bool_)
-    rescues = never_insures.copy()
-    is_own = np.array([not hand.is_free for hand in graph.hands])
-    for kind in np.flatnonzero(graph.may_rescue & is_own).tolist():
-        decisions = (Decision(doubled(graph.hands[kind]), s, STAND_OR_RESCUE) for s in graph.shown)
-        rescues[:, kind] = [choose(chart, graph.rules, d) is Action.SURRENDER for d in decisions]
+    rescues = np.zeros((SURRENDERED, *never_insures.shape), np.bool_)
+    for stake in {DOUBLED, FREE_DOUBLED} & {*graph.stakes()}:
+        for kind in np.flatnonzero(graph.may_rescue).tolist():
+            hand = with_stake(graph.hands[kind], stake)
+            plays_there = (
+                choose(chart, graph.rules, Decision(hand, shown, STAND_OR_RESCUE))
+                for shown in graph.shown
+            )
+            rescues[stake, :, kind] = [play is Action.SURRENDER for play in plays_there]
     return StrategyTable(graph, np.array(plays, np.uint8), never_insures, rescues)
 
 

@@ -14,6 +14,7 @@ from blackjack.analysis.decision import Decision
 from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
     CARDS,
+    DOUBLED,
     SINGLE,
     STAKES,
     STAND,
@@ -94,8 +95,7 @@ def _suit_tables(rules: Rules, graph: HandGraph) -> SuitTables:
 
 
 def _by_chart(chart: StrategyTable) -> SeatTables:
-    plays = [*chart.plays, np.where(chart.rescues, SURRENDER, STAND)]
-    plays.append(np.full_like(plays[0], STAND))
+    plays = [*chart.plays, *np.where(chart.rescues[DOUBLED:], SURRENDER, STAND)]
     return SeatTables(
         is_counting=False,
         is_plain=False,

@@ -9,10 +9,8 @@ from blackjack.analysis.arrays import Flags, Floats, Ints
 from blackjack.analysis.chart.cells import column_for
 from blackjack.analysis.graph.hand_graph import (
     ACTIONS,
-    DOUBLED,
     FIRST_HAND,
     STAND,
-    SURRENDERED,
     HandGraph,
     kinds_by_composition,
 )
@@ -76,8 +74,7 @@ class ShoeValues:
         plays = np.transpose(allowed, (2, 0, 1))[:BASIC_ACTIONS].take(kinds, axis=2)
         rescues = None
         if self.strategy:
-            rescues = np.zeros((SURRENDERED, *plays.shape[1:]), np.bool_)
-            rescues[DOUBLED] = self.strategy.rescues[self.columns].take(kinds, axis=1)
+            rescues = self.strategy.rescues[:, self.columns].take(kinds, axis=2)
         return Player(starts, kinds, plays, rescues, self.shoe[None])
 
     def values_alone(self, bet: int, players: list[Player]) -> list[Alone]:
