@@ -209,8 +209,8 @@ def test_a_suited_hand_may_be_hit_for_its_bonus_where_the_chart_stands():
         (
             "TS KD QH JC",
             "stand",
-            "A pair of 10s against a hard 20: hit. .* stands on 20, and standing on 20 is "
-            "sure to lose, so a 92% risk",
+            "A pair of 10s against a hard 20: hit. .* Standing on 20 is sure to lose against "
+            "the dealer's 20, so a 92% risk",
         ),
         ("TS AD 9H 7C", "hit", "a soft 18: stand. .* stands on 18, so your 19 is sure to win"),
         ("TS TD 2H 6C", "hit", "a hard 16: stand. .* with a hard 16 the dealer busts 61%"),
@@ -287,6 +287,7 @@ def test_a_double_for_less_is_neither_demanded_nor_blamed():
     assert verdict_on("TS TD 2H 9C", "double", **short) is None
     assert verdict_on("TS TD 2H 9C", "stand", **short).is_mistake
     assert verdict_on("6S TD 5H 9C", "hit", double_for_less=True).is_mistake
+    assert verdict_on("6S TD 5H 9C", "stand", **short).best == "hit"
 
 
 def test_a_bust_that_pushes_is_not_counted_as_one():

@@ -43,7 +43,7 @@ def judge(value_table: ValueTable, decision: Decision, played: Action) -> Judged
     """There is no verdict on a hand that the rules cannot deal.
 
     Nor is there where the chart surrenders but this stake would lose more than half by it, or
-    where a double is in question and the seat can only double for less.
+    where a double for less is in question, unless the play is a mistake even with no double.
     """
     if (values := value_table.values(decision)) is None:
         return None
@@ -51,7 +51,8 @@ def judge(value_table: ValueTable, decision: Decision, played: Action) -> Judged
     if best is Action.SURRENDER and surrender_rounding(value_table.rules, decision.hand) > 1:
         return None
     if Action.DOUBLE in (best, played) and decision.double_share < 1:
-        return None
+        others = played is not Action.DOUBLE and judge(value_table, decision.without(best), played)
+        return others if others and others.is_mistake else None
     return JudgedPlay(
         decision=decision,
         cell=cell_of(value_table.chart, decision),

@@ -35,6 +35,7 @@ class _Reasons:
         self._dealer_busts = value_table.dealer_busts[self._decision.shown]
         dealer = example(*self._decision.shown)
         is_finished = len(dealer.cards) > 1 and not referee.dealer_draws(self._rules, dealer)
+        self._dealers_total = f"the dealer's {dealer.total}"
         self._dealer_stands = f"the dealer stands on {dealer.total}" if is_finished else ""
 
     def chosen(self) -> str:
@@ -128,7 +129,7 @@ class _Reasons:
         risk = self._risk()
         highest_beaten = self._rules.dealer_stands_on - (self._rules.ties == "win")
         if self._dealer_stands:
-            standing = f"{self._dealer_stands}, and standing on {self._total} {self._standing()}"
+            standing = f"standing on {self._total} {self._standing()} against {self._dealers_total}"
         elif self._rules.max_cards is None and self._hand.total <= highest_beaten:
             standing = (
                 f"standing on {self._total} wins only if the dealer busts "
@@ -139,7 +140,8 @@ class _Reasons:
         else:
             return self._comparison()
         if risk:
-            return f"{standing}, so a {risk:.0%} risk of busting is worth taking"
+            a = "an" if f"{risk:.0%}".startswith(("8", "11%", "18%")) else "a"
+            return f"{standing}, so {a} {risk:.0%} risk of busting is worth taking"
         return f"{standing}, and no card can bust you"
 
     def _standing(self) -> str:
