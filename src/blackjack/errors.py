@@ -75,6 +75,8 @@ def unknown(kind: str, name: object, known: Collection[str]) -> InvalidValueErro
 def _is_misspelt(typed: str, known: str) -> bool:
     """A name with a word of its own means something else: min_cards is not max_cards."""
     words, known_words = (re.split("[-_ ]", each.lower()) for each in (typed, known))
+    if any(f"{prefix}{word}" in words for prefix in ("re", "un", "no") for word in known_words):
+        return False
     if difflib.get_close_matches("".join(words), ["".join(known_words)], cutoff=0.85):
         return True
     return all(

@@ -190,6 +190,10 @@ def read_paytable(pays: Mapping[str, Odds], use: Use) -> Paytable:
     """Refuse a line that could never be paid in this use."""
     paytable = Paytable(pays)
     for text, line in paytable.lines.items():
+        if line.in_any_suits().matches and use != "hand+up":
+            raise InvalidValueError(
+                f'the line {text!r}: it can never hold, except in a side bet on "hand+up"'
+            )
         if not _can_hold(line.in_any_suits(), use):
             raise InvalidValueError(f"the line {text!r}: it can never hold for {_CARDS_OF[use]}")
     return paytable
@@ -226,6 +230,10 @@ def read_line(text: str) -> Line:
         asked[field], words[field] = value, word
     if "has_low_aces" in asked and asked.keys().isdisjoint(("total", "over", "under")):
         raise InvalidValueError("the word 'aces-low' needs a total, as in 'under-13 aces-low'")
+    if "matches" in asked and "is_suited" in asked:
+        raise InvalidValueError(
+            f"'suited' is about all three cards: write '{asked['matches']}-suited-match'"
+        )
     return Line(**asked)
 
 
@@ -257,6 +265,9 @@ def _meaning(word: str) -> tuple[str, object]:
     if len(symbols) > 1 and all(symbol in VALUE_BY_SYMBOL for symbol in symbols):
         values = (VALUE_BY_SYMBOL[symbol] for symbol in symbols)
         return "values", tuple(sorted(values, key=lambda value: value.index))
+    if "match" in word.lower():  # The nearest of these would often be the wrong one.
+        known = ", ".join(each for each in _WORDS if "match" in each)
+        raise InvalidValueError(f"unknown word {quoted(word)}: choose from {known}")
     raise unknown("word", word, [*_WORDS, "7-7-7", "21", "over-13", "under-13", "5-card"])
 
 
@@ -270,8 +281,6 @@ def _is_a_run(values: tuple[CardValue, ...]) -> bool:
 @lru_cache(maxsize=1024)
 def _can_hold(line: Line, use: Use) -> bool:
     """With any number of decks, and under any other rules. Any suits can then be had."""
-    if line.matches and use != "hand+up":
-        return False
     most_cards = {"hand": 2, "hand+up": 3}.get(use, 2 if line.is_blackjack else 21)
     candidates: Iterable[tuple[CardValue, ...]] = _every_hand((), most_cards, line.total or 22)
     if line.values or line.is_straight:

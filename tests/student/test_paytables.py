@@ -201,3 +201,17 @@ def test_what_the_analysis_asks_of_a_line():
 def test_a_hand_turns_on_suits_only_if_a_line_with_suits_fits_its_values(cards, expected):
     bonuses = Rules(bonuses={"6-7-8 suited": 2, "7-7-7": 3}).bonuses
     assert turns_on_suits(bonuses, Hand(list(parse_cards(cards)))) is expected
+
+
+@pytest.mark.parametrize(
+    ("on", "line", "cause"),
+    [
+        ("hand+up", "1-match suited", "write '1-suited-match'"),
+        ("hand+up", "1 match", "choose from 1-match, 2-match, 1-suited"),
+        ("hand", "1-suited-match", 'except in a side bet on "hand.up"'),
+        ("hand", "unsuited", "choose from pair"),
+    ],
+)
+def test_a_slip_is_not_taken_for_another_line(on, line, cause):
+    with pytest.raises(InvalidValueError, match=cause):
+        SideBet("mine", on, {line: 4})

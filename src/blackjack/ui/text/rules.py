@@ -121,7 +121,8 @@ def _blackjack(rules: Rules) -> str:
     pays = f"A blackjack pays {format_rule(rules.blackjack_payout)}."
     peek = "The dealer peeks" if rules.dealer_peeks else "The dealer does not peek"
     if rules.dealer_blackjack_is_21:
-        ties = "" if rules.player_21_wins else " ties with yours, and otherwise"
+        ties = " ties with yours, and otherwise" * (rules.blackjack_ties == "push")
+        ties *= not rules.player_21_wins
         return f"{pays} {peek}. A dealer's blackjack{ties} is just 21."
     takes = "only your first bet" if rules.original_bets_only else "doubles and splits too"
     does = "ends the round at once" if rules.dealer_peeks else f"takes {takes}"
@@ -204,6 +205,8 @@ def placed_on(bet: SideBet, rules: Rules) -> str:
     up_card = "up card"
     if rules.hole_card_up:
         up_card = "second card" if rules.deal_order == "hole-first" else "first card"
+    if any(line.in_any_suits().matches for line in bet.pays.lines.values()):
+        up_card += ", which a card of the same value matches"
     return {
         "hand": "on your first two cards",
         "hand+up": f"on your first two cards and the dealer's {up_card}",
