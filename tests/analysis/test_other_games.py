@@ -232,7 +232,10 @@ def test_odds_that_would_overflow_the_kernels_are_refused():
 @pytest.mark.parametrize(
     ("rules", "cause"),
     [
-        (SPANISH, "the rule double_rescue, since .*: leave that out, or play"),
+        (
+            SPANISH,
+            "the rule double_rescue, nor the lines '6-7-8 spades', .*: leave that out, or use",
+        ),
         (FREE_BET, "the rule free_split"),
         (Rules(bonuses={"6-7-8": 2}), "the line '6-7-8' of the rule bonuses"),
         (Rules(bonuses={"7-7-7 suited": 2}), "the line '7-7-7 suited'"),
@@ -286,3 +289,17 @@ def test_slips_in_a_rules_file_are_named(tmp_path):
     assert "move decks above the first" in said('[[side_bets]]\nname = "a"\ndecks = 5')
     assert "[[side_bets]], with two brackets" in said('[side_bets]\nname = "a"')
     assert "take the place of spanish-21's" in said('preset = "spanish-21"\nbonuses = {20 = 2}')
+
+
+@pytest.mark.parametrize(
+    "free", [{"free_double": "9-11"}, {"free_double": "any", "free_split": True}]
+)
+def test_a_free_double_that_has_lost_to_an_exposed_dealer_is_rescued(free):
+    rules = Rules(hole_card_up=True, double_rescue=True, **free)
+    solution = solve(rules)
+    for cards, action in (("6S TS 4H TH 5D", "surrender"), ("6S TS 4H 6H 5D", "stand")):
+        assert solution.chart.action(play(cards, "double", rules=rules).view()) == action
+    by_chart = solution.chart_return()
+    assert by_chart == pytest.approx(solution.expected_return, abs=0.002)
+    played = simulate(rules, 2_000_000, seed=1)
+    assert abs(played.mean - by_chart) < 3.5 * played.standard_error

@@ -222,7 +222,7 @@ def test_what_is_no_action_is_refused(action):
         ),
         ({"rules": {"min_bet": 5}, "bets": [1, 5]}, "the table's minimum is 5"),
         ({"rules": {"max_bet": 5}, "bets": [1, 6]}, "the table's maximum is 5"),
-        ({"rules": {"max_bet": 1, "whole_chips": True}}, "the table's maximum is 1"),
+        ({"rules": {"max_bet": 1, "whole_chips": True}}, "the limits allow no bet"),
         ({"rules": {"dekcs": 6}}, "did you mean decks"),
         ({"bets": []}, "rising list"),
         ({"bets": 5}, "rising list"),
@@ -275,3 +275,9 @@ def test_the_usual_bets_are_those_that_the_table_takes(rules, bets):
     env = make("Shoe", rules=rules, render_mode="ansi")
     env.reset()
     assert env.render().endswith(f"Legal: bet {bets}\n")
+
+
+def test_the_usual_bets_are_never_refused_as_if_they_had_been_given():
+    assert make("Shoe", rules=Rules(min_bet=200_000)).reset(seed=0)[1]["action_mask"].sum() == 4
+    with pytest.raises(InvalidValueError, match="the limits allow no bet"):
+        make("Shoe", rules=Rules(whole_chips=True, min_bet=5, max_bet=5))

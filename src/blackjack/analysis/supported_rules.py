@@ -6,7 +6,7 @@ always have the chips for a whole double.
 
 from dataclasses import fields
 
-from blackjack.cards import Card, CardSuit
+from blackjack.cards import Card, CardSuit, CardValue
 from blackjack.errors import InvalidValueError
 from blackjack.hand import Hand
 from blackjack.paytables import Line
@@ -51,8 +51,8 @@ def check_plannable(rules: Rules) -> None:
 def refuse_index_plays(rules: Rules, tool: str) -> None:
     if rules.hole_card_up:
         raise InvalidValueError(
-            f"{tool} cannot represent the rule hole_card_up, since an index play is against one up "
-            "card: simulate a count with a ramp of your own, and no index plays"
+            f"{tool} cannot go with the rule hole_card_up, since an index play is for one up card: "
+            "simulate a ramp of your own with no index plays, as in `simulate --ramp 2=4,3=8`"
         )
 
 
@@ -62,15 +62,21 @@ def check_observable(rules: Rules) -> None:
     unseen = [
         (f"rule {name}", what) for name, what in _NOT_OBSERVED.items() if getattr(rules, name)
     ]
-    for text, line in rules.bonuses.lines.items():
-        # An observation shows a pair, and the next total then shows a third card of its value.
-        if line.names_suits or len(set(line.values)) > 1 or len(line.values) > 3:
-            unseen.append((f"line {text!r} of the rule bonuses", "a hand's own cards"))
-    for rule, what in unseen:
+    if lines := [repr(text) for text, line in rules.bonuses.lines.items() if not _is_seen(line)]:
+        listed = f"line{'s' * (len(lines) > 1)} {', '.join(lines)}"
+        unseen.append((f"{listed} of the rule bonuses", "a hand's own cards"))
+    if unseen:
+        refused, hidden = zip(*unseen, strict=True)
         raise InvalidValueError(
-            f"the environments cannot represent the {rule}, since an observation does not show "
-            f"{what}: leave that out, or play the game with play_rounds"
+            f"the environments cannot represent the {', nor the '.join(refused)}, since an "
+            f"observation does not show {' or '.join(hidden)}: leave that out, or use play_rounds"
         )
+
+
+def _is_seen(line: Line) -> bool:
+    """An observation shows a pair. After a third card it shows only whether they make 21."""
+    is_a_pair = len(line.values) == 2 and len(set(line.values)) == 1
+    return not line.names_suits and (is_a_pair or line.values in ((), (CardValue.SEVEN,) * 3))
 
 
 def _why_not_priced(line: Line) -> str:
@@ -80,7 +86,7 @@ def _why_not_priced(line: Line) -> str:
     if any(value.points == 10 for value in line.values):
         return "it tells the ten-point cards apart"
     if not line.values and (line.has_pair or line.has_trips or line.is_straight):
-        return "it needs values that it does not list"
+        return "it asks for a pair, trips or a straight without listing the values"
     named = Hand(Card(value, CardSuit.SPADES) for value in line.values)
     is_a_short_21 = line.is_blackjack or (named.total == 21 and len(named.cards) <= 3)
     if line.names_suits and not is_a_short_21:

@@ -215,7 +215,11 @@ def checked_bets(rules: Rules, bets: Sequence[int] | None) -> tuple[int, ...]:
     """By default, some multiples of the least bet that the table takes and pays in full."""
     least, most = exact_bets(rules, step := bet_step(rules, insures=True))
     if bets is None:
-        bets = sorted({int(min(least * times, max(least, most))) for times in _USUAL_BETS})
+        if least > (most := min(most, _LARGEST_BET // step * step)):
+            raise InvalidValueError(
+                f"the limits allow no bet of up to {_LARGEST_BET:,} that is paid with no rounding"
+            )
+        bets = sorted({int(min(least * times, most)) for times in _USUAL_BETS})
     for bet in (checked := _rising(bets)):
         check_limits(rules, bet)
         if bet % step:

@@ -50,7 +50,7 @@ class ShoeCount:
     def __init__(self, counting: "Counting", rules: Rules) -> None:
         self.counting, self.rules = counting, rules
         if counting.indexes:
-            refuse_index_plays(rules, "a counting with index plays")
+            refuse_index_plays(rules, "index plays")
         self.half_tags = in_halves(counting.tags)
         self.deck_size = deck_size(rules)
         self.starting_halves = int(2 * _starting_count(counting, rules))
