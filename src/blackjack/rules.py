@@ -148,7 +148,7 @@ class Rules:
     whole_chips: bool = False
     """Accounts are whole numbers. Payouts, a surrender's return and insurance are rounded down."""
     dealer_blackjack_is_21: bool = False
-    """A dealer's blackjack ties a player's, and is otherwise just 21. It cannot go with a peek."""
+    """A dealer's blackjack is just 21, except against a player's. It cannot go with a peek."""
     ties: Tie = "push"
     """What becomes of a hand whose total equals the dealer's, unless it is a paid blackjack."""
     blackjack_ties: Tie = "push"

@@ -109,7 +109,7 @@ def cards_shown(rules: Rules) -> int:
 
 
 def has_insurance(rules: Rules) -> bool:
-    return rules.insurance and cards_shown(rules) == len(AN_ACE)
+    return rules.insurance and not rules.hole_card_up
 
 
 def offers_insurance(rules: Rules, shown: Shown) -> bool:
