@@ -49,7 +49,7 @@ def test_after_a_restart_the_page_says_once_that_the_table_is_new(visit, then):
         press(page, "Deal")
     with serve_plainly(port=server.port):
         then(page)
-        assert notice(page) == "This is a new table: yours was lost when the server restarted."
+        assert notice(page).endswith("new table: your last one was lost when the server restarted.")
         assert (text(page, "#account"), cards(page, "#table")) == ("200", [])
         reload(page)
         assert notice(page) == ""

@@ -122,7 +122,7 @@ def test_a_table_that_expired_is_announced_as_new():
     assert client.post("/api/move", json=DEAL).json()["notice"] == ""
     now[0] += MAX_IDLE_SECONDS + 1
     page = client.post("/api/table", json={}).json()
-    assert page["notice"].startswith("This is a new table: yours was idle for too long")
+    assert page["notice"].startswith("This is a new table: your last one was idle for too long")
     now[0] += MAX_IDLE_SECONDS + 1  # Nothing was played at that one, so nothing is lost with it.
     assert client.post("/api/table", json={}).json()["notice"] == ""
 

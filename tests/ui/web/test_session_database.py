@@ -186,14 +186,24 @@ def test_a_run_with_no_file_or_another_leaves_a_saved_table_within_reach(tmp_pat
     with serve_plainly("--save", tmp_path / "first.db") as server:
         player = Player(server.url)
         player.send("chips")
-    for options, chips in (
-        ([], "200"),
-        (["--save=second.db"], "200"),
-        (["--save=first.db"], "300"),
+    for options, chips, notice in (
+        ([], "200", "This is a new table: your last one is safe in another file"),
+        (["--save=second.db"], "200", "This is a new table: your last one was lost when"),
+        (["--save=third.db"], "200", "This is a new table: your last one is safe in another file"),
+        (["--save=first.db"], "300", "This is your table from this server's file: your last one"),
     ):
         with serve_plainly(*options, port=server.port, cwd=tmp_path):
-            assert player.open_table(server.url)["screen"]["seats"][0]["account"] == chips
+            page = player.open_table(server.url)
+            assert page["screen"]["seats"][0]["account"] == chips
+            assert page["notice"].startswith(notice)
             player.send("chips", "chips")
+            assert player.open_table(server.url)["notice"] == ""
+    (tmp_path / "moved").mkdir()
+    for file in tmp_path.glob("first.db*"):
+        file.rename(tmp_path / "moved" / file.name)
+    with serve_plainly("--save=moved/first.db", port=server.port, cwd=tmp_path):
+        page = player.open_table(server.url)
+        assert (account(page), page["notice"]) == (500, "")
 
 
 def test_a_byte_that_is_not_utf_8_is_damage_like_any_other(tmp_path):

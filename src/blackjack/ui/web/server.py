@@ -46,7 +46,8 @@ def create_app(
     """`host` and `port` are where the server listens. `report` is as in `page_files`."""
     files = with_report(page_files("served", report), report or {})
     # Browsers share cookies between the ports of one host.
-    cookie = f"{_COOKIE_PREFIX}{port}-{store.name}"
+    prefix = f"{_COOKIE_PREFIX}{port}-"
+    cookie, last_store = prefix + store.name, f"{prefix}last"
 
     async def static(request: Request) -> Response:
         _check_host(request, host)
@@ -69,11 +70,15 @@ def create_app(
         opened = _returning_session(store, request.cookies, cookie) or store.admit()
         if opened is None:
             raise HTTPException(503, "every table is taken: try again later")
-        earlier = request.cookies.get(cookie, opened.token)
-        if opened.has_not_played and earlier != opened.token and (why := store.why_closed(earlier)):
-            opened.session.notices.append(f"This is a new table: yours {why}.")
+        # The table that this browser last had here may be from a run with another file, or none.
+        name = request.cookies.get(last_store, store.name)
+        earlier = request.cookies.get(prefix + name, opened.token)
+        if earlier != opened.token and (why := store.why_closed(earlier, name)):
+            table = "a new table" if opened.has_not_played else "your table from this server's file"
+            opened.session.notices.append(f"This is {table}: your last one {why}.")
         response = await answer(opened)
-        response.set_cookie(cookie, opened.token, KEPT_SECONDS, httponly=True, samesite="strict")
+        for key, value in ((cookie, opened.token), (last_store, store.name)):
+            response.set_cookie(key, value, KEPT_SECONDS, httponly=True, samesite="strict")
         return response
 
     def seated(request: Request) -> OpenSession:

@@ -14,6 +14,7 @@ from blackjack.ui.web import session
 from blackjack.ui.web.coach_handler import CoachHandler
 from blackjack.ui.web.session import Menu, Page, Session
 
+IN_MEMORY = "memory"
 MAX_SESSIONS = 2000
 MAX_IDLE_SECONDS = 6 * 3600
 _MOST_CLOSED_REMEMBERED = 20_000
@@ -50,14 +51,16 @@ class SessionStore:
     def name(self) -> str:
         """For its cookie, which no server with another file or with none may then overwrite."""
         if not self._database:
-            return "memory"
+            return IN_MEMORY
         return hashlib.sha256(bytes(self._database.path.resolve())).hexdigest()[:12]
 
-    def why_closed(self, token: str) -> str:
-        """Of a token that `find` does not know. Nothing, if its table was never played at."""
+    def why_closed(self, token: str, store: str) -> str:
+        """Of a table that the store of that name had. Nothing, if it was never played at."""
+        if store not in (self.name, IN_MEMORY):
+            return "is safe in another file: start the server with that --save to go on there"
         if token in self._closed:
             return "was idle for too long" if self._closed[token] else ""
-        if self._database:
+        if store != IN_MEMORY:
             return f"is not in this server's file, which keeps one for {KEPT_DAYS} days from a move"
         return "was lost when the server restarted"
 
