@@ -58,6 +58,21 @@ def test_a_plan_brings_its_rules_and_judges_the_bets():
     assert_refused(run("play", "--plan", PLAN, "--rules=umd"), "the plan is for")
 
 
+def test_a_new_game_has_the_plans_bankroll_and_unit_unless_chips_are_given():
+    def standing(*options):
+        return re.findall(r"Account (\d+) +Bet (\d+)", run("play", *options).stdout)
+
+    assert standing("--plan", PLAN) == [("10000", "9")]
+    assert standing("--plan", PLAN, "--seats=2") == [("10000", "9")] * 2
+    assert standing("--plan", PLAN, "--unit=1000") == [("1000000", "1000")]
+    assert standing("--plan", PLAN, "--chips=2.5k") == [("2500", "9")]
+    assert standing("--chips=40,000", "--save=game.json") == [("40000", "5")]
+    assert "saved account replaces --chips" in run("play", "--chips=7", "--save=game.json").stdout
+    assert standing("--plan", PLAN, "--save=plan-game.json") == [("10000", "9")]
+    assert_refused(run("play", "--chips=0"), "--chips")
+    assert_refused(run("play", "--chips=9", "--rules=unc"), "played for a tally")
+
+
 def test_the_chart_under_a_plan_is_the_plans():
     shown = run("play", "--plan", PLAN, "--seed=1", keys="v\n").stdout
     assert "Your plan, at true count 0" in shown

@@ -1,6 +1,7 @@
 """`blackjack play`, with its save and its log."""
 
 import os
+import random
 from contextlib import nullcontext
 from itertools import combinations
 from pathlib import Path
@@ -17,7 +18,7 @@ from blackjack.cli.options.coach import (
     ProgressOption,
     UnitOption,
 )
-from blackjack.cli.options.common import SeedOption
+from blackjack.cli.options.common import ChipsOption, SeedOption, read_chips
 from blackjack.cli.options.engine import (
     EngineOption,
     GameOption,
@@ -38,6 +39,8 @@ from blackjack.storage.migrations import read_saved_game
 from blackjack.storage.round_log import append_to_log, begin_log, finish_logging, log_size
 from blackjack.storage.saved_game import renamed
 from blackjack.table import Table
+from blackjack.ui.betting import has_betting
+from blackjack.ui.coach.plan_judge import PlanJudge
 from blackjack.ui.controller import Controller
 from blackjack.ui.hints import solver_hint
 from blackjack.ui.terminal import table as terminal
@@ -116,6 +119,7 @@ def play(
     seats: Annotated[
         int | None, typer.Option(metavar="N", help="Players sharing the keyboard, from 1 to 7.")
     ] = None,
+    chips: ChipsOption = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Resume from here, and save every move.")
     ] = None,
@@ -135,7 +139,9 @@ def play(
     The keys are listed on the screen. From a pipe, they are read one to a line.
     """
     if engine is not None:
-        refuse_with_engine(rules=rules, set=settings or None, seats=seats, save=save, log=log)
+        refuse_with_engine(
+            rules=rules, set=settings or None, seats=seats, chips=chips, save=save, log=log
+        )
     else:
         refuse_without_engine(config=config, unconfined=unconfined)
     _refuse_shared_file(save=save, log=log, progress=progress)
@@ -148,6 +154,7 @@ def play(
         with open_engine(engine, config, chosen.decks, unconfined) as opened:
             return _play_an_engine(opened, seed, wanted)
     players = whole_number("--seats", 1 if seats is None else seats, 1, MAX_SEATS)
+    account = read_chips(chips)
     with sole_use_of(save) if save else nullcontext():
         if save and save.exists():
             asked_for_rules = rules is not None or decks is not None or bool(settings)
@@ -155,11 +162,27 @@ def play(
             notice = f"Resumed {save}."
             if seed is not None:
                 notice += " The saved shoe replaces --seed."
+            if account:
+                notice += " The saved account replaces --chips."
         else:
-            table = Table(chosen, rng, [BlackjackEngine.INITIAL_ACCOUNT] * players)
-            controller, notice = Controller(table, solver_hint), ""
+            controller, notice = _new_game(chosen, rng, players, account, wanted.judge(chosen)), ""
         coaching = wanted.coaching(controller.view)
         return terminal.play(controller, coaching, GameFiles(controller, save, log).keep, notice)
+
+
+def _new_game(
+    rules: Rules, rng: random.Random, seats: int, chips: int | None, judge: PlanJudge | None
+) -> Controller:
+    if chips and not has_betting(rules):
+        raise InvalidValueError("this game is played for a tally: leave out --chips")
+    chips = chips or (judge.bankroll if judge else BlackjackEngine.INITIAL_ACCOUNT)
+    controller = Controller(Table(rules, rng, [chips] * seats), solver_hint)
+    if judge and has_betting(rules) and (bet := judge.chips_for(1)) <= chips:
+        for _ in range(seats):
+            controller.send(f"bet {bet}")
+            if seats > 1:
+                controller.send("seat")
+    return controller
 
 
 def _play_an_engine(engine: "OpenEngine", seed: int | None, wanted: CoachOptions) -> None:

@@ -11,7 +11,7 @@ from rich.console import Console
 from blackjack import analysis
 from blackjack.analysis import Chart, Counting, Plan
 from blackjack.analysis.chart.strategy import leaves_out_pairs
-from blackjack.analysis.counting.money import check_unit
+from blackjack.analysis.counting.money import USUAL_BANKROLL, check_unit
 from blackjack.analysis.counting.system import USUAL_LEAVE_COST, counter_of
 from blackjack.cli.console import INTERRUPTED, interrupted, progress_bar, warn
 from blackjack.cli.options.common import (
@@ -44,8 +44,6 @@ from blackjack.plumbing.files import check_destination, write_atomically
 from blackjack.rules import Rules, unnamed
 from blackjack.storage.formats import named_rules
 from blackjack.ui.text.rules import heading
-
-_DEFAULT_BANKROLL = 1000.0
 
 
 def simulate(
@@ -180,7 +178,9 @@ def _bankroll(
         warn(f"there are no figures in money without another --unit: {error}")
         base_bet = None
     if bankroll is None:
-        return (money.bankroll / base_bet if money and base_bet else _DEFAULT_BANKROLL), base_bet
+        return (
+            money.bankroll / base_bet if money and base_bet else float(USUAL_BANKROLL)
+        ), base_bet
     if base_bet is None and set(bankroll) & set(CURRENCIES):
         raise InvalidValueError("a --bankroll in money needs --unit, the base bet in money")
     return read_amount("--bankroll", bankroll) / (base_bet or 1), base_bet

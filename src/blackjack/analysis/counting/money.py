@@ -13,6 +13,8 @@ from blackjack.analysis.risk import implied, positive
 from blackjack.errors import InvalidValueError, quoted
 from blackjack.rules import Rules
 
+USUAL_BANKROLL = 1000
+"""In units, where none is given."""
 _WHOLE_UNITS_FROM = 5
 
 

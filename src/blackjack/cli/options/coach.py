@@ -16,6 +16,7 @@ from blackjack.errors import InvalidValueError
 from blackjack.plumbing.files import (
     check_destination,
 )
+from blackjack.rules import Rules
 from blackjack.ui.coach.at_table import TableCoach
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.plan_judge import PlanJudge
@@ -65,13 +66,15 @@ class CoachOptions:
         if progress and (self._is_on or count):
             check_destination(progress, may_exist=True)
 
+    def judge(self, rules: Rules) -> PlanJudge | None:
+        return PlanJudge(self.plan, rules, self._unit) if self.plan else None
+
     def coaching(self, view: TableView) -> Coaching:
         # With a generator of its own, so that a seed deals the same cards with a coach or without.
         coach = TableCoach(random.Random())
         coach.hides_count = self._hides_count
-        if self.plan:
-            coach.plan = PlanJudge(self.plan, view.rules, self._unit)
-            coach.count = coach.plan.count
+        if judge := self.judge(view.rules):
+            coach.plan, coach.count = judge, judge.count
         elif self._tags:
             coach.count = Count(counting_by(self._tags, view.rules), view.rules)
         coaching = Coaching(coach, value_table_of, self._store)

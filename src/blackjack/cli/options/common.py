@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from blackjack.errors import InvalidValueError, quoted
+from blackjack.errors import InvalidValueError, quoted, whole_number
 
 _GROUPED = r"[1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?: \d{3})+)"
 _LIKE_THOUSANDS = r"[1-9]\d{0,2}\.\d{3}"
@@ -45,6 +45,15 @@ def outputs_option(help: str) -> Any:
 def refuse_unused(what: str, options: Mapping[str, object]) -> None:
     for name in given(**options):
         raise InvalidValueError(f"{what} has no use for {name}: leave it out")
+
+
+ChipsOption = Annotated[
+    str | None, typer.Option(metavar="N", help="What each seat starts a new game with (200).")
+]
+
+
+def read_chips(text: str | None) -> int | None:
+    return None if text is None else whole_number("--chips", read_rounds(text, "--chips"), 1)
 
 
 def read_number(option: str, text: str, example: str = "a number, such as 2500 or 2.5k") -> Decimal:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from blackjack.analysis.counting.money import check_paid_as_priced, unit_step
+from blackjack.analysis.counting.money import USUAL_BANKROLL, check_paid_as_priced, unit_step
 from blackjack.analysis.counting.plans import ABOUT_BETS, Plan
 from blackjack.analysis.counting.system import COUNT_LIMIT, counter_of
 from blackjack.analysis.decision import Decision
@@ -48,6 +48,16 @@ class PlanJudge:
         self.hides_count = False
         self._has_entered: bool
         self.on_shuffle()
+
+    @property
+    def bankroll(self) -> int:
+        """In chips: the plan's own, if it has one that covers its top bet."""
+        own = self.plan.finances and int(self.plan.finances.bankroll)
+        return (
+            own
+            if own and own >= self.chips_for(self._counter.bets[-1])
+            else USUAL_BANKROLL * self.unit
+        )
 
     def chips_for(self, units: float) -> int:
         """The nearest bet that the table takes, and pays with nothing rounded."""
