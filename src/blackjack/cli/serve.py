@@ -12,7 +12,7 @@ import typer
 
 from blackjack.analysis.side_bets import SideBetOdds, side_bet_odds
 from blackjack.cli.console import warn, warn_of_a_players_edge
-from blackjack.cli.options.common import ForceOption, SeedOption
+from blackjack.cli.options.common import ChipsOption, ForceOption, SeedOption, read_chips
 from blackjack.cli.options.engine import (
     EngineOption,
     GameOption,
@@ -50,6 +50,7 @@ def serve(
     config: GameOption = None,
     unconfined: UnconfinedOption = False,
     seed: SeedOption = None,
+    chips: ChipsOption = None,
     save: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Keep every browser's tables here, across restarts."),
@@ -68,14 +69,15 @@ def serve(
     from blackjack.ui.web.session_store import SessionStore
 
     if engine is not None:
-        refuse_with_engine(rules=rules, set=settings or None, save=save)
+        refuse_with_engine(rules=rules, set=settings or None, chips=chips, save=save)
     else:
         refuse_without_engine(config=config, unconfined=unconfined)
     chosen, why_no_hints = read_rules(rules, decks, settings, default="umd"), _why_no_hints()
     adviser = None if why_no_hints else solver_hint
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         if engine is None:
-            menu, report, about = table_menu(chosen, seed, adviser), None, [f"Rules: {chosen}"]
+            menu = table_menu(chosen, seed, adviser, chips=read_chips(chips))
+            report, about = None, [f"Rules: {chosen}"]
         else:
             from blackjack.cli.own_engine import open_engine
 
@@ -156,6 +158,7 @@ def export(
     config: GameOption = None,
     unconfined: UnconfinedOption = False,
     seed: SeedOption = None,
+    chips: ChipsOption = None,
     also: Annotated[
         list[str] | None,
         typer.Option(
@@ -172,7 +175,7 @@ def export(
 
     The menu also has the presets, unless you give --also or your rules are a file.
     """
-    chosen = read_rules(rules, decks, settings, default="umd")
+    chosen, account = read_rules(rules, decks, settings, default="umd"), read_chips(chips)
     check_folder(folder)
     pyodide = CDN if runtime is None else copied_from(runtime)
     if engine is None:
@@ -182,12 +185,12 @@ def export(
         report, kept = report_for_site(folder, Report())
         about = [f"Rules: {chosen}", *lacking]
         own_report = _warned_of(report) or None
-        files = site_files(chosen, seed, pyodide, value_tables, None, own_report, others)
+        files = site_files(chosen, seed, pyodide, value_tables, None, own_report, others, account)
     else:
         from blackjack.cli.own_engine import open_engine
         from blackjack.ui.web.site_trial import lacking_imports, try_out
 
-        refuse_with_engine(rules=rules, set=settings or None, also=also or None)
+        refuse_with_engine(rules=rules, set=settings or None, chips=chips, also=also or None)
         with open_engine(engine, config, chosen.decks, unconfined) as opened:
             game = _to_publish(opened)
             report, kept = report_for_site(folder, _report_of(opened))

@@ -6,7 +6,7 @@ from random import Random, SystemRandom
 
 import pytest
 
-from blackjack import Rules, Table
+from blackjack import InvalidValueError, Rules, Table
 from blackjack.rules import PRESETS
 from blackjack.ui.hints import solver_hint
 from blackjack.ui.text.rules import title
@@ -212,3 +212,28 @@ def test_a_late_request_is_told_truly_what_became_of_it():
         with pytest.raises(StaleMoveError, match=words):
             each.handle(json.dumps({"move": 0, "command": command}))
     assert account(session.page()) == "300"
+
+
+def test_a_fresh_table_points_to_the_earlier_game_that_has_the_chips():
+    session = Session(menu("casino", seed=4))
+    play(session, "chips", "spanish-21")
+    session = resume(dump(session), menu("casino", seed=5)).session
+    assert session.page()["notice"].endswith("Your earlier game is in the menu.")
+    page = play(session, "casino")
+    assert account(page) == "200"
+    assert page["notice"].endswith("earlier game is in the menu: Casino, six decks (earlier).")
+    assert play(session, "umd")["notice"] == ""
+    assert play(session, "casino", "chips", "umd", "casino")["notice"] == ""
+
+
+def test_a_game_starts_with_the_menus_chips_or_with_those_of_a_restart():
+    session = Session(table_menu(Rules(), 3, None, chips=900))
+    assert account(session.page()) == "900"
+    assert account(session.handle('{"move": 0, "restart": "casino", "chips": 40000}')) == "40000"
+    assert account(session.handle('{"move": 1, "restart": "casino"}')) == "900"
+    for chips in ("0", '"9"', "1e99", str(10**400)):
+        play(session, "chips")
+        before = dump(session)
+        with pytest.raises(InvalidValueError):
+            session.handle(f'{{"move": {session.move}, "restart": "casino", "chips": {chips}}}')
+        assert dump(session) == before

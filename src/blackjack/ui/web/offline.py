@@ -32,7 +32,7 @@ class Offline:
             self._menu = engine_menu(engine["source"], engine["class"], rules, seed, adviser)
         else:
             others = parsed["others"] and list(map(stored_rules, parsed["others"]))
-            self._menu = table_menu(rules, seed, adviser, others)
+            self._menu = table_menu(rules, seed, adviser, others, parsed["chips"])
         self.can_be_saved = not engine
         self._session = Session(self._menu)
         self._session.page()  # An engine that cannot be built fails here.

@@ -14,7 +14,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from blackjack.core.view import TableView
+from blackjack.core.view import SeatView, TableView
+from blackjack.engine import BlackjackEngine
 from blackjack.errors import IllegalActionError, InvalidValueError, unknown, whole_number
 from blackjack.rules import PRESETS, Rules, described, unnamed
 from blackjack.storage.formats import (
@@ -46,6 +47,7 @@ class Menu:
     adviser: Adviser | None
     rules: dict[str, Rules] = field(default_factory=dict)
     """Those of each game but a user's engine."""
+    chips: int = BlackjackEngine.INITIAL_ACCOUNT
 
     @property
     def first(self) -> str:
@@ -68,14 +70,21 @@ def rules_on_offer(first: Rules, others: Sequence[Rules] | None = None) -> dict[
 
 
 def table_menu(
-    first: Rules, seed: int | None, adviser: Adviser | None, others: Sequence[Rules] | None = None
+    first: Rules,
+    seed: int | None,
+    adviser: Adviser | None,
+    others: Sequence[Rules] | None = None,
+    chips: int | None = None,
 ) -> Menu:
+    """`others` are the further games, and `chips` what a new game starts with."""
+    account = chips or BlackjackEngine.INITIAL_ACCOUNT
+
     def starter(rules: Rules) -> Callable[[], Controller]:
-        return lambda: Controller(Table(rules, visitors_generator(seed)), adviser)
+        return lambda: Controller(Table(rules, visitors_generator(seed), account), adviser)
 
     offered = rules_on_offer(first, others)
     games = {key: starter(rules) for key, rules in offered.items()}
-    return Menu(games=games, seed=seed, adviser=adviser, rules=offered)
+    return Menu(games=games, seed=seed, adviser=adviser, rules=offered, chips=account)
 
 
 def visitors_generator(seed: int | None) -> random.Random:
@@ -137,11 +146,14 @@ class Session:
         }
 
     def handle(self, body: str | bytes) -> Page:
-        """Carry out `{"move": 3, "command": "hit"}`, or the like with a "game" or a "restart"."""
-        move, kind, name = _read_request(body)
+        """Carry out `{"move": 3, "command": "hit"}`, or the like with a "game" or a "restart".
+
+        A restart may say how many "chips" to start with.
+        """
+        move, kind, name, chips = _read_request(body)
         if move != self.move:
             raise StaleMoveError(self._why_stale(move, (kind, name)))
-        page = self._send(name) if kind == "command" else self._change_game(kind, name)
+        page = self._send(name) if kind == "command" else self._change_game(kind, name, chips)
         if self.move != move:
             self._requests[move] = kind, name
             forget_old_moves(self._requests)
@@ -170,11 +182,12 @@ class Session:
             return self.menu.rules[game].name if self.menu.rules else None
         return self.games[game].controller.view.rules.name
 
-    def _change_game(self, kind: str, name: str) -> Page:
+    def _change_game(self, kind: str, name: str, chips: int | None) -> Page:
         if kind == "game":
             self._switch_to(name)
+            self._point_to_earlier()
         else:
-            self._restart(name)
+            self._restart(name, chips)
         self.move += 1
         return self.page()
 
@@ -204,11 +217,23 @@ class Session:
             raise unknown("game", game, self.menu.games)
         self.game, self.next_game = game, None
 
-    def _restart(self, game: str) -> None:
+    def _point_to_earlier(self) -> None:
+        """Or a visitor who finds a fresh table would take those chips to be lost."""
+        earlier = [key for key in self.games if key.startswith(f"{self.game} (earlier")]
+        if earlier and not _has_anything(self.controller.view, self.menu):
+            name = self._titles()[earlier[-1]]
+            self.notices.append(f"This table is new. Your earlier game is in the menu: {name}.")
+
+    def _restart(self, game: str, chips: int | None) -> None:
         if game != self.game:
             raise InvalidValueError("only the game on the screen can be started afresh")
+        if chips and game not in self.menu.rules:
+            raise InvalidValueError("this game cannot be started with other chips")
         if game in self.menu.games:
-            self.games[game] = SessionGame(self.menu.start(game), self.menu.seed)
+            fresh = self.menu.start(game)
+            if chips and isinstance(fresh.game, Table):
+                fresh.game.set_chips(chips)
+            self.games[game] = SessionGame(fresh, self.menu.seed)
         else:
             del self.games[game]
         self._switch_to(self.next_game or (game if game in self.games else self.menu.first))
@@ -224,15 +249,18 @@ def forget_old_moves(by_number: dict[int, Any]) -> None:
         del by_number[min(by_number)]
 
 
-def _read_request(body: str | bytes) -> tuple[int, str, str]:
+def _read_request(body: str | bytes) -> tuple[int, str, str, int | None]:
     try:
         request = json.loads(body)
     except (ValueError, RecursionError):
         raise InvalidValueError("the request is not JSON") from None
+    chips = None
+    if isinstance(request, dict) and request.keys() >= {"restart", "chips"}:
+        chips = whole_number("chips", request.pop("chips"), 1)
     for kind in ("command", "game", "restart"):
         is_whole = isinstance(request, dict) and request.keys() == {"move", kind}
         if is_whole and isinstance(request[kind], str):
-            return whole_number("move", request["move"], 0), kind, request[kind]
+            return whole_number("move", request["move"], 0), kind, request[kind], chips
     raise InvalidValueError(
         'a request has a "move" number and one name: a "command", a "game" or a game to "restart"'
     )
@@ -307,7 +335,7 @@ def _seat(session: Session, played: SessionGame) -> str | None:
     view = played.controller.view
     name = described(view.rules)
     if played.seed != session.menu.seed or name in session.games:
-        if not _has_anything(view):
+        if not _has_anything(view, session.menu):
             return None
         earlier = (f"{name} (earlier{f', {n}' if n > 1 else ''})" for n in count(1))
         name = next(each for each in earlier if each not in session.games)
@@ -330,7 +358,8 @@ def _choose_game(session: Session, stored: dict[str, Any], left_at: str | None) 
     session.game = wanted
     if left_at and view and view.turn and wanted != left_at:
         session.game, session.next_game = left_at, wanted
-    if has_changed and view and _has_anything(view) and wanted != left_at:
+    has_left = view and _has_anything(view, menu) and wanted != left_at
+    if has_changed and (has_left or session.games.keys() - menu.games.keys() - {wanted}):
         session.notices.append(
             f"This table has other {'rules' if has_other_rules else 'cards'} now."
         )
@@ -338,9 +367,9 @@ def _choose_game(session: Session, stored: dict[str, Any], left_at: str | None) 
             session.notices.append("Your earlier game is in the menu.")
 
 
-def _has_anything(view: TableView) -> bool:
+def _has_anything(view: TableView, menu: Menu) -> bool:
     """That a new table would not have."""
-    return bool(view.dealer.cards) or view.seats != Table(view.rules).view().seats
+    return bool(view.dealer.cards) or view.seats != (SeatView(chips=menu.chips),)
 
 
 def _cause(error: InvalidValueError, subject: str) -> str:

@@ -159,16 +159,18 @@ def site_files(
     engine: OwnEngine | None = None,
     report: Mapping[str, bytes] | None = None,
     others: Sequence[Rules] | None = None,
+    chips: int | None = None,
 ) -> dict[str, bytes]:
     """Hints and coaching come from the `value_tables`, since the solver cannot run in a browser.
 
-    `others` are the further games in the menu, which are the presets by default.
+    `others` and `chips` are as for `table_menu`.
     """
     value_files = {_file_of(each): _zipped(packed(each)) for each in value_tables}
     settings = {
         "rules": rules_to_store(rules),
         "others": None if others is None else list(map(rules_to_store, others)),
         "seed": seed,
+        "chips": chips,
         "pyodide": runtime.address,
         "pyodide_files": _PYODIDE_FILES,
         "charts": {described(each.rules): each.chart.to_csv() for each in value_tables},
