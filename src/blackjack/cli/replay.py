@@ -24,9 +24,6 @@ from blackjack.ui.text.words import counted
 _VERIFYING = "Verifying a FairRandom's shuffles"
 
 
-_HABITS_LISTED = 10
-
-
 def replay(
     log: Annotated[Path, typer.Argument(metavar="FILE", help="A log, as from `play --log`.")],
     step: Annotated[
@@ -101,7 +98,7 @@ def review(
     log: Annotated[Path, typer.Argument(metavar="LOG", help="A log, as from `play --log`.")],
     seat: Annotated[int | None, typer.Option(metavar="N", help="Only this seat, from 1.")] = None,
     every_habit: Annotated[
-        bool, typer.Option("--all", help=f"List every habit, not just {_HABITS_LISTED}.")
+        bool, typer.Option("--all", help=f"List every habit, not just {report.HABITS_LISTED}.")
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -119,7 +116,7 @@ def review(
         print(json.dumps(report.as_dict(found), indent=2))
     elif found.rounds:
         print(
-            *report.as_lines(found, value_table_of, None if every_habit else _HABITS_LISTED),
+            *report.as_lines(found, value_table_of, None if every_habit else report.HABITS_LISTED),
             sep="\n",
         )
     elif not reader.is_damaged:

@@ -162,7 +162,7 @@ LAST_WRITTEN = Format(
 SPENT_TOKENS = Format(noun="record of release tokens", version=1)
 
 # ui.coach.progress
-PROGRESS = Format(noun="progress", version=1, label="blackjack-progress", sealed_under="progress")
+PROGRESS = Format(noun="progress", version=2, label="blackjack-progress", sealed_under="progress")
 
 # ui.web.session. It holds a saved game for each of one browser's tables.
 SESSION = Format(noun="stored data", version=2, max_size=100 * MAX_SIZE)

@@ -99,7 +99,7 @@ def test_damaged_progress_is_set_aside_but_newer_progress_is_not(url):
     pupil = Pupil(url)
     assert "set aside" in pupil.ask("look", progress=STORED[:99])["set_aside"]
     assert Progress.from_json(pupil.progress) == Progress()
-    newer = pupil.ask("look", progress=STORED.replace('"version": 1', '"version": 2'))
+    newer = pupil.ask("look", progress=STORED.replace('"version": 1', '"version": 3'))
     assert list(newer) == ["error"]
 
 

@@ -1,21 +1,27 @@
 """Going through finished rounds: the mistakes and the habits behind them, in words and as data."""
 
 from dataclasses import asdict, dataclass, field
+from typing import NamedTuple
 
-from blackjack.analysis.chart.cells import Cell
-from blackjack.analysis.decision import Decision
+from blackjack.analysis.card_points import example
+from blackjack.analysis.chart.cells import INSURANCE_CELL, Cell
+from blackjack.analysis.decision import INSURANCE_CHOICES, Decision
 from blackjack.cards import format_cards
+from blackjack.core import referee
 from blackjack.events import Action, BetPlaced, Settled
 from blackjack.rules import Rules, unnamed
 from blackjack.storage.round_record import RoundRecord
 from blackjack.ui.betting import has_betting
+from blackjack.ui.coach.drills import example_for
 from blackjack.ui.coach.mistakes import JudgedPlay, judge, lost_to_rounding
+from blackjack.ui.coach.progress import GameProgress, Habit
 from blackjack.ui.coach.remarks import house_edge, reason
 from blackjack.ui.coach.value_table import ValueSource, ValueTable
 from blackjack.ui.text import words
 from blackjack.ui.text.charts import hands_of
 from blackjack.ui.text.words import sentence
 
+HABITS_LISTED = 10
 _ROUNDS_NAMED = 5
 
 
@@ -34,9 +40,7 @@ class LoggedMistake:
 
 
 @dataclass(kw_only=True)
-class Habit:
-    """One wrong play in one cell of one game's chart."""
-
+class LoggedHabit:
     rules: Rules
     cell: Cell
     played: Action
@@ -53,7 +57,7 @@ class Review:
 
     def __init__(self, value_source: ValueSource, seat: int | None = None) -> None:
         self._value_source, self._seat = value_source, seat
-        self._habits: dict[tuple[Rules, Cell, Action, Action], Habit] = {}
+        self._habits: dict[tuple[Rules, Cell, Action, Action], LoggedHabit] = {}
         self.games: dict[Rules, Rules] = {}
         """By its rules without a name, each game under the name that it had last."""
         self.mistakes: list[LoggedMistake] = []
@@ -70,7 +74,7 @@ class Review:
         return self.net - self.expected + self.cost
 
     @property
-    def habits(self) -> list[Habit]:
+    def habits(self) -> list[LoggedHabit]:
         """The costliest first."""
         return sorted(self._habits.values(), key=lambda habit: -habit.cost)
 
@@ -116,7 +120,9 @@ class Review:
         rules, cell, played, best = key = value_table.rules, judged.cell, judged.played, judged.best
         if key not in self._habits:
             why = reason(value_table, judged)
-            self._habits[key] = Habit(rules=rules, cell=cell, played=played, best=best, why=why)
+            self._habits[key] = LoggedHabit(
+                rules=rules, cell=cell, played=played, best=best, why=why
+            )
         habit = self._habits[key]
         habit.rounds.append(mistake.round)
         habit.cost += mistake.cost
@@ -152,20 +158,56 @@ def as_lines(review: Review, value_source: ValueSource, most_habits: int | None)
     lines.append(f"Result in first bets: {words.signed_amount(review.net)} ({split}).")
     for rules, named in review.games.items():
         lines.append(f"Rules: {named}. {house_edge(value_source(rules))}")
-    if habits:
-        lines += ["", "Habits, the costliest first:"]
-    for rank, habit in enumerate(habits[:most_habits], 1):
+    told = []
+    for habit in habits[:most_habits]:
         game = f" in {review.games[habit.rules]}" if len(review.games) > 1 else ""
-        lines += [
-            f"{rank:>2}. {sentence(hands_of(habit.cell))}{game}: "
-            f"{words.play(habit.best)}, not {words.play(habit.played)}.",
-            f"    {words.counted(len(habit.rounds), 'time')}, costing "
-            f"{_cost(habit.cost, habit.chips, in_chips)}. {_rounds(habit)}.",
-            f"    {habit.why}",
-        ]
+        cost = f"{_cost(habit.cost, habit.chips, in_chips)}. {_rounds(habit)}"
+        made = Habit(habit.cell, habit.played, habit.best)
+        told.append(_told(made, len(habit.rounds), cost, habit.why, game))
+    lines += habit_lines(told)
     if most_habits is not None and len(habits) > most_habits:
         lines.append(f"And {len(habits) - most_habits:,} more, which --all lists.")
     return lines
+
+
+class ToldHabit(NamedTuple):
+    text: str
+    cost: str
+    why: str
+
+
+def costliest_habits(value_table: ValueTable, game: GameProgress) -> list[ToldHabit]:
+    """Those that progress has kept, from drills and the table."""
+    costliest = sorted(game.habits.items(), key=lambda item: -item[1][1])[:HABITS_LISTED]
+    return [
+        _told(habit, times, words.amount(cost, "first bets"), _why(value_table, habit))
+        for habit, (times, cost) in costliest
+    ]
+
+
+def habit_lines(habits: list[ToldHabit]) -> list[str]:
+    lines = ["", "Habits, the costliest first:"] if habits else []
+    for rank, (text, *details) in enumerate(habits, 1):
+        lines += [f"{rank:>2}. {text}", *(f"    {each}" for each in details if each)]
+    return lines
+
+
+def _told(habit: Habit, times: int, cost: str, why: str, game: str = "") -> ToldHabit:
+    plays = f"{words.play(habit.best)}, not {words.play(habit.played)}"
+    text = f"{sentence(hands_of(habit.cell))}{game}: {plays}."
+    return ToldHabit(text, f"{words.counted(times, 'time')}, costing {cost}.", why)
+
+
+def _why(value_table: ValueTable, habit: Habit) -> str:
+    """Progress keeps no cards, so this is for the cell's simplest hand, if it holds for that."""
+    cell, played, best = habit
+    insured = Decision(example(10, 9), referee.AN_ACE, INSURANCE_CHOICES)
+    if not (decision := insured if cell == INSURANCE_CELL else example_for(value_table, cell)):
+        return ""
+    for other in {Action.SURRENDER, Action.DOUBLE} - {played, best}:
+        decision = decision.without(other)
+    judged = judge(value_table, decision, played) if played in decision.legal else None
+    return reason(value_table, judged) if judged and judged.cost and judged.best is best else ""
 
 
 def _cost(bets: float, chips: float, in_chips: bool) -> str:
@@ -173,14 +215,14 @@ def _cost(bets: float, chips: float, in_chips: bool) -> str:
     return f"{cost} ({words.amount(chips, 'chips')})" if in_chips else cost
 
 
-def _rounds(habit: Habit) -> str:
+def _rounds(habit: LoggedHabit) -> str:
     rounds = list(dict.fromkeys(habit.rounds))
     named = ", ".join(map(str, rounds[:_ROUNDS_NAMED]))
     more = " and more" if len(rounds) > _ROUNDS_NAMED else ""
     return f"Round{'s' if len(rounds) > 1 else ''} {named}{more}"
 
 
-def _plain_habit(habit: Habit, game: Rules) -> dict[str, object]:
+def _plain_habit(habit: LoggedHabit, game: Rules) -> dict[str, object]:
     return {
         "rules": str(game),
         "cell": str(habit.cell),
