@@ -46,7 +46,7 @@ def test_the_coach_is_switched_on_at_the_table_and_its_progress_lasts(tmp_path):
 
 def test_a_hidden_count_is_asked_for_and_judged():
     result = run("play", "--rules=casino", "--hide-count", keys="d\nn\ns\nk 999\n" * 8 + "o\n")
-    before, _, after = result.stdout.partition("What is the running count?")
+    before, _, after = result.stdout.partition("Hi-Lo: running count?")
     assert "Hi-Lo: running count" not in before
     assert "not +999" in after
     assert "Hi-Lo: running count" in after
@@ -99,6 +99,32 @@ def test_a_drill_goes_from_hand_to_hand_and_is_remembered(tmp_path):
     assert sum(record.asked for record in cells.values()) == 3
 
 
+def test_a_plans_indexes_and_bets_are_drilled(tmp_path):
+    options = ("--plan", PLAN, "--seed=1", "--progress=mine.json")
+    shown = run("train", *options, keys="v\n" + "h\nn\n" * 5).stdout
+    for words in ("Hi-Lo: true count", "of 12 index plays mastered", "Your plan says", "? depends"):
+        assert words in " ".join(shown.split())
+    shown = run("train", "bets", *options, "--unit=10", keys="5e\n7\n").stdout
+    assert re.search(r"Your unit is 10.*not '5e'.*Bet \d+0, not 7", shown, re.DOTALL)
+    skills = kept(tmp_path / "mine.json").skills
+    assert (skills["bets"].asked, skills["indexes"].asked >= 5) == (1, True)
+    assert_refused(run("train", "bets"), "give --plan")
+    assert_refused(run("train", "hard", *options), "no use for --plan")
+    assert_refused(run("train", "indexes", *options, "--rules=umd"), "the plan is for")
+
+
+def test_progress_lists_the_habits_that_a_review_of_the_same_rounds_does():
+    keys = "d\nn\ns\n" * 25
+    run("play", "--rules=casino", "--seed=2", "--coach", "--log=rounds.jsonl", keys=keys)
+
+    def habits(*command):
+        shown = " ".join(run(*command).stdout.split())
+        return re.findall(r"\d+\. [A-Z][^:.]*: \w+, not \w+\. \d+ times?, costing \S+", shown)
+
+    assert len(reviewed := habits("review", "rounds.jsonl")) == 10
+    assert habits("train", "--show") == reviewed
+
+
 def test_counts_are_drilled():
     shown = run("train", "running-count", "--seed=1", "--cards=9").stdout
     ranks = re.findall(r"(\w+)[♠♥♦♣]", shown)
@@ -137,7 +163,7 @@ def test_damaged_progress_is_set_aside_and_the_game_is_untouched(tmp_path, monke
 
 @pytest.mark.parametrize(
     "content",
-    [STORED.replace('"version": 1', '"version": 2'), PLAN.read_text(), STORED[:200]],
+    [STORED.replace('"version": 1', '"version": 3'), PLAN.read_text(), STORED[:200]],
     ids=["new", "plan", "cut"],
 )
 def test_a_file_that_is_not_ours_to_change_is_left_alone(tmp_path, content):

@@ -72,7 +72,7 @@ class Betting:
     def set_bet(self, typed: str) -> None:
         seat = self.selected
         need = "a bet needs a whole number" + (" of chips" if typed else ", as in 'bet 25'")
-        bet = _amount(typed, need)
+        bet = read_amount(typed, need)
         if len(self.bets) > 1 and bet < self._least(seat):
             raise InvalidValueError("at least one seat must play, and every other sits out")
         whole_number("a bet", bet, self._least(seat))
@@ -86,7 +86,7 @@ class Betting:
         if not label:
             example = f"side {self.rules.side_bets[0].name} 5"
             raise InvalidValueError(f"a side bet needs its name and its chips, as in {example!r}")
-        chips = _amount(amount, "a side bet needs a whole number of chips")
+        chips = read_amount(amount, "a side bet needs a whole number of chips")
         seat, name = self.selected, self._side_bet_named(label.strip())
         placed = checked_amounts(self.rules, self.side_bets[seat] | {name: chips})
         if chips > self.side_bets[seat].get(name, 0):
@@ -156,7 +156,7 @@ def _within_limits(rules: Rules, bets: Sequence[int]) -> list[int]:
     return [min(max(bet, rules.min_bet), rules.max_bet or LARGEST_NUMBER) for bet in bets]
 
 
-def _amount(typed: str, need: str) -> int:
+def read_amount(typed: str, need: str) -> int:
     if not re.fullmatch(r"[0-9]{1,100}", typed):
         given = f", not {quoted(typed)}" if typed else ""
         raise InvalidValueError(f"{need}{given}")

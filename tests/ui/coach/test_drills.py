@@ -15,9 +15,9 @@ from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.counting.tags import NAMED_COUNTS
 from blackjack.storage.formats import PROGRESS
 from blackjack.ui.coach import drills
-from blackjack.ui.coach.chart_panel import chart_panel, mastered
+from blackjack.ui.coach.chart_panel import chart_panel
 from blackjack.ui.coach.counts import Count, RunningCountDrill, TrueCountDrill, read_count
-from blackjack.ui.coach.drills import Drill
+from blackjack.ui.coach.drills import Drill, mastered
 from blackjack.ui.coach.progress import MAX_GAMES, CellRecord, GameProgress, Progress
 from blackjack.ui.hints import value_table_of
 from tests.helpers import ROOT, any_rules
@@ -27,6 +27,10 @@ STORED = (ROOT / "tests/ui/coach/progress-v1.json").read_text()
 
 def new_drill(topic="all", rules=None, game=None):
     return Drill(value_table_of(rules or Rules()), topic, random.Random(1), game or GameProgress())
+
+
+def kept(game, rules=None):
+    return Progress({rules or Rules(): game})
 
 
 def right_play(drill):
@@ -39,7 +43,7 @@ def cells_dealt(drill, game, hands):
     for _ in range(hands):
         dealt[cell_of(drill.value_table.chart, drill.decision)] += 1
         copied = {cell: CellRecord(**vars(record)) for cell, record in game.cells.items()}
-        drill.answer(right_play(drill), GameProgress(copied))
+        drill.answer(right_play(drill), kept(GameProgress(copied)))
     return dealt
 
 
@@ -58,7 +62,7 @@ def test_any_rules_can_be_drilled(rules):
     for _ in range(60):
         assert len(drill.decision.legal) > 1
         assert max(Counter([*drill.decision.hand.cards, *drill.dealer]).values()) <= rules.decks
-        drill.answer(drill.decision.legal[0], game)
+        drill.answer(drill.decision.legal[0], kept(game, rules))
     assert chart_panel(drill.value_table, game).sections
 
 
@@ -73,11 +77,11 @@ def test_missed_hands_come_more_often_and_costly_ones_most():
 def test_a_hand_is_mastered_by_three_in_a_row_and_lost_by_one_mistake():
     drill, game = new_drill("soft"), GameProgress()
     for _ in range(500):
-        drill.answer(right_play(drill), game)
+        drill.answer(right_play(drill), kept(game))
     assert mastered(drill.value_table, game, "soft") == "80 of 80 hands mastered"
     while right_play(drill) is not Action.STAND:
-        drill.answer(right_play(drill), game)
-    drill.answer("hit", game)
+        drill.answer(right_play(drill), kept(game))
+    drill.answer("hit", kept(game))
     assert not drill.remark.is_right
     assert mastered(drill.value_table, game, "soft") == "79 of 80 hands mastered"
     assert game.table.asked == 0
@@ -87,7 +91,7 @@ def test_an_illegal_answer_changes_nothing():
     drill, game = new_drill("hard"), GameProgress()
     decision = drill.decision
     with pytest.raises(IllegalActionError, match="legal: hit, stand"):
-        drill.answer("split", game)
+        drill.answer("split", kept(game))
     assert (drill.decision, game) == (decision, GameProgress())
 
 
@@ -222,7 +226,7 @@ def test_a_drill_keeps_the_score_and_never_deals_a_cell_twice_running():
     for _ in range(200):
         cells.append(cell_of(drill.value_table.chart, drill.decision))
         sizes.add(len(drill.decision.points))
-        drill.answer(play := right_play(drill), game)
+        drill.answer(play := right_play(drill), kept(game))
         assert drill.remark.text.startswith(cells[-1].row.capitalize())
         assert drill.remark.text.endswith(f": {play}.")
     assert all(first != second for first, second in pairwise(cells))

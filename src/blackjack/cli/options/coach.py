@@ -43,6 +43,14 @@ ProgressOption = Annotated[
 ]
 
 
+def read_plan(plan: Path | None, count: str | None, unit: int | None) -> Plan | None:
+    if plan is not None and count is not None:
+        raise InvalidValueError("--plan has a count of its own: leave out --count")
+    if plan is None and unit is not None:
+        raise InvalidValueError("--unit is the base bet of a plan: give --plan too")
+    return None if plan is None else Plan.read(plan)
+
+
 class CoachOptions:
     def __init__(
         self,
@@ -53,13 +61,9 @@ class CoachOptions:
         unit: int | None,
         progress: Path | None,
     ) -> None:
-        if plan is not None and count is not None:
-            raise InvalidValueError("--plan has a count of its own: leave out --count")
-        if plan is None and unit is not None:
-            raise InvalidValueError("--unit is the base bet of a plan: give --plan too")
+        self.plan = read_plan(plan, count, unit)
         if count is None and hides_count:
             count = "hi-lo"
-        self.plan = None if plan is None else Plan.read(plan)
         self._tags = None if count is None else checked_tags(read_tags(count))
         self._is_on, self._hides_count, self._unit = is_on or plan is not None, hides_count, unit
         self._store = ProgressFile(progress)

@@ -71,7 +71,8 @@ class TableCoach:
         self._end_of_the_shoe = end_of_the_shoe(move)
         if move.is_leaving:
             self._remarks = []
-            self._note_bets(self.plan.on_leaving(move.before) if self.plan else [], progress)
+            if self.plan:
+                self._note_bets(self.plan, self.plan.on_leaving(move.before), move, progress)
             return
         if move.action is None:
             self._begin_round(move, progress)
@@ -102,7 +103,7 @@ class TableCoach:
             ledger=ledger_lines(ledger) if self.value_table and ledger.rounds else (),
             skills=skill_lines(progress),
             count=self._count_line(view),
-            question="What is the running count?" if self.is_asking(view) else "",
+            question=self._question(view),
         )
 
     def plan_at(self, view: TableView) -> PlanAt | None:
@@ -114,6 +115,9 @@ class TableCoach:
     def is_asking(self, view: TableView) -> bool:
         is_due = self._rounds_to_question <= 0 and view.turn is None
         return is_due and self.hides_count and self.count is not None
+
+    def _question(self, view: TableView) -> str:
+        return f"{self.count.title}: running count?" if self.count and self.is_asking(view) else ""
 
     def _as_counted(self, view: TableView) -> TableView:
         """Until the next deal, the player's count is still that of the shoe which has ended."""
@@ -136,11 +140,14 @@ class TableCoach:
         if Shuffled() in move.events:  # The player may have bet without knowing of it.
             self.plan.on_shuffle()
             return
-        self._note_bets(self.plan.on_deal(move.before, _bets(move)), progress)
+        self._note_bets(self.plan, self.plan.on_deal(move.before, _bets(move)), move, progress)
 
-    def _note_bets(self, remarks: list[Remark], progress: Progress) -> None:
+    def _note_bets(
+        self, plan: PlanJudge, remarks: list[Remark], move: Move, progress: Progress
+    ) -> None:
+        name = plan.bet_named(plan.counting.count(move.before))
         for remark in remarks if self.value_table else ():
-            progress.skills["bets"].add(remark.is_right)
+            progress.note_planned("bets", move.before.rules, [name], remark.is_right)
             self._say(remark)
 
     def _end_round(self, move: Move, progress: Progress) -> None:
@@ -155,8 +162,9 @@ class TableCoach:
         if (judged := judge(value_table, Decision.at(before), action)) is None:
             return
         game = progress.kept_for(value_table.rules)
-        if self.plan and (remark := self.plan.on_play(before, judged)):
-            progress.skills["indexes"].add(remark.is_right)
+        if self.plan and (remark := self.plan.on_play(self.plan.counting.count(before), judged)):
+            names = self.plan.indexes_of(judged.decision)
+            progress.note_planned("indexes", value_table.rules, names, remark.is_right)
         else:
             hand = judged.decision.hand
             first_bet = divided(hand.stake + hand.free_stake, 2 if hand.is_doubled else 1)

@@ -15,7 +15,7 @@ from blackjack.analysis.chart.cells import (
 from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.decision import Decision
 from blackjack.events import Action
-from blackjack.ui.coach.drills import drilled_cells, example_for
+from blackjack.ui.coach.drills import drilled_cells, example_for, mastered
 from blackjack.ui.coach.plan_judge import PlanJudge
 from blackjack.ui.coach.progress import GameProgress, Mastery
 from blackjack.ui.coach.remarks import charts_advice, house_edge
@@ -188,12 +188,6 @@ def _under(
         current=sentence(advice),
         plan=listed(judge),
     )
-
-
-def mastered(value_table: ValueTable, game: GameProgress, topic: str = "all") -> str:
-    cells = drilled_cells(value_table, topic)
-    done = sum(game.record_of(cell).mastery == "mastered" for cell in cells)
-    return f"{done} of {len(cells)} hands mastered"
 
 
 def _title(row: str) -> str:

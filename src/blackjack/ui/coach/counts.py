@@ -3,11 +3,12 @@
 import math
 import random
 import re
+from abc import ABC, abstractmethod
 from dataclasses import replace
 
 from blackjack.analysis.counting.system import Counting, ShoeCount
 from blackjack.cards import Card
-from blackjack.core.shoe import cards_of
+from blackjack.core.shoe import cards_of, shoe_size
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, quoted, whole_number
 from blackjack.rules import Rules
@@ -67,10 +68,13 @@ class RunningCountDrill:
             shoe, whole_number("the number of cards", cards, 1, most)
         )
         self.task = f"Count {words.counted(cards, 'card')}, from {words.signed_count(count.start)}."
-        self.question = "What is the running count?"
+        self.question = f"{count.title}: what is the running count?"
+
+    def read(self, typed: str) -> float:
+        return read_count(typed)
 
     def answer(self, typed: str, progress: Progress) -> Remark:
-        said, running, trail = read_count(typed), self._count.start, []
+        said, running, trail = self.read(typed), self._count.start, []
         for card in self.cards:
             running += self._count.tag(card)
             trail.append(f"{words.rank(card)} ({words.signed_count(running)})")
@@ -79,8 +83,53 @@ class RunningCountDrill:
         return remark_on_count("running", said, running, why)
 
 
-class TrueCountDrill:
-    """A real shoe, dealt down to a whole number of half or quarter decks."""
+def trays(count: Count) -> range:
+    """How many cards a drill's tray may hold: a whole number of half or quarter decks."""
+    step = count.deck_size // (4 if count.rules.decks <= _FEW_DECKS else 2)
+    return range(step, shoe_size(count.rules), step)
+
+
+class TrayDrill(ABC):
+    """A question about a running count and a discard tray."""
+
+    question: str
+
+    def __init__(self, count: Count, seen: int, running: float) -> None:
+        self.count, self.running, self.decks = count, running, count.rules.decks
+        self.decks_discarded = seen / count.deck_size
+        self.task = (
+            f"The shoe had {words.counted(self.decks, 'deck')}, "
+            f"and the running count is {words.signed_count(running)}."
+        )
+
+    @abstractmethod
+    def read(self, typed: str) -> float: ...
+
+    @abstractmethod
+    def answer(self, typed: str, progress: Progress) -> Remark: ...
+
+    @property
+    def unseen(self) -> int:
+        return round((self.decks - self.decks_discarded) * self.count.deck_size)
+
+    @property
+    def true_count(self) -> float:
+        return float(self.count.unrounded(int(2 * self.running), self.unseen))
+
+    def working(self) -> str:
+        left, running = self.decks - self.decks_discarded, words.signed_count(self.running)
+        taken = float(self.count.decks_left(self.unseen))
+        if expected := float(self.count.expected(self.unseen)):
+            surplus = words.signed_count(self.running - expected)
+            running += f" less the tray's usual {words.signed_count(expected)} is {surplus}, which"
+        return (
+            f"Decks left: {self.decks} less {self.decks_discarded:g} in the tray is {left:g}, and "
+            f"{running} over {taken:g} is {words.signed_count(round(self.true_count, 2))}."
+        )
+
+
+class TrueCountDrill(TrayDrill):
+    """A real shoe, partly dealt."""
 
     def __init__(self, count: Count, rng: random.Random) -> None:
         if not count.has_true_count:
@@ -88,32 +137,19 @@ class TrueCountDrill:
                 f"{count.title} is played by its running count, and has no true count: "
                 "choose another count"
             )
-        shoe, self.decks = cards_of(count.rules), count.rules.decks
-        step = count.deck_size // (4 if self.decks <= _FEW_DECKS else 2)
-        discards = rng.sample(shoe, rng.randrange(step, len(shoe), step))
+        sizes = trays(count)
+        seen = rng.randrange(sizes.start, sizes.stop, sizes.step)
+        running = count.start + sum(map(count.tag, rng.sample(cards_of(count.rules), seen)))
         # The tray needs no estimate, since its marks show the decks exactly.
-        self._count = Count(replace(count.counting, deck_estimate="exact"), count.rules)
-        self.decks_discarded = len(discards) / count.deck_size
-        self.running = count.start + sum(map(count.tag, discards))
-        self.task = (
-            f"The shoe had {words.counted(self.decks, 'deck')}, "
-            f"and the running count is {words.signed_count(self.running)}."
-        )
-        self.question = "What is the true count, rounded down?"
+        exact = Count(replace(count.counting, deck_estimate="exact"), count.rules)
+        super().__init__(exact, seen, running)
+        self.question = f"{count.title}: what is the true count, rounded down?"
+
+    def read(self, typed: str) -> float:
+        return read_count(typed)
 
     def answer(self, typed: str, progress: Progress) -> Remark:
-        said, left = read_count(typed), self.decks - self.decks_discarded
-        unseen = int(left * self._count.deck_size)
-        exact = float(self._count.unrounded(int(2 * self.running), unseen))
-        is_right = math.floor(said) == math.floor(exact)
+        said, right = self.read(typed), math.floor(self.true_count)
+        is_right = math.floor(said) == right
         progress.skills["true"].add(is_right)
-        running, shown = words.signed_count(self.running), words.signed_count(round(exact, 2))
-        if expected := float(self._count.expected(unseen)):
-            surplus = words.signed_count(self.running - expected)
-            running += f" less the tray's usual {words.signed_count(expected)} is {surplus}, which"
-        why = (
-            f"Decks left: {self.decks} less {self.decks_discarded:g} in the tray is {left:g}, and "
-            f"{running} over {left:g} is {shown}."
-        )
-        remark = remark_on_count("true", math.floor(said) if is_right else said, math.floor(exact))
-        return replace(remark, why=why)
+        return remark_on_count("true", right if is_right else said, right, self.working())

@@ -1,9 +1,10 @@
 """Drills: one hand after another, chosen by what this player most needs. No chip is at stake."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import TypeVar
 
 from blackjack.analysis.card_points import POINTS, cards_worth, doubled, example, full_shoe, symbol
 from blackjack.analysis.chart.cells import (
@@ -23,10 +24,11 @@ from blackjack.errors import IllegalActionError, unknown
 from blackjack.events import Action
 from blackjack.hand import Hand
 from blackjack.rules import Rules
-from blackjack.ui.coach.mistakes import judge
-from blackjack.ui.coach.progress import CellRecord, GameProgress, Score
+from blackjack.ui.coach.mistakes import JudgedPlay, judge
+from blackjack.ui.coach.progress import CellRecord, GameProgress, Progress, Score
 from blackjack.ui.coach.remarks import Remark, remark_on
 from blackjack.ui.coach.value_table import ValueTable
+from blackjack.ui.text import words
 from blackjack.ui.text.charts import hands_of
 from blackjack.ui.text.results import your_move
 from blackjack.ui.text.words import sentence
@@ -41,6 +43,7 @@ _MOST_CARDS_OF_A_USUAL_HAND = 5
 _MASTERED = 0.1
 
 Points = tuple[int, ...]
+Item = TypeVar("Item", Cell, str)
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,10 @@ class Drill:
         hand, legal = self.decision.hand, self.decision.legal
         return f"{hands}: {your_move(self.value_table.rules, hand, legal)}"
 
-    def answer(self, action: str, game: GameProgress) -> None:
+    def standing(self, game: GameProgress) -> str:
+        return mastered(self.value_table, game, self.topic)
+
+    def answer(self, action: str, progress: Progress) -> None:
         """Judge the play, note it, and put down the next hand."""
         if action not in self.decision.legal:
             raise IllegalActionError(
@@ -79,28 +85,43 @@ class Drill:
             )
         judged = judge(self.value_table, self.decision, Action(action))
         assert judged is not None
-        game.note(judged)
-        self.score.add(not judged.is_mistake)
-        self.remark = remark_on(self.value_table, judged)
-        if self.remark.is_right:  # It is read beside the next hand, so it must name its own.
-            hand = sentence(hands_of(judged.cell))
-            self.remark = replace(self.remark, text=f"{hand}: {action}.")
-        self._deal(game, but_not=judged.cell)
+        self.remark = self._note(judged, progress)
+        self.score.add(self.remark.is_right)
+        self._deal(progress.seen_in(self.value_table.rules), but_not=judged.cell)
+
+    def _note(self, judged: JudgedPlay, progress: Progress) -> Remark:
+        """The remark is read beside the next hand, so it must name its own."""
+        progress.kept_for(self.value_table.rules).note(judged)
+        remark = remark_on(self.value_table, judged)
+        if not remark.is_right:
+            return remark
+        return replace(remark, text=f"{sentence(hands_of(judged.cell))}: {judged.played}.")
 
     def _deal(self, game: GameProgress, but_not: Cell | None) -> None:
-        lessons, rng = _lessons(self.value_table), self._rng
-        cells = [cell for cell in drilled_cells(self.value_table, self.topic) if cell != but_not]
-        weights = [weight(lessons[cell].importance, game.record_of(cell)) for cell in cells]
-        [cell] = rng.choices(cells, weights)
-        lesson = lessons[cell]
+        lessons, rng, rules = _lessons(self.value_table), self._rng, self.value_table.rules
+        cells = drilled_cells(self.value_table, self.topic)
+        cell = next_of({each: lessons[each].importance for each in cells}, game, but_not, rng)
+        lesson, shoe = lessons[cell], full_shoe(rules)
         is_longer = lesson.longer and rng.random() < _SHARE_OF_THREE_CARDS
         points = rng.choice(lesson.longer if is_longer else lesson.shortest)
-        rules = self.value_table.rules
-        shoe = full_shoe(rules)
         shown = rng.choice([each for each in lesson.shown if _has(shoe, (*each, *points))])
-        cards = _random_cards((*shown, *points), deck_of(rules), rng)
+        self.decision = _decision(rules, self._put_down(points, shown), cell.row, shown)
+
+    def _put_down(self, points: Points, shown: Shown) -> list[Card]:
+        """Give the dealer cards, and return the player's."""
+        cards = _random_cards((*shown, *points), deck_of(self.value_table.rules), self._rng)
         self.dealer = cards[: len(shown)]
-        self.decision = _decision(rules, cards[len(shown) :], cell.row, shown)
+        return cards[len(shown) :]
+
+
+def next_of(
+    importances: Mapping[Item, float], game: GameProgress, last: Item | None, rng: random.Random
+) -> Item:
+    """What to ask next. It is never the same twice running, if there is anything else."""
+    items = [each for each in importances if each != last] or list(importances)
+    return rng.choices(items, [weight(importances[each], game.record_of(each)) for each in items])[
+        0
+    ]
 
 
 def weight(importance: float, record: CellRecord) -> float:
@@ -118,6 +139,11 @@ def drilled_cells(value_table: ValueTable, topic: str = "all") -> list[Cell]:
     return [cell for cell in _lessons(value_table) if cell.row.startswith(TOPICS[topic])]
 
 
+def mastered(value_table: ValueTable, game: GameProgress, topic: str = "all") -> str:
+    cells = drilled_cells(value_table, topic)
+    return words.mastered(game.mastered(cells), len(cells), "hands")
+
+
 def example_for(value_table: ValueTable, cell: Cell) -> Decision | None:
     """A decision in this cell, with as few cards as can be. There is none if it is not drilled."""
     if (lesson := _lessons(value_table).get(cell)) is None:
@@ -133,7 +159,7 @@ def _lessons(value_table: ValueTable) -> dict[Cell, _Lesson]:
         for column in value_table.chart.columns
     }
     for row in value_table.chart.rows:
-        hands = [points for points in _hands_of(row) if _belongs(value_table, points, row)]
+        hands = [points for points in hands_in(row) if _belongs(value_table, points, row)]
         is_obvious = {value_table.chart[row, column] for column in columns} in ({"H"}, {"S"})
         for column, shown in columns.items():
             if dealt := [points for points in hands if _has(shoe, (*shown[0], *points))]:
@@ -162,18 +188,22 @@ def _importance(value_table: ValueTable, decision: Decision) -> float:
     return 1 + 4 * min(best - second, 0.5)
 
 
-def _belongs(value_table: ValueTable, points: Points, row: str) -> bool:
-    """Whether a player can reach this hand, has a choice there, and looks it up in this row."""
-    rules, shown = value_table.rules, max(value_table.dealer_busts)  # Any will do.
+def can_be_dealt(rules: Rules, points: Points, row: str, shown: Shown) -> bool:
+    """Whether a player can reach this hand, with the stake that the row is for."""
     if not _has(full_shoe(rules), points):
         return False
     if row in FREE_ROWS and not referee.is_split_free(rules, example(points[0], points[0])):
         return False
     way_there = Action.DOUBLE if row in DOUBLED_ROWS else Action.HIT
-    for size in range(2, len(points)):
-        hand = example(*points[:size], is_free=row in FREE_ROWS)
-        if way_there not in referee.choices(rules, hand, shown):
-            return False
+    earlier = (example(*points[:size], is_free=row in FREE_ROWS) for size in range(2, len(points)))
+    return all(way_there in referee.choices(rules, hand, shown) for hand in earlier)
+
+
+def _belongs(value_table: ValueTable, points: Points, row: str) -> bool:
+    """Whether a player can reach this hand, has a choice there, and looks it up in this row."""
+    rules, shown = value_table.rules, max(value_table.dealer_busts)  # Any will do.
+    if not can_be_dealt(rules, points, row, shown):
+        return False
     decision = _decision(rules, cards_worth(points), row, shown)
     has_a_choice = Action.HIT in decision.legal or decision.legal == referee.STAND_OR_RESCUE
     is_in_the_row = has_a_choice and cell_of(value_table.chart, decision).row == row
@@ -189,12 +219,12 @@ def _decision(rules: Rules, cards: list[Card], row: str, shown: Shown) -> Decisi
     return Decision(hand, shown, referee.choices(rules, hand, shown, 2), 2, False)
 
 
-def _hands_of(row: str) -> list[Points]:
+def hands_in(row: str) -> list[Points]:
     """Those that may be of this row, the shortest first."""
     if row in DOUBLED_ROWS:
         return [hand[::-1] for hand in _sums(DOUBLED_ROWS[row], 3, POINTS[-1])]
     if row in FREE_ROWS:  # Its first card is the one that was split, so that is no ten.
-        return [hand[::-1] if hand[0] == 10 else hand for hand in _hands_of(FREE_ROWS[row])]
+        return [hand[::-1] if hand[0] == 10 else hand for hand in hands_in(FREE_ROWS[row])]
     total_row, size = SIZED_ROWS.get(row, (row, None))
     kind, label = total_row.split()
     if kind == "pair":

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+from blackjack.analysis.chart.cells import Cell, pair_row, sized_row, total_row
+from blackjack.analysis.counting.index_plays import INSURANCE, play_name
 from blackjack.analysis.counting.money import USUAL_BANKROLL, check_paid_as_priced, unit_step
 from blackjack.analysis.counting.plans import ABOUT_BETS, Plan
 from blackjack.analysis.counting.system import COUNT_LIMIT, counter_of
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.exact_bets import bet_step, exact_bets
+from blackjack.chips import Chips
 from blackjack.core.view import TableView
 from blackjack.engine import BlackjackEngine
 from blackjack.errors import InvalidValueError, whole_number
@@ -17,9 +20,10 @@ from blackjack.ui.coach.mistakes import JudgedPlay
 from blackjack.ui.coach.remarks import Remark
 from blackjack.ui.text import words
 from blackjack.ui.text.charts import hands_of
-from blackjack.ui.text.counting import range_of
+from blackjack.ui.text.counting import range_of, stretch_in_words, stretches_of_play
 from blackjack.ui.text.words import sentence
 
+_ROWS_OF_A_HAND = (total_row, pair_row, sized_row)
 _MOST_UNIT = 1_000_000
 _MAY_DIFFER = ("name", "penetration", *ABOUT_BETS)
 
@@ -46,7 +50,13 @@ class PlanJudge:
         self.plan, self.counting, self._rules = plan, plan.counting, rules
         self.count = Count(plan.counting, rules)
         self.hides_count = False
-        self._has_entered: bool
+        self.indexes = {
+            f"{play_name(play, index)} {index.count}": (play, index)
+            for play, index in self._counter.indexes.items()
+        }
+        """By the names under which progress is kept."""
+        self._stretches = stretches_of_play(plan.counting)
+        self.has_entered: bool
         self.on_shuffle()
 
     @property
@@ -64,20 +74,22 @@ class PlanJudge:
         return int(min(max(self._least, round(units * self.unit)), self._most))
 
     def on_deal(self, before: TableView, bets: list[BetPlaced]) -> list[Remark]:
-        counting, entered = self.counting, self._has_entered
+        counting, entered = self.counting, self.has_entered
         if counting.enter_at is None or counting.count(before) >= counting.enter_at:
-            self._has_entered = True
+            self.has_entered = True
         if counting.leaves(before, entered=entered):
-            why = f"{self._at(before)} your plan leaves."
+            why = self._why_bet(counting.count(before), None)
             return [Remark(False, "You stayed when a fresh shoe was due.", why)]
-        units = counting.bet(before, entered=entered)
-        remarks = [self._on_bet(before, bet.seat, bet.amount, units) for bet in bets]
+        units, at = counting.bet(before, entered=entered), counting.count(before)
+        remarks = [
+            self._on_bet(at, bet.amount, units, before.seats[bet.seat].chips) for bet in bets
+        ]
         if units and (counting.spots or self.plan.spots > 1):
             return self._on_spots(before, remarks)
         return remarks
 
     def on_leaving(self, before: TableView) -> list[Remark]:
-        if self.counting.leaves(before, entered=self._has_entered):
+        if self.counting.leaves(before, entered=self.has_entered):
             return [Remark(True, "A fresh shoe, by your plan.")]
         if before.shuffle_due:
             return []
@@ -86,12 +98,25 @@ class PlanJudge:
 
     def on_shuffle(self) -> None:
         enter_at = self.counting.enter_at
-        self._has_entered = enter_at is None or self.count.first_count >= enter_at
+        self.has_entered = enter_at is None or self.count.first_count >= enter_at
 
-    def on_play(self, before: TableView, judged: JudgedPlay) -> Remark | None:
+    def on_bet(self, count: int, bet: int) -> Remark:
+        """Away from the table, where a bet of 0 sits out or leaves."""
+        if (units := self._units(count)) is None:
+            return Remark(not bet, f"Leave, and do not bet {bet}." if bet else "Leave.")
+        return self._on_bet(count, bet, units, self._most)
+
+    def why_bet(self, count: int) -> str:
+        return self._why_bet(count, self._units(count))
+
+    def bet_named(self, count: int) -> str:
+        """The name under which progress is kept for the bet at this count."""
+        [(counts, units, _)] = (each for each in self._stretches if count in each[0])
+        return f"{'leave' if units is None else f'bet {units:g}'} at {stretch_in_words(counts)}"
+
+    def on_play(self, count: int, judged: JudgedPlay) -> Remark | None:
         """Nothing, if the count has no say in this play. Then the chart's verdict stands."""
-        decision, played, count = judged.decision, judged.played, self.counting.count(before)
-        plays = self.plays(decision, count)
+        played, plays = judged.played, self.plays(judged.decision, count)
         wanted, options = plays[count], set(plays.values())
         if wanted is judged.best and (len(options) == 1 or played not in options):
             return None
@@ -101,6 +126,16 @@ class PlanJudge:
         text = f"{sentence(hands_of(judged.cell))} at {at_count}: {name}."
         return Remark(False, text, f"Your plan says {name} {range_of(wanted, count, plays)}.")
 
+    def indexes_of(self, decision: Decision) -> list[str]:
+        """The names of those at whose counts the play of this hand changes."""
+        cells = {Cell(row(decision.hand) or "", decision.column) for row in _ROWS_OF_A_HAND}
+        return [
+            name
+            for name, (play, index) in self.indexes.items()
+            if (play == INSURANCE if decision.is_insurance else play.cell in cells)
+            and [self.play(decision, index.count - n) for n in (0, 1)].count(play.action) == 1
+        ]
+
     def plays(self, decision: Decision, count: int = 0) -> dict[int, Action]:
         """At this count, and at each one where an index turns."""
         turns = (index.count for index in self._counter.indexes.values())
@@ -109,19 +144,22 @@ class PlanJudge:
     def play(self, decision: Decision, count: int) -> Action:
         return self._counter.choose(self.plan.chart, self._rules, decision, count)
 
-    def _on_bet(self, before: TableView, seat: int, bet: int, units: float) -> Remark:
+    def _units(self, count: int) -> float | None:
+        return next(units for counts, units, _ in self._stretches if count in counts)
+
+    def _on_bet(self, count: int, bet: int, units: float, chips: Chips | float) -> Remark:
         """Nobody can sit out alone, so where the plan would, one unit or less will do."""
-        if not units:
-            if bet <= (most := self.chips_for(1)):
-                return Remark(True, f"Bet {bet}.")
-            why = f"{self._at(before)} your plan sits the round out."
-            return Remark(False, f"Bet {most} or less, not {bet}.", why)
-        if bet == (wanted := min(self.chips_for(units), int(before.seats[seat].chips))):
+        wanted = int(min(self.chips_for(units), chips)) if units else self.chips_for(1)
+        if bet == wanted or (bet < wanted and not units):
             return Remark(True, f"Bet {bet}.")
-        why = (
-            f"{self._at(before)} your plan bets {units:g} unit{'s' * (units != 1)} of {self.unit}."
-        )
-        return Remark(False, f"Bet {wanted}, not {bet}.", why)
+        text = f"Bet {wanted}{'' if units else ' or less'}, not {bet}."
+        return Remark(False, text, self._why_bet(count, units))
+
+    def _why_bet(self, count: int, units: float | None) -> str:
+        does = "leaves" if units is None else "sits the round out"
+        if units:
+            does = f"bets {units:g} unit{'s' * (units != 1)} of {self.unit}"
+        return f"At {self._named(count)} your plan {does}."
 
     def _on_spots(self, before: TableView, on_bets: list[Remark]) -> list[Remark]:
         """There is a remark for each hand. A table with too few seats is no fault of the player."""

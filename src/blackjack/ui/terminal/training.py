@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from rich.console import Console, Group, RenderableType
@@ -14,9 +14,10 @@ from blackjack.cards import Card
 from blackjack.core.view import short_name
 from blackjack.errors import BlackjackError, InvalidValueError
 from blackjack.events import Action
-from blackjack.ui.coach.chart_panel import chart_panel, mastered
-from blackjack.ui.coach.counts import Count, RunningCountDrill, TrueCountDrill, read_count
+from blackjack.ui.coach.chart_panel import PlanAt, chart_panel
+from blackjack.ui.coach.counts import Count, RunningCountDrill, TrayDrill
 from blackjack.ui.coach.drills import Drill
+from blackjack.ui.coach.plan_drills import IndexDrill
 from blackjack.ui.coach.progress import Score
 from blackjack.ui.coach.remarks import house_edge
 from blackjack.ui.panels import card_face
@@ -51,8 +52,10 @@ def drill_hands(drill: Drill, store: ProgressStore) -> None:
         game = store.read().seen_in(rules)
         terminal.clear()
         if with_chart:
-            terminal.console.print(coaching.chart(chart_panel(drill.value_table, game), True))
-        standing = mastered(drill.value_table, game, drill.topic)
+            plan = PlanAt(drill.judge, None) if isinstance(drill, IndexDrill) else None
+            panel = chart_panel(drill.value_table, game, plan=plan)
+            terminal.console.print(coaching.chart(panel, with_mastery=not plan))
+        standing = drill.standing(game)
         terminal.console.print(_drill_screen(drill, standing, terminal.ascii_only, with_chart))
         terminal.warn(notice or store.news())
 
@@ -71,7 +74,7 @@ def drill_hands(drill: Drill, store: ProgressStore) -> None:
             try:
                 action = Action.parse(typed)
                 with store.editing() as progress:
-                    drill.answer(action, progress.kept_for(rules))
+                    drill.answer(action, progress)
             except BlackjackError as refusal:
                 show(str(refusal))
             else:
@@ -106,19 +109,19 @@ def _drill_screen(drill: Drill, standing: str, ascii_only: bool, is_brief: bool)
 
 def drill_counts(
     count: Count,
-    next_drill: Callable[[], RunningCountDrill | TrueCountDrill],
+    drills: Iterator[RunningCountDrill | TrayDrill],
     pace: float,
     store: ProgressStore,
 ) -> None:
     """`pace` is in seconds a card. From a pipe the cards are listed, with no waiting."""
-    drill, terminal, score, lines = next_drill(), _Terminal(), Score(), table.typed_lines()
+    drill, terminal, score, lines = next(drills), _Terminal(), Score(), table.typed_lines()
     console = terminal.console
     console.print(Text(f"{count.tags()} Type q to quit.", "bold"))
     terminal.warn(store.news())
     with suppress(KeyboardInterrupt, EOFError):
         while True:
             console.print(f"\n{drill.task}")
-            if isinstance(drill, TrueCountDrill):
+            if isinstance(drill, TrayDrill):
                 console.print(_tray(drill, terminal.ascii_only))
             elif terminal.is_interactive:
                 if _is_quit(console.input("Press Enter for the cards. ")):
@@ -127,28 +130,30 @@ def drill_counts(
             else:
                 listed = " ".join(map(short_name, drill.cards))
                 console.print(table.spelt_for(listed, terminal.ascii_only))
-            if (typed := _ask_for_count(drill.question, terminal, lines)) is None:
+            if (typed := _ask(drill, terminal, lines)) is None:
                 break
             with store.editing() as progress:
                 remark = drill.answer(typed, progress)
             score.add(remark.is_right)
             console.print(coaching.remark(remark, terminal.ascii_only))
             terminal.warn(store.news())
-            drill = next_drill()
+            drill = next(drills)
     _say_goodbye(terminal, score)
 
 
-def _ask_for_count(question: str, terminal: _Terminal, lines: Iterator[str]) -> str | None:
+def _ask(
+    drill: RunningCountDrill | TrayDrill, terminal: _Terminal, lines: Iterator[str]
+) -> str | None:
     while True:
         if terminal.is_interactive:
-            typed = terminal.console.input(f"{question} ")
+            typed = terminal.console.input(f"{drill.question} ")
         else:
-            terminal.console.print(question)
+            terminal.console.print(drill.question)
             typed = next(lines, "quit")
         if _is_quit(typed):
             return None
         try:
-            read_count(typed)
+            drill.read(typed)
         except InvalidValueError as refusal:
             terminal.warn(str(refusal))
         else:
@@ -168,7 +173,7 @@ def _flash(cards: list[Card], pace: float, terminal: _Terminal) -> None:
             time.sleep(pace * _BLANK_SHARE)
 
 
-def _tray(drill: TrueCountDrill, ascii_only: bool) -> Text:
+def _tray(drill: TrayDrill, ascii_only: bool) -> Text:
     """The discards, against a scale with a mark for each deck."""
     per_deck = _TRAY_WIDTH // drill.decks // 4 * 4
     if not per_deck:

@@ -48,6 +48,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def mastered(done: int, of: int, things: str) -> str:
+    return f"{done} of {of} {things} mastered"
+
+
 def accuracy(right: int, asked: int) -> str:
     """Rounded down, so that 100% means no mistake."""
     return f"{right:,} of {asked:,} right ({100 * right // asked}%)" if asked else ""

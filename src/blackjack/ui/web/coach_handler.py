@@ -20,7 +20,7 @@ from blackjack.rules import Rules
 from blackjack.storage.formats import PLAN, NewerVersionError
 from blackjack.ui.betting import side_actions
 from blackjack.ui.coach.at_table import TableCoach
-from blackjack.ui.coach.chart_panel import bets_of, chart_panel, mastered
+from blackjack.ui.coach.chart_panel import bets_of, chart_panel
 from blackjack.ui.coach.counts import Count, RunningCountDrill, TrueCountDrill
 from blackjack.ui.coach.drills import Drill
 from blackjack.ui.coach.moves import Move
@@ -176,7 +176,7 @@ class CoachHandler:
         if drill is None or request.number != self._number:
             raise IllegalActionError("that question is closed: choose a drill to go on")
         if isinstance(drill, Drill):
-            drill.answer(request.value, progress.kept_for(drill.value_table.rules))
+            drill.answer(request.value, progress)
             return self._put(drill, _hand(drill, progress))
         remark, self._drill = drill.answer(request.value, progress), None
         return {"remark": remark}
@@ -246,5 +246,5 @@ def _hand(drill: Drill, progress: Progress) -> Answer:
         "legal": drill.decision.legal,
         "remark": drill.remark,
         "score": words.accuracy(drill.score.right, drill.score.asked),
-        "mastered": mastered(value_table, progress.seen_in(value_table.rules), drill.topic),
+        "mastered": drill.standing(progress.seen_in(value_table.rules)),
     }
