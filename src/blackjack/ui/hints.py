@@ -8,11 +8,10 @@ from blackjack.events import Action
 from blackjack.plumbing.extras import MissingExtraError, require_extra
 from blackjack.rules import Rules
 from blackjack.ui.coach.mistakes import surrender_rounding
+from blackjack.ui.coach.remarks import hint_with_values
 from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.screen import Hint
 from blackjack.ui.text import words
-from blackjack.ui.text.results import meaning_of_values
-from blackjack.ui.text.rules import rounding_note
 from blackjack.ui.text.words import sentence
 
 
@@ -25,12 +24,8 @@ def solver_hint(view: TableView) -> Hint:
         return Hint(f"{sentence(str(error))}.")
     if Action.SURRENDER in values:
         values[Action.SURRENDER] *= surrender_rounding(view.rules, Decision.at(view).hand)
-        values = dict(sorted(values.items(), key=lambda item: -item[1]))
-    best = next(iter(values))
-    shown = tuple((words.play(action), f"{value:+.3f}") for action, value in values.items())
-    meaning = meaning_of_values(view.rules)
-    meaning += ", if no payout needs rounding" if rounding_note(view.rules) else ""
-    return Hint(f"Best play: {words.play(best)}. {meaning}:", best, shown)
+    best = max(values, key=values.__getitem__)
+    return hint_with_values(f"Best play: {words.play(best)}.", best, values, view.rules)
 
 
 def value_table_of(rules: Rules) -> ValueTable:

@@ -1,29 +1,33 @@
 """The coach at the table. It watches each move, and changes nothing in the game."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+from blackjack.analysis.chart.strategy import choose
 from blackjack.analysis.decision import Decision
+from blackjack.cards import CardValue
 from blackjack.chips import divided
 from blackjack.core.view import TableView
 from blackjack.errors import IllegalActionError
 from blackjack.events import Action, BetPlaced, Shuffled
 from blackjack.ui.betting import has_betting
-from blackjack.ui.coach.chart_panel import PlanAt
+from blackjack.ui.coach.chart_panel import PlanAt, plans_advice
 from blackjack.ui.coach.counts import Count, read_count
 from blackjack.ui.coach.mistakes import judge, lost_to_rounding
-from blackjack.ui.coach.moves import Move, end_of_the_shoe
+from blackjack.ui.coach.moves import Move, unseen_at_the_end
 from blackjack.ui.coach.plan_judge import PlanJudge
 from blackjack.ui.coach.progress import Ledger, Progress
 from blackjack.ui.coach.remarks import (
     Remark,
+    hint_with_values,
     house_edge,
     ledger_lines,
     remark_on,
     remark_on_count,
     skill_lines,
 )
-from blackjack.ui.coach.value_table import ValueTable
+from blackjack.ui.coach.value_table import ValueSource, ValueTable
+from blackjack.ui.screen import Hint
 from blackjack.ui.text import words
 
 ROUNDS_BETWEEN_QUESTIONS = (3, 7)
@@ -42,6 +46,16 @@ class CoachPanel:
     question: str
 
 
+@dataclass
+class Memory:
+    """All that the coach carries from one move to the next."""
+
+    rounds_to_question: int
+    remarks: list[Remark] = field(default_factory=list)
+    unseen_at_the_end: dict[CardValue, int] | None = None
+    """If the last move finished a shoe."""
+
+
 class TableCoach:
     """`value_table` is `None` while plays are not coached, which leaves the count."""
 
@@ -51,26 +65,24 @@ class TableCoach:
         self.plan: PlanJudge | None = None
         self.hides_count = False
         self._rng = rng
-        self._remarks: list[Remark] = []
-        self._end_of_the_shoe: TableView | None = None
-        self._rounds_to_question = rng.randint(*ROUNDS_BETWEEN_QUESTIONS)
+        self.memory = Memory(rng.randint(*ROUNDS_BETWEEN_QUESTIONS))
 
     def use(self, value_table: ValueTable | None) -> None:
         """Switch the coaching of plays on or off. What was said before is then out of date."""
         if value_table is not self.value_table:
-            self.value_table, self._remarks = value_table, []
+            self.value_table, self.memory.remarks = value_table, []
 
     def hide_count(self, hides: bool) -> None:
         if hides and self.plan and not self.hides_count:
-            self._remarks = []  # They may name the count.
+            self.memory.remarks = []  # They may name the count.
         self.hides_count = hides
 
     def watch(self, move: Move, progress: Progress) -> None:
         if self.plan:
             self.plan.hides_count = self.hides_count
-        self._end_of_the_shoe = end_of_the_shoe(move)
+        self.memory.unseen_at_the_end = unseen_at_the_end(move)
         if move.is_leaving:
-            self._remarks = []
+            self.memory.remarks = []
             if self.plan:
                 self._note_bets(self.plan, self.plan.on_leaving(move.before), move, progress)
             return
@@ -92,12 +104,36 @@ class TableCoach:
         )
         progress.skills["table"].add(remark.is_right)
         self._say(remark)
-        self._rounds_to_question = self._rng.randint(*ROUNDS_BETWEEN_QUESTIONS)
+        self.memory.rounds_to_question = self._rng.randint(*ROUNDS_BETWEEN_QUESTIONS)
+
+    def hint(self, view: TableView, value_source: ValueSource) -> Hint | None:
+        """The play that is being judged. With none, the table's own hint will do.
+
+        That one goes by every card seen, so it would give a hidden count away.
+        """
+        is_hidden = self.hides_count and self.count is not None
+        if not (self.value_table or is_hidden):
+            return None
+        value_table, decision = self.value_table or value_source(view.rules), Decision.at(view)
+        best = choose(value_table.chart, value_table.rules, decision)
+        judged = judge(value_table, decision, best)
+        if (plan := self.plan_at(view)) and {*plan.judge.plays(decision).values()} != {best}:
+            advice = plans_advice(plan.judge, decision, plan.at)
+            if plan.at is None:
+                return Hint(f"Your plan: {advice}.")
+            at = plan.judge.count.named(plan.at)
+            return Hint(f"This is {at}. Your plan: {advice}.", plan.judge.play(decision, plan.at))
+        text = f"The chart's play: {words.play(best)}."
+        if judged is None:
+            return Hint(text, best) if is_hidden else None
+        if judged.values[best] < max(judged.values.values()):
+            text += " For these very cards, a play with a higher value is right too."
+        return hint_with_values(text, best, judged.values, view.rules, ", off a fresh shoe")
 
     def panel(self, view: TableView, progress: Progress) -> CoachPanel:
         ledger = progress.seen_in(view.rules).table
         return CoachPanel(
-            remarks=tuple(self._remarks),
+            remarks=tuple(self.memory.remarks),
             accuracy=words.accuracy(ledger.right, ledger.asked) if self.value_table else "",
             edge=house_edge(self.value_table) if self.value_table else "",
             ledger=ledger_lines(ledger) if self.value_table and ledger.rounds else (),
@@ -113,7 +149,7 @@ class TableCoach:
         return PlanAt(self.plan, None if self.hides_count else self.plan.counting.count(view))
 
     def is_asking(self, view: TableView) -> bool:
-        is_due = self._rounds_to_question <= 0 and view.turn is None
+        is_due = self.memory.rounds_to_question <= 0 and view.turn is None
         return is_due and self.hides_count and self.count is not None
 
     def _question(self, view: TableView) -> str:
@@ -121,7 +157,8 @@ class TableCoach:
 
     def _as_counted(self, view: TableView) -> TableView:
         """Until the next deal, the player's count is still that of the shoe which has ended."""
-        return self._end_of_the_shoe if view.shuffle_due and self._end_of_the_shoe else view
+        unseen = self.memory.unseen_at_the_end
+        return replace(view, unseen=unseen) if view.shuffle_due and unseen else view
 
     def _count_line(self, view: TableView) -> str:
         if self.count is None:
@@ -132,9 +169,9 @@ class TableCoach:
         return shown
 
     def _begin_round(self, move: Move, progress: Progress) -> None:
-        self._remarks = []
-        if self._rounds_to_question <= 0:  # To deal is to pass the question over.
-            self._rounds_to_question = self._rng.randint(*ROUNDS_BETWEEN_QUESTIONS)
+        self.memory.remarks = []
+        if self.memory.rounds_to_question <= 0:  # To deal is to pass the question over.
+            self.memory.rounds_to_question = self._rng.randint(*ROUNDS_BETWEEN_QUESTIONS)
         if not self.plan:
             return
         if Shuffled() in move.events:  # The player may have bet without knowing of it.
@@ -154,7 +191,7 @@ class TableCoach:
         if self.value_table:
             _add_round(self.value_table, move, progress.kept_for(self.value_table.rules).table)
         if self.count and self.hides_count:
-            self._rounds_to_question -= 1
+            self.memory.rounds_to_question -= 1
 
     def _judge_play(
         self, value_table: ValueTable, before: TableView, action: Action, progress: Progress
@@ -176,8 +213,8 @@ class TableCoach:
         self._say(remark)
 
     def _say(self, remark: Remark) -> None:
-        mistakes = (each for each in self._remarks if not each.is_right)
-        self._remarks = [*mistakes, remark]
+        mistakes = (each for each in self.memory.remarks if not each.is_right)
+        self.memory.remarks = [*mistakes, remark]
 
 
 def _add_round(value_table: ValueTable, move: Move, ledger: Ledger) -> None:

@@ -1,8 +1,9 @@
 """A move at the table, as the coach sees it: only what the player could see."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from blackjack.cards import CardValue
 from blackjack.core.view import TableView
 from blackjack.events import Acted, Action, CardDealt, Event, HoleCardShown, Shuffled
 from blackjack.ui.controller import Controller
@@ -29,8 +30,8 @@ def move_made(controller: Controller, before: TableView, command: str) -> Move |
     return Move(before, action, controller.view, controller.events)
 
 
-def end_of_the_shoe(move: Move) -> TableView | None:
-    """If the move has finished a shoe, its last view with what was left unseen of that shoe."""
+def unseen_at_the_end(move: Move) -> dict[CardValue, int] | None:
+    """What was left of the shoe, if the move has finished one."""
     if move.is_leaving or not move.after.shuffle_due:
         return None
     if Shuffled() in move.events:
@@ -41,4 +42,4 @@ def end_of_the_shoe(move: Move) -> TableView | None:
     for event in move.events[since:]:
         if isinstance(event, CardDealt | HoleCardShown) and event.card:
             unseen[event.card.value] -= 1
-    return replace(move.after, unseen=unseen)
+    return dict(unseen)

@@ -1,6 +1,6 @@
 """What the coach says of a play, a bet, an answer or a score, and the reasons that it gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from blackjack.analysis.card_points import POINTS, example, full_shoe, grown
@@ -10,12 +10,15 @@ from blackjack.chips import Chips
 from blackjack.core import referee
 from blackjack.events import Action
 from blackjack.hand import Hand
+from blackjack.rules import Rules
 from blackjack.ui.betting import has_betting
 from blackjack.ui.coach.mistakes import JudgedPlay
 from blackjack.ui.coach.progress import SKILLS, Ledger, Progress
 from blackjack.ui.coach.value_table import ValueTable
+from blackjack.ui.screen import Hint
 from blackjack.ui.text import words
 from blackjack.ui.text.charts import hand_total, hands_of
+from blackjack.ui.text.results import meaning_of_values
 from blackjack.ui.text.rules import rounding_note
 from blackjack.ui.text.words import sentence, share_of_bet
 
@@ -269,6 +272,15 @@ def ledger_lines(ledger: Ledger) -> tuple[tuple[str, str], ...]:
 def skill_lines(progress: Progress) -> tuple[tuple[str, str], ...]:
     scores = ((SKILLS[name], score) for name, score in progress.skills.items() if score.asked)
     return tuple((title, words.accuracy(score.right, score.asked)) for title, score in scores)
+
+
+def hint_with_values(
+    text: str, best: Action, values: Mapping[Action, float], rules: Rules, basis: str = ""
+) -> Hint:
+    ranked = sorted(values, key=lambda action: (action is not best, -values[action]))
+    shown = tuple((words.play(action), f"{values[action]:+.3f}") for action in ranked)
+    rounding = ", if no payout needs rounding" if rounding_note(rules) else ""
+    return Hint(f"{text} {meaning_of_values(rules)}{basis}{rounding}:", best, shown)
 
 
 def charts_advice(value_table: ValueTable, decision: Decision) -> str:

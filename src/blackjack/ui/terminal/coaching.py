@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
 from rich.columns import Columns
@@ -19,7 +21,9 @@ from blackjack.ui.coach.moves import Move
 from blackjack.ui.coach.progress import MASTERED_AFTER, SKILLS, GameProgress, Progress
 from blackjack.ui.coach.remarks import Remark
 from blackjack.ui.coach.value_table import ValueSource, ValueTable
+from blackjack.ui.controller import Controller
 from blackjack.ui.reports.solution import COLOURS
+from blackjack.ui.screen import Screen
 from blackjack.ui.text.words import sentence
 
 _MARKS = {"new": " ", "learning": ".", "missed": "!", "mastered": "*"}
@@ -126,6 +130,15 @@ class Coaching:
             case _:
                 return False
         return True
+
+    def send(self, command: str, controller: Controller) -> Screen:
+        """Give the table a command. A hint may be the coach's."""
+        screen = controller.screen()
+        if command == "hint" and command in screen.enabled:
+            values = partial(fetch, self._value_source)
+            if hint := self._coach.hint(controller.view, values):
+                return replace(screen, hint=hint)
+        return controller.send(command)
 
     def _switch_count(self) -> None:
         if self._coach.count is None:

@@ -20,7 +20,7 @@ from blackjack.ui.guarded_engine import BrokenEngineError
 from blackjack.ui.screen import CardFace, HandPanel, Screen, SeatPanel
 from blackjack.ui.terminal.coaching import Coaching
 from blackjack.ui.text import words
-from blackjack.ui.text.rules import paytables
+from blackjack.ui.text.rules import paytables, side_bet_limits
 
 KEYS: dict[str, tuple[str, str]] = {
     "deal": ("d", "deal"),
@@ -91,12 +91,13 @@ def play(
             if is_interactive and command == "side" and command in _commands(controller):
                 command += " " + _ask_for_a_side_bet(console, before.rules)
             if is_interactive and command == "count" and command in coaching.commands(before):
-                command += " " + console.input("The running count? ")
+                command += " " + console.input("Your count? ")
             try:
                 if command == "chart":
                     show(coaching.chart(before))
                     continue
-                screen = None if coaching.take(command, before) else controller.send(command)
+                is_taken = coaching.take(command, before)
+                screen = None if is_taken else coaching.send(command, controller)
             except BrokenEngineError:
                 raise
             except BlackjackError as refusal:
@@ -152,7 +153,8 @@ def _ask_for_a_side_bet(console: Console, rules: Rules) -> str:
     listed = ", ".join(f"{place} {bet.name}" for place, bet in enumerate(rules.side_bets, 1))
     which = console.input(Text(f"Which ({listed})? ")) if len(rules.side_bets) > 1 else "1"
     which = {str(n): bet.name for n, bet in enumerate(rules.side_bets, 1)}.get(which.strip(), which)
-    return f"{which} {console.input('How much, or 0 for none? ').strip()}"
+    question = ", ".join(filter(None, ["How much", side_bet_limits(rules), "or 0 for none? "]))
+    return f"{which} {console.input(question).strip()}"
 
 
 def legend(keys: Iterable[tuple[str, str]]) -> RenderableType:

@@ -189,6 +189,12 @@ def bet_limits(rules: Rules) -> str:
     return f"from {rules.min_bet} to {rules.max_bet}"
 
 
+def side_bet_limits(rules: Rules) -> str:
+    if not (rules.side_bets and bet_limits(rules)):
+        return ""
+    return "from 1" if rules.max_bet is None else f"from 1 to {rules.max_bet}"
+
+
 def paytables(rules: Rules) -> list[str]:
     bonuses = (
         f"A win that was not doubled gets the best bonus that it earns: {_pays(rules.bonuses)}."
