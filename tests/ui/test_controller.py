@@ -128,7 +128,7 @@ def test_every_reason_for_a_hands_result_has_words():
 
 def test_a_round_that_was_called_off_says_so():
     message = Controller(called_off(7), solver_hint).screen().message
-    assert message.startswith("Seat 1: A tie. Hand 1 ties: the cards ran out.")
+    assert message.startswith("Seat 1: A tie.\n  Hand 1 ties: the cards ran out.")
     assert message.endswith("Insurance is returned.")
 
 

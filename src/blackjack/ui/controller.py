@@ -29,7 +29,7 @@ from blackjack.ui.panels import Layout, cards_left_before, hole_in
 from blackjack.ui.screen import Hint, PastRound, Screen, SeatPanel
 from blackjack.ui.text import announcements, results, words
 from blackjack.ui.text.results import why_not
-from blackjack.ui.text.rules import bet_limits
+from blackjack.ui.text.rules import bet_limits, side_bet_limits
 from blackjack.ui.text.story import story
 
 Adviser = Callable[[TableView], Hint]
@@ -281,6 +281,7 @@ class Controller:
             bets=self._betting.affordable() if self._takes_bets() else (),
             chip_values=chip_values(rules),
             limits=bet_limits(rules),
+            side_bet_limits=side_bet_limits(rules),
             top_up=self._top_up,
             history=self._history,
             fault=self._fault,

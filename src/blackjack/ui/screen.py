@@ -156,6 +156,8 @@ class Screen:
     """A few amounts within the table's limits, for a view that has a button for each."""
     limits: str = ""
     """Those limits, if there are any: "from 5 to 500"."""
+    side_bet_limits: str = ""
+    """Likewise for each side bet, to which the table's minimum does not apply."""
     top_up: int = 0
     """What the command "chips" adds to the account."""
     hint: Hint | None = None

@@ -40,6 +40,7 @@ _TIES: dict[Outcome | None, str] = {
     Outcome.WIN: ", and that tie goes to you",
     Outcome.BLACKJACK: ", and that tie goes to you",
 }
+_MOST_ON_A_LINE = 4
 _OVERRULED = "so says the engine, of {total} against the dealer's {dealer}"
 
 
@@ -138,7 +139,7 @@ def your_move(rules: Rules, hand: Hand, legal: Sequence[Action]) -> str:
 
 
 def result(view: TableView, events: Sequence[Event], has_betting: bool) -> str:
-    """How a finished round went, on one line for each seat that played."""
+    """How a finished round went, for each seat that played. A long result has a line a part."""
     return "\n".join(
         (f"Seat {number + 1}: " if len(view.seats) > 1 else "")
         + _seat_result(seat, settlements(events, number), view, has_betting)
@@ -162,7 +163,8 @@ def _seat_result(
             gain = _gain(each.net) if each.net or each.outcome is not Outcome.PUSH else "ties"
             parts.append(f"{name} {gain}: {why(each, view)}")
     parts += [f"Side bet {bet.name} {side_bet_result(bet, view.rules)}" for bet in seat.side_bets]
-    return ". ".join(parts) + "."
+    next_line = ".\n  " if len(view.seats) > 1 else ".\n"
+    return (next_line if len(parts) > _MOST_ON_A_LINE else ". ").join(parts) + "."
 
 
 def _verdict(seat: SeatView, has_betting: bool) -> str:
