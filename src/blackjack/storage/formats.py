@@ -164,6 +164,9 @@ SPENT_TOKENS = Format(noun="record of release tokens", version=1)
 # ui.coach.progress
 PROGRESS = Format(noun="progress", version=2, label="blackjack-progress", sealed_under="progress")
 
+# ui.web.coach_memory. The browser keeps it beside the progress.
+COACH_MEMORY = Format(noun="coach's memory", version=1, sealed_under="memory")
+
 # ui.web.session. It holds a saved game for each of one browser's tables.
 SESSION = Format(noun="stored data", version=2, max_size=100 * MAX_SIZE)
 

@@ -19,6 +19,7 @@ from blackjack.ui.coach.chart_panel import chart_panel
 from blackjack.ui.coach.counts import Count, RunningCountDrill, TrueCountDrill, read_count
 from blackjack.ui.coach.drills import Drill, mastered
 from blackjack.ui.coach.progress import MAX_GAMES, CellRecord, GameProgress, Progress
+from blackjack.ui.coach.review import costliest_habits
 from blackjack.ui.hints import value_table_of
 from tests.helpers import ROOT, any_rules
 
@@ -152,6 +153,23 @@ def test_progress_of_version_1_opens_whole():
     assert vars(game.cells["hard 15", 6]) == {"asked": 2, "right": 1, "streak": 1, "cost": 0.272}
     assert (game.table.rounds, game.table.net, progress.skills["true"].asked) == (2, 10, 4)
     assert Progress.from_json(progress.to_json()) == progress
+
+
+def test_progress_of_version_2_opens_whole():
+    text = (ROOT / "tests/ui/coach/progress-v2.json").read_text()
+    game = Progress.from_json(text).games[Rules()]
+    assert game.habits == {
+        (("hard 15", 6), "hit", "stand"): (2, pytest.approx(0.43, abs=0.01)),
+        (("insurance", 1), "insure", "decline"): (1, pytest.approx(0.04, abs=0.01)),
+    }
+    assert game.planned == {"insure 3": CellRecord(2, 1, 1)}
+    costliest, insurance = costliest_habits(value_table_of(Rules()), game)
+    assert costliest.text == "Hard 15 against a 6: stand, not hit."
+    assert insurance.why.startswith("Insurance needs a ten")
+    for good, bad in (('"hit"', '"fly"'), ("[2, 1, 1]", "[2, 3, 1]"), ('"stand", 2', '"stand", 0')):
+        assert good in text
+        with pytest.raises(InvalidValueError, match="damaged"):
+            Progress.from_json(PROGRESS.write(json.loads(text.replace(good, bad))["progress"]))
 
 
 @pytest.mark.parametrize(

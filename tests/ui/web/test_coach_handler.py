@@ -18,18 +18,49 @@ STORED = (ROOT / "tests/ui/coach/progress-v1.json").read_text()
 
 
 class Pupil(Player):
-    """Keeps the progress, as the page does."""
+    """Keeps the progress and the coach's memory, as the page does."""
 
-    progress = None
+    progress = memory = None
 
     def ask(self, ask, **request):
-        body = {"ask": ask, "progress": self.progress, "coaching": True, **request}
+        kept = {"progress": self.progress, "memory": self.memory}
+        body = {"ask": ask, "coaching": True, **kept, **request}
         answer = self.client.post(f"{self.url}api/coach", json=body, timeout=300).json()
         self.progress = answer.get("progress") or self.progress
+        self.memory = answer.get("memory") or self.memory
         return answer
 
-    def watch(self):
-        return self.ask("watch", number=self.page["move"])
+    def play(self, *commands):
+        for command in commands:
+            self.send(command=command, coached=True)
+
+
+class Visitor:
+    """Likewise at a site, whose Python starts again with each reload."""
+
+    def __init__(self, files, **settings):
+        self.files, self.settings, self.site = files, settings, None
+        self.reload()
+
+    def reload(self):
+        stored, self.site = self.site and self.site.save(), Offline(self.files["settings.json"])
+        assert not (stored and self.site.load(stored))
+        self.coach = self.site.open_coach()
+        name = self.coach.file_wanted()
+        assert self.coach.take(name, download(self.files[name])) == ""
+
+    def send(self, **request):
+        move = json.loads(self.site.answer())["move"]
+        return json.loads(self.site.answer(json.dumps({"move": move, **request})))
+
+    def play(self, *commands):
+        return [self.send(command=command, coached=True) for command in commands][-1]
+
+    def ask(self, ask, **request):
+        body = {"ask": ask, "coaching": True, **self.settings, **request}
+        answer = json.loads(self.coach.answer(json.dumps(body)))
+        self.settings |= {key: answer[key] for key in ("progress", "memory") if answer.get(key)}
+        return answer
 
 
 @pytest.fixture(scope="module")
@@ -48,22 +79,21 @@ def download(content):
     return SimpleNamespace(to_bytes=lambda: content)
 
 
-def test_the_site_says_what_the_server_says(url, files):
-    served, site, rng = Pupil(url), Offline(files["settings.json"]), random.Random(1)
-    coach, progress = site.open_coach(), None
-    name = coach.file_wanted()
-    assert coach.take(name, download(files[name])) == ""
-    for move in range(150):
+def test_the_site_says_what_the_server_says_however_often_it_is_reloaded(url, files):
+    served, site, rng = Pupil(url), Visitor(files, count_mode="shown"), random.Random(1)
+    for _ in range(150):
         enabled = served.page["screen"]["enabled"]
         plays = [each for each in enabled if each not in ("hint", "raise", "lower", "chips")]
         command = "split" if "split" in plays else rng.choice(plays or ["chips"])
-        served.send(command)
-        site.answer(json.dumps({"move": move, "command": command}))
-        request = {"ask": "watch", "number": move + 1, "coaching": True, "progress": progress}
-        answer = json.loads(coach.answer(json.dumps(request)))
-        assert answer == served.watch()
-        progress = answer["progress"] or progress
-    [game] = Progress.from_json(progress).games.values()
+        served.play(command)
+        site.play(command)
+        if rng.random() < 0.3:
+            site.reload()
+        expected = served.ask("look", count_mode="shown")["table"]
+        if rng.random() < 0.6:  # Otherwise the request failed.
+            assert site.ask("look")["table"] == expected
+    assert site.ask("look")["table"] == expected
+    [game] = Progress.from_json(served.progress).games.values()
     assert 10 < game.table.right < game.table.asked - 10
 
 
@@ -80,11 +110,75 @@ def test_the_site_wants_the_values_of_one_game_at_a_time(files):
     assert "no coach for these rules" in coach.answer('{"ask": "look"}')
 
 
-def test_a_move_is_judged_once(url):
+def test_a_move_is_judged_once_and_only_if_it_was_coached(url):
     pupil = Pupil(url)
+    pupil.play("deal", "stand")
+    lost = pupil.ask("look")["table"]
+    pupil.progress = pupil.memory = None  # That answer never arrived.
+    assert pupil.ask("look")["table"] == lost
+    assert lost["accuracy"] == "0 of 1 right (0%)"
+    assert pupil.ask("look")["progress"] is None
     pupil.send("deal", "stand")
-    assert pupil.watch()["table"]["accuracy"] == "0 of 1 right (0%)"
-    assert pupil.watch()["progress"] is None
+    assert pupil.ask("look")["progress"] is None
+
+
+def test_a_slow_request_from_before_coaching_began_leaves_the_later_moves(url):
+    pupil = Pupil(url)
+    before = pupil.page["move"]
+    pupil.play("deal", "stand")
+    pupil.ask("look", coaching=False, move=before)
+    assert pupil.ask("look", move=pupil.page["move"])["table"]["accuracy"] == "0 of 1 right (0%)"
+    pupil.ask("look", move=before)  # From a tab that is behind.
+    assert pupil.ask("look")["progress"] is None
+
+
+def test_an_open_question_and_a_mistake_outlast_a_reload_but_not_a_fresh_start(files):
+    site = Visitor(files, count_mode="hidden", drill_count="ko")
+    while not (table := site.ask("look")["table"])["question"]:
+        site.play("deal", "decline", "hit", "hit", "hit", "stand")
+    assert table["question"] == "Hi-Lo: running count?"
+    assert site.ask("running")["drill"]["question"].startswith("KO")
+    site.reload()
+    assert site.ask("look")["table"] == table
+    assert "not +99" in (remarks := site.ask("tell", value="99")["table"]["remarks"])[-1]["text"]
+    site.reload()
+    assert site.ask("look")["table"]["remarks"] == remarks
+    site.send(restart="european")
+    site.reload()
+    assert site.ask("look")["table"]["remarks"] == []
+
+
+def test_a_stored_memory_and_move_open_whole(files):
+    stored = json.loads((ROOT / "tests/ui/web/coached-v1.json").read_text())
+    site = Visitor(files, memory=stored["memory"])
+    assert site.site.load(stored["games"]) == ""
+    table = site.ask("look")["table"]
+    assert [remark["text"].split(":")[0] for remark in table["remarks"]] == stored["mistakes_in"]
+    assert table["accuracy"] == "0 of 1 right (0%)"
+
+
+def test_a_damaged_memory_or_stored_move_costs_no_game_and_no_progress(files):
+    site = Visitor(files)
+    site.play("deal", "stand")
+    progress = site.ask("look")["progress"]
+    site.ask("look")
+    for memory in ("", "[]", site.settings["memory"][:-9]):
+        assert site.ask("look", memory=memory)["progress"] is None
+    assert site.settings["progress"] == progress
+    page, stored = site.play("deal"), json.loads(site.site.save())
+    for moves in ([[1, "{}", "hit", "{}"]], [7], [[1, *stored["moves"][0][1:]][:3]]):
+        assert site.site.load(json.dumps(stored | {"moves": moves})) == ""
+        assert json.loads(site.site.answer())["move"] == page["move"]
+
+
+def test_a_drill_that_is_open_in_two_tabs_takes_an_answer_from_each(url):
+    pupil = Pupil(url)
+    hands = [pupil.ask("drill", value="soft")["drill"] for _ in range(2)]
+    trays = [pupil.ask("true")["drill"] for _ in range(2)]
+    for hand, tray in zip(hands, trays, strict=True):
+        assert pupil.ask("play", value="hit", number=hand["number"])["drill"]["remark"]
+        assert pupil.ask("answer", value="99", number=tray["number"])["remark"]
+    assert Progress.from_json(pupil.progress).skills["true"].asked == 2
 
 
 def test_a_drill_touches_no_game_and_takes_one_answer_for_a_hand(url):
@@ -113,19 +207,10 @@ def test_damaged_progress_is_set_aside_but_newer_progress_is_not(url):
         ({"ask": "look", "progress": "x" * 2_000_001}, "at most"),
         ({"ask": "drill", "value": "odd"}, "unknown drill"),
         ({"ask": "running", "cards": 0}, "from 1 to 311"),
+        ({"ask": "bets"}, "made from a plan"),
+        ({"ask": "hint"}, "no hand is in turn"),
         ({"ask": "tell", "value": "1"}, "has not asked"),
     ],
 )
 def test_a_bad_request_is_refused(url, request_, words):
     assert words in Pupil(url).ask(**request_)["error"]
-
-
-def test_a_missed_move_is_scored_again_only_for_the_tab_that_lost_its_verdict(url):
-    pupil = Pupil(url)
-    pupil.send("deal", "stand")
-    missed = dict.fromkeys(["first_missed", "last_missed"], pupil.page["move"])
-    first = pupil.ask("watch", number=pupil.page["move"], tab="one")["table"]
-    assert "of 1 right" in first["accuracy"]
-    assert pupil.ask("look", tab="other", **missed)["table"] == first
-    pupil.progress = None
-    assert pupil.ask("look", tab="one", **missed)["table"] == first

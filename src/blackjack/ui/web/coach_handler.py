@@ -1,7 +1,7 @@
 """The coach's side of the page. It runs on the server and in Pyodide, and keeps no progress.
 
-Each request brings the browser's progress and settings, and the answer takes any new progress
-back. The table never waits for it: the page makes a move, and then asks the coach about that.
+Each request brings the browser's progress, the coach's memory and the settings. The answer takes
+the first two back. The table never waits: every request judges the moves made since the last.
 """
 
 import json
@@ -14,29 +14,35 @@ from typing import Any
 from blackjack.analysis.counting.plans import Plan
 from blackjack.analysis.counting.system import Counting
 from blackjack.analysis.counting.tags import name_of
-from blackjack.analysis.decision import Decision
+from blackjack.analysis.decision import INSURANCE_CHOICES, Decision
 from blackjack.errors import IllegalActionError, InvalidValueError, unknown
 from blackjack.rules import Rules
 from blackjack.storage.formats import PLAN, NewerVersionError
 from blackjack.ui.betting import side_actions
 from blackjack.ui.coach.at_table import TableCoach
-from blackjack.ui.coach.chart_panel import bets_of, chart_panel
-from blackjack.ui.coach.counts import Count, RunningCountDrill, TrueCountDrill
+from blackjack.ui.coach.chart_panel import PlanAt, bets_of, chart_panel
+from blackjack.ui.coach.counts import Count, RunningCountDrill, TrayDrill, TrueCountDrill
 from blackjack.ui.coach.drills import Drill
-from blackjack.ui.coach.moves import Move
+from blackjack.ui.coach.plan_drills import BetDrill, IndexDrill
 from blackjack.ui.coach.plan_judge import PlanJudge
-from blackjack.ui.coach.progress import Progress
+from blackjack.ui.coach.progress import GameProgress, Progress
 from blackjack.ui.coach.remarks import house_edge
-from blackjack.ui.coach.value_table import ValueSource
+from blackjack.ui.coach.review import costliest_habits
+from blackjack.ui.coach.value_table import ValueSource, ValueTable
 from blackjack.ui.controller import Controller
 from blackjack.ui.panels import card_face
 from blackjack.ui.text import words
-from blackjack.ui.web.session import Session, forget_old_moves
+from blackjack.ui.web import coach_memory
+from blackjack.ui.web.session import Session, forget_the_oldest
 
-_ASKS = ("look", "watch", "tell", "chart", "mastery", "drill", "play", "running", "true", "answer")
+_ASKS = (
+    *("look", "hint", "tell", "habits", "chart", "mastery"),
+    *("drill", "play", "running", "true", "bets", "answer"),
+)
 _COUNT_MODES = ("off", "shown", "hidden")
 
 Answer = dict[str, Any]
+AnyDrill = Drill | RunningCountDrill | TrayDrill
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,16 +51,16 @@ class Request:
     value: str = ""
     """The drill's topic, a play, or a count as typed."""
     number: int = 0
-    """Of the move to watch, or of the question that is answered."""
-    first_missed: int | None = None
-    last_missed: int = 0
-    """Moves that the page asked about, and whose answers it never got."""
-    tab: str = ""
+    """Of the question that is answered."""
+    move: int | None = None
+    """The page's last. Later ones may have been made under other settings than this request's."""
+    memory: str | None = None
     progress: str | None = None
     plan: str | None = None
     coaching: bool = False
     count: str = "hi-lo"
     count_mode: str = "off"
+    drill_count: str = "hi-lo"
     unit: int | None = None
     cards: int = 20
 
@@ -62,123 +68,129 @@ class Request:
 class CoachHandler:
     def __init__(self, value_source: ValueSource, rng: random.Random | None = None) -> None:
         self._value_source, self._rng = value_source, rng or random.Random()
-        self._controller: Controller | None = None
-        self._coach = TableCoach(self._rng)
         self._plan_in_use: object = None
+        self._judge: PlanJudge | None = None
         self._plan_fault = ""
-        self._watched: dict[int, tuple[str, Move]] = {}  # With the tab that asked.
-        self._drill: Drill | RunningCountDrill | TrueCountDrill | None = None
+        self._drills: dict[int, AnyDrill] = {}  # By its open question. Each tab has its own.
+        self._last_drill: AnyDrill | None = None
         self._number = self._rng.getrandbits(48)  # So that no answer outlives a restart.
 
     def answer(self, session: Session, request: Request) -> Answer:
         progress, notice = _opened(request.progress)
         before = None if notice else progress.to_json()
-        count = self._set_up(session.controller, request)
-        self._watch_missed(session, request, progress)
-        answer = self._carry_out(session, request, count, progress)
+        view, (coach, watched) = session.controller.view, self._coach_for(session, request)
+        is_known = request.move is not None and session.began <= request.move <= session.move
+        last = max(watched, request.move or 0) if is_known else session.move
+        session.moves = {number: each for number, each in session.moves.items() if number > watched}
+        for number, each in session.moves.items():
+            if number <= last:
+                coach.watch(each.move, progress)
+        answer = self._carry_out(request, session.controller, coach, progress)
         after = progress.to_json()
         answer |= {
             "progress": None if after == before else after,
+            "memory": coach_memory.stored(coach, last),
             "set_aside": notice,
-            "table": self._coach.panel(session.controller.view, progress),
-            "edge": house_edge(self._value_source(session.controller.view.rules)),
-            "tags": count.tags(),
-            "plan": self._about_the_plan(),
+            "table": coach.panel(view, progress),
+            "edge": house_edge(self._value_source(view.rules)),
+            "tags": self._count(request.count, view.rules).tags(),
+            "drill_tags": self._count(request.drill_count, view.rules).tags(),
+            "plan": self._about_the_plan(request.coaching),
         }
         return dict(json.loads(json.dumps(answer, default=vars)))
 
-    def _set_up(self, controller: Controller, request: Request) -> Count:
-        rules = controller.view.rules
-        if controller is not self._controller:
-            self._controller, self._coach = controller, TableCoach(self._rng)
-            self._plan_in_use, self._watched = None, {}
-        coach = self._coach
-        if (wanted := (hash(request.plan), request.unit)) != self._plan_in_use:
+    def _coach_for(self, session: Session, request: Request) -> tuple[TableCoach, int]:
+        """With the last move whose verdict has reached the browser."""
+        rules, coach = session.controller.view.rules, TableCoach(self._rng)
+        if (wanted := (hash(request.plan), rules, request.unit)) != self._plan_in_use:
             self._plan_in_use = wanted
-            coach.plan, self._plan_fault = _plan_judge(request.plan, rules, request.unit)
-        count = coach.plan.count if coach.plan else _named_count(request.count, rules)
+            self._judge, self._plan_fault = _plan_judge(request.plan, rules, request.unit)
+        coach.plan = copy(self._judge)  # The drills' judge never hides a count.
+        watched = coach_memory.recall(request.memory, coach, session, self._value_source(rules))
         coach.use(self._value_source(rules) if request.coaching else None)
-        coach.count = None if request.count_mode == "off" else count
+        coach.count = None if request.count_mode == "off" else self._count(request.count, rules)
         coach.hide_count(request.count_mode == "hidden")
-        return count
+        return coach, watched
+
+    def _count(self, name: str, rules: Rules) -> Count:
+        return self._judge.count if self._judge else _named_count(name, rules)
 
     def _carry_out(
-        self, session: Session, request: Request, count: Count, progress: Progress
+        self, request: Request, controller: Controller, coach: TableCoach, progress: Progress
     ) -> Answer:
-        view = session.controller.view
-        value_table = self._value_source(view.rules)
+        view = controller.view
+        value_table, game = self._value_source(view.rules), progress.seen_in(view.rules)
         match request.ask:
-            case "watch":
-                self._watch(session, request.number, request.tab, progress)
+            case "look":
+                return {}
+            case "hint":
+                return {
+                    "hint": coach.hint(view, self._value_source) or controller.send("hint").hint
+                }
             case "tell":
-                self._coach.answer(request.value, view, progress)
-            case "chart" | "mastery":
-                decision = Decision.at(view) if view.turn and request.ask == "chart" else None
-                plan = self._coach.plan_at(view) if request.ask == "chart" else None
-                game = progress.seen_in(view.rules)
-                return {"chart": chart_panel(value_table, game, decision, plan)}
-            case "drill":
-                drill = Drill(value_table, request.value, self._rng, progress.seen_in(view.rules))
-                return self._put(drill, _hand(drill, progress))
-            case "running":
-                cards = RunningCountDrill(count, request.cards, self._rng)
-                faces = list(map(card_face, cards.cards))
-                return self._put(cards, {"task": cards.task, "cards": faces})
-            case "true":
-                tray = TrueCountDrill(count, self._rng)
-                shown = {"task": tray.task, "decks": tray.decks, "discarded": tray.decks_discarded}
-                return self._put(tray, shown)
+                coach.answer(request.value, view, progress)
+                return {}
+            case "habits":
+                return {"habits": costliest_habits(value_table, game)}
+            case "chart":
+                decision = Decision.at(view) if view.turn else None
+                return {"chart": chart_panel(value_table, game, decision, coach.plan_at(view))}
+            case "mastery":
+                plan = PlanAt(self._plan(), None) if request.value == "indexes" else None
+                return {"chart": chart_panel(value_table, game, plan=plan)}
             case "play" | "answer":
                 return self._mark(request, progress)
-        return {}
+        return self._put(self._new_drill(request, value_table, game), progress)
 
-    def _watch(self, session: Session, number: int, tab: str, progress: Progress) -> None:
-        """A move leaves the session once it is watched, so that no other tab scores it too."""
-        move = session.moves.get(number)
-        if move and move.after.rules == session.controller.view.rules:
-            self._coach.watch(move, progress)
-            self._watched[number] = tab, session.moves.pop(number)
-            forget_old_moves(self._watched)
+    def _new_drill(self, request: Request, value_table: ValueTable, game: GameProgress) -> AnyDrill:
+        count = self._count(request.drill_count, value_table.rules)
+        match request.ask, request.value:
+            case "running", _:
+                return RunningCountDrill(count, request.cards, self._rng)
+            case "true", _:
+                return TrueCountDrill(count, self._rng)
+            case "bets", _:
+                return BetDrill(self._plan(), self._rng, game, self._last_drill)
+            case _, "indexes":
+                return IndexDrill(value_table, self._plan(), self._rng, game)
+        return Drill(value_table, request.value, self._rng, game)
 
-    def _watch_missed(self, session: Session, request: Request, progress: Progress) -> None:
-        if request.first_missed is None:
-            return
-        missed = range(request.first_missed, request.last_missed + 1)
-        for number in sorted(each for each in [*session.moves, *self._watched] if each in missed):
-            tab, move = self._watched.get(number, ("", None))
-            if move is None:
-                self._watch(session, number, request.tab, progress)
-            elif tab == request.tab:  # The coach has seen it, and only its score was lost.
-                again = copy(self._coach)
-                again.plan = copy(again.plan)
-                again.watch(move, progress)
+    def _plan(self) -> PlanJudge:
+        if self._judge is None:
+            raise IllegalActionError("this drill is made from a plan: load one under Coach")
+        return self._judge
 
-    def _about_the_plan(self) -> Answer:
-        if (judge := self._coach.plan) is None:
+    def _about_the_plan(self, is_coaching: bool) -> Answer:
+        if (judge := self._judge) is None:
             note = self._plan_fault and f"Your plan is not in use: {self._plan_fault}."
             return {"is_in_use": False, "note": note, "fault": self._plan_fault}
-        state = "is in use" if self._coach.value_table else "is judged only with “Coach my play” on"
+        state = "is in use" if is_coaching else "is judged only with “Coach my play” on"
         return {
             "is_in_use": True,
             "note": f"Your plan {state}: {judge.count.title}, with a unit of {judge.unit}.",
             "count": name_of(judge.counting.tags),
             "bets": bets_of(judge),
+            "bankroll": judge.bankroll,
+            "first_bet": judge.chips_for(1),
+            "has_indexes": bool(judge.indexes),
             "leaves": judge.counting.leave_below is not None,
         }
 
-    def _put(self, drill: Drill | RunningCountDrill | TrueCountDrill, shown: Answer) -> Answer:
-        self._drill = drill
+    def _put(self, drill: AnyDrill, progress: Progress) -> Answer:
         self._number += 1
+        self._drills[self._number] = self._last_drill = drill
+        forget_the_oldest(self._drills)
+        shown = _shown(drill, progress)
         return {"drill": shown | {"number": self._number, "question": drill.question}}
 
     def _mark(self, request: Request, progress: Progress) -> Answer:
-        drill = self._drill
-        if drill is None or request.number != self._number:
-            raise IllegalActionError("that question is closed: choose a drill to go on")
+        if (drill := self._drills.get(request.number)) is None:
+            raise IllegalActionError("that answer was not marked, since its question is closed")
         if isinstance(drill, Drill):
             drill.answer(request.value, progress)
-            return self._put(drill, _hand(drill, progress))
-        remark, self._drill = drill.answer(request.value, progress), None
+            return self._put(self._drills.pop(request.number), progress)
+        remark = drill.answer(request.value, progress)
+        del self._drills[request.number]
         return {"remark": remark}
 
 
@@ -237,12 +249,17 @@ def _named_count(name: str, rules: Rules) -> Count:
     return Count(Counting.named(name), rules)
 
 
-def _hand(drill: Drill, progress: Progress) -> Answer:
+def _shown(drill: AnyDrill, progress: Progress) -> Answer:
+    if isinstance(drill, RunningCountDrill):
+        return {"task": drill.task, "cards": list(map(card_face, drill.cards))}
+    if isinstance(drill, TrayDrill):
+        return {"task": drill.task, "decks": drill.decks, "discarded": drill.decks_discarded}
     value_table = drill.value_table
+    plays = ["hit", "stand", *side_actions(value_table.rules)]
     return {
         "dealer": list(map(card_face, drill.dealer)),
         "hand": list(map(card_face, drill.decision.hand.cards)),
-        "offered": ["hit", "stand", *side_actions(value_table.rules)],
+        "offered": INSURANCE_CHOICES if drill.decision.is_insurance else plays,
         "legal": drill.decision.legal,
         "remark": drill.remark,
         "score": words.accuracy(drill.score.right, drill.score.asked),

@@ -10,13 +10,14 @@ import json
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
 from blackjack.core.view import SeatView, TableView
 from blackjack.engine import BlackjackEngine
-from blackjack.errors import IllegalActionError, InvalidValueError, unknown, whole_number
+from blackjack.errors import IllegalActionError, InvalidValueError, quoted, unknown, whole_number
 from blackjack.rules import PRESETS, Rules, described, unnamed
 from blackjack.storage.formats import (
     SAVED_GAME,
@@ -106,6 +107,15 @@ class SessionGame:
     """The controller as JSON, until it next changes."""
 
 
+@dataclass(frozen=True)
+class CoachedMove:
+    """A move whose verdict the browser has yet to get."""
+
+    move: Move
+    stored: tuple[str, str, str] | None
+    """The table before it, the command, and the table after. An engine cannot be stored."""
+
+
 class Session:
     def __init__(self, menu: Menu, number: int = 0) -> None:
         self.menu = menu
@@ -117,8 +127,10 @@ class Session:
         """Where the visitor goes when this round ends, since the games on offer have changed."""
         self.notices: list[str] = []
         """What the next page will tell the visitor, once."""
-        self.moves: dict[int, Move] = {}
-        """The last few, by their numbers, for the coach to be asked about."""
+        self.began = number
+        """The move at which the game on the screen came there."""
+        self.moves: dict[int, CoachedMove] = {}
+        """Of that game, by their numbers."""
         self._requests: dict[int, tuple[str, str]] = {}
 
     @property
@@ -139,6 +151,7 @@ class Session:
             "games": [{"name": key, "title": each} for key, each in titles.items()],
             "heading": self._name_of(self.game) or "Blackjack",
             "is_on_offer": self.game in self.menu.games,
+            "takes_chips": self.game in self.menu.rules,
             "has_coach": self.menu.adviser is not None,
             "explanation": explain(controller.view.rules),
             "screen": (screen or controller.screen()).as_dict(),
@@ -148,15 +161,18 @@ class Session:
     def handle(self, body: str | bytes) -> Page:
         """Carry out `{"move": 3, "command": "hit"}`, or the like with a "game" or a "restart".
 
-        A restart may say how many "chips" to start with.
+        A command may be "coached", and a restart may say how many "chips" to start with.
         """
-        move, kind, name, chips = _read_request(body)
+        move, kind, name, is_coached, chips = _read_request(body)
         if move != self.move:
             raise StaleMoveError(self._why_stale(move, (kind, name)))
-        page = self._send(name) if kind == "command" else self._change_game(kind, name, chips)
+        if kind == "command":
+            page = self._send(name, is_coached)
+        else:
+            page = self._change_game(kind, name, chips)
         if self.move != move:
             self._requests[move] = kind, name
-            forget_old_moves(self._requests)
+            forget_the_oldest(self._requests)
         return page
 
     def _why_stale(self, move: int, request: tuple[str, str]) -> str:
@@ -188,18 +204,24 @@ class Session:
             self._point_to_earlier()
         else:
             self._restart(name, chips)
-        self.move += 1
+        self.move = self.began = self.move + 1
         return self.page()
 
-    def _send(self, command: str) -> Page:
+    def _send(self, command: str, is_coached: bool) -> Page:
         played = self._current_game()
         if command == "hint":
             return self.page(played.controller.send(command))
-        before = played.controller.view
+        before, table = played.controller.view, played.controller.game
+        saved = table.to_json() if is_coached and isinstance(table, Table) else None
         screen = played.controller.send(command)
         played.saved = None
         self.move += 1
-        self._note(move_made(played.controller, before, command))
+        if is_coached and (move := move_made(played.controller, before, command)):
+            stored = (
+                (saved, command, table.to_json()) if saved and isinstance(table, Table) else None
+            )
+            self.moves[self.move] = CoachedMove(move, stored)
+            forget_the_oldest(self.moves)
         if self.next_game is None or screen.in_round:
             return self.page(screen)
         last_page = self.page(screen)
@@ -207,15 +229,10 @@ class Session:
         self.notices += [screen.message, f"The game is now: {self._titles()[self.game]}."]
         return self.page() | {"last_page": last_page}
 
-    def _note(self, move: Move | None) -> None:
-        if move:
-            self.moves[self.move] = move
-            forget_old_moves(self.moves)
-
     def _switch_to(self, game: str) -> None:
         if game not in self.games and game not in self.menu.games:
             raise unknown("game", game, self.menu.games)
-        self.game, self.next_game = game, None
+        self.game, self.next_game, self.began, self.moves = game, None, self.move, {}
 
     def _point_to_earlier(self) -> None:
         """Or a visitor who finds a fresh table would take those chips to be lost."""
@@ -244,23 +261,25 @@ class Session:
         return self.games[self.game]
 
 
-def forget_old_moves(by_number: dict[int, Any]) -> None:
+def forget_the_oldest(by_number: dict[int, Any]) -> None:
     while len(by_number) > _MOVES_KEPT:
         del by_number[min(by_number)]
 
 
-def _read_request(body: str | bytes) -> tuple[int, str, str, int | None]:
+def _read_request(body: str | bytes) -> tuple[int, str, str, bool, int | None]:
     try:
         request = json.loads(body)
     except (ValueError, RecursionError):
         raise InvalidValueError("the request is not JSON") from None
-    chips = None
+    chips, is_coached = None, False
+    if isinstance(request, dict) and request.get("coached") is True and "command" in request:
+        is_coached = request.pop("coached")
     if isinstance(request, dict) and request.keys() >= {"restart", "chips"}:
         chips = whole_number("chips", request.pop("chips"), 1)
     for kind in ("command", "game", "restart"):
         is_whole = isinstance(request, dict) and request.keys() == {"move", kind}
         if is_whole and isinstance(request[kind], str):
-            return whole_number("move", request["move"], 0), kind, request[kind], chips
+            return whole_number("move", request["move"], 0), kind, request[kind], is_coached, chips
     raise InvalidValueError(
         'a request has a "move" number and one name: a "command", a "game" or a game to "restart"'
     )
@@ -279,6 +298,8 @@ def dump(session: Session, **extra: object) -> str:
     stored = {
         "number": session.number,
         "move": session.move,
+        "began": session.began,
+        "moves": [[number, *each.stored] for number, each in session.moves.items() if each.stored],
         "first": session.menu.first_rules and rules_to_store(session.menu.first_rules),
         "seed": session.menu.seed,
         "game": session.game,
@@ -314,11 +335,26 @@ def _resume(stored: dict[str, Any], menu: Menu) -> Resumed:
         except InvalidValueError as error:
             cause = _cause(error, "it is")
             session.notices.append(f"Your saved game “{title(key)}” was set aside: {cause}.")
-    is_whole = not session.notices
-    _choose_game(session, stored, names.get(stored["game"]))
+    is_whole, left_at = not session.notices, names.get(stored["game"])
+    _choose_game(session, stored, left_at)
     if session.notices or session.game != stored["game"]:
         session.move += 1
+    session.began = session.move
+    if session.game == left_at:
+        session.began = whole_number(
+            "its game's first move", stored.get("began", session.number), 0
+        )
+        # A damaged move is not worth the visitor's games.
+        with suppress(InvalidValueError), SESSION.refusing_damage():
+            session.moves = {int(n): _coached(*saves) for n, *saves in stored.get("moves", ())}
     return Resumed(session, is_whole)
+
+
+def _coached(before: str, command: str, after: str) -> CoachedMove:
+    move = move_made(Controller(Table.from_json(after)), Table.from_json(before).view(), command)
+    if move is None:
+        raise InvalidValueError(f"{quoted(command)} is no move")
+    return CoachedMove(move, (before, command, after))
 
 
 def _opened(text: str, seed: int | str | None, menu: Menu) -> SessionGame:

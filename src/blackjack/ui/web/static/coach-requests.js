@@ -1,16 +1,15 @@
-// Requests to the coach, one at a time. Each takes the progress along, and brings it back.
+// Requests to the coach, one at a time. Each takes the progress and the coach's memory along, and brings them back.
 
 import { sendToCoach } from "./backend.js";
 import { isSaved, keepForNow, read, setAside, write } from "./coach-storage.js";
 
 const MOST_CHARACTERS = 1_000_000;
 const SETTINGS_VERSION = 1;
-const DEFAULTS = { coaching: false, count: "hi-lo", count_mode: "off", unit: "", cards: "20", pace: "1" };
+const DEFAULTS = { coaching: false, count: "hi-lo", drill_count: "hi-lo", count_mode: "off", unit: "", cards: "20", pace: "1" };
 
-const tab = String(Math.random());
 const listeners = [];
 let line = Promise.resolve();
-let missed; // The first and the last move that the coach was asked about in vain.
+let page;
 let hasWarned = false;
 let mayOverwrite = true; // Not while damaged progress lacks a safe copy.
 
@@ -27,7 +26,8 @@ export function settings() {
     const { options } = document.querySelector(`[data-setting="${name}"]`);
     return !options || [...options].some((option) => option.value === value && !option.disabled);
   };
-  return { ...DEFAULTS, ...Object.fromEntries(Object.entries(stored ?? {}).filter(isUsable)) };
+  const usable = Object.fromEntries(Object.entries(stored ?? {}).filter(isUsable));
+  return { ...DEFAULTS, drill_count: usable.count ?? DEFAULTS.count, ...usable };
 }
 
 export function changeSettings(changes) {
@@ -41,14 +41,16 @@ export function onCoachAnswer(listen) {
 
 // The promise is of the answer, which is { error } for a refusal or a lost connection.
 export function askCoach(ask, details = {}) {
-  const chosen = settings();
+  const [chosen, { move }] = [settings(), page];
   return inTurn(async () => {
-    const answer = await exchange({ ask, tab, ...missed, ...details }, chosen).catch((error) => ({ error: error.message }));
-    if (!answer.error) missed = undefined;
-    else if (ask === "watch") missed = { first_missed: details.number, ...missed, last_missed: details.number };
+    const answer = await exchange({ ask, move, ...details }, chosen).catch((error) => ({ error: error.message }));
     for (const listen of listeners) listen(answer);
     return answer;
   });
+}
+
+export function notePage(shown) {
+  page = shown;
 }
 
 export function resetProgress() {
@@ -71,11 +73,14 @@ async function exchange(request, { pace, unit, cards, ...chosen }) {
     unit: Number.isSafeInteger(Number(unit)) && unit ? Number(unit) : null,
     cards: Number(cards),
     progress: progress?.slice(0, MOST_CHARACTERS + 1) ?? null,
+    memory: read("memory"),
     plan: read("plan"),
     ...request,
   });
   if (answer.set_aside) mayOverwrite = setAside(progress);
   if (answer.progress) (mayOverwrite ? write : keepForNow)("progress", answer.progress);
+  // The memory of a game that only this tab has must not reach the others.
+  if (answer.memory) (page.is_unsaved ? keepForNow : write)("memory", answer.memory);
   return { ...answer, notice: `${answer.set_aside ?? ""} ${warning()}`.trim() };
 }
 

@@ -1,4 +1,4 @@
-// What the coach keeps in this browser: progress, a plan and the settings. The games are kept apart.
+// What the coach keeps in this browser: progress, its memory of the table, a plan and the settings. The games are kept apart.
 
 const PREFIX = `blackjack-coach:${new URL(".", location).pathname}`;
 

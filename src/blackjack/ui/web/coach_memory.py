@@ -1,0 +1,56 @@
+"""What the coach knows of a table between requests. The browser keeps it, so a reload loses none.
+
+It goes with the progress: both say what they do as of one move, which is why no move is scored
+twice, whichever tab asks and however often.
+"""
+
+from contextlib import suppress
+from dataclasses import astuple
+
+from blackjack.cards import CardValue
+from blackjack.errors import InvalidValueError, whole_number
+from blackjack.storage.formats import COACH_MEMORY
+from blackjack.ui.coach.at_table import Memory, TableCoach
+from blackjack.ui.coach.remarks import Remark
+from blackjack.ui.coach.value_table import ValueTable
+from blackjack.ui.web.session import Session
+
+
+def stored(coach: TableCoach, move: int) -> str:
+    memory, unseen = coach.memory, coach.memory.unseen_at_the_end
+    return COACH_MEMORY.write(
+        {
+            "move": move,
+            "is_coaching": coach.value_table is not None,
+            "hides_count": coach.hides_count,
+            "rounds_to_question": memory.rounds_to_question,
+            "remarks": list(map(astuple, memory.remarks)),
+            "unseen_at_the_end": unseen and [unseen[value] for value in CardValue],
+            "entered": coach.plan and [coach.plan.counting.enter_at, coach.plan.has_entered],
+        }
+    )
+
+
+def recall(text: str | None, coach: TableCoach, session: Session, value_table: ValueTable) -> int:
+    """Set up a new coach, and return the number of the last move that it has watched.
+
+    A memory that is damaged, or is of another table, holds nothing that could be missed.
+    """
+    with suppress(InvalidValueError), COACH_MEMORY.refusing_damage():
+        kept, _ = COACH_MEMORY.read(text or "")
+        move = whole_number("its move", kept["move"], session.began, session.move)
+        unseen = kept["unseen_at_the_end"]
+        coach.memory = Memory(
+            int(kept["rounds_to_question"]),
+            [
+                Remark(bool(is_right), str(said), str(why))
+                for is_right, said, why in kept["remarks"]
+            ],
+            unseen and dict(zip(CardValue, map(int, unseen), strict=True)),
+        )
+        coach.value_table = value_table if kept["is_coaching"] else None
+        coach.hides_count = bool(kept["hides_count"])
+        if coach.plan and kept["entered"] and kept["entered"][0] == coach.plan.counting.enter_at:
+            coach.plan.has_entered = bool(kept["entered"][1])
+        return move
+    return session.began
