@@ -7,7 +7,6 @@ import pytest
 from tests.ui.web.pages import (
     AXE,
     IN_A_BROWSER,
-    button,
     expect,
     notice,
     press,
@@ -43,6 +42,8 @@ def assert_fits(page):
     assert page.evaluate(spread) == [width, height]
     boxes = page.locator(PARTS).evaluate_all(
         """all => all.filter((each) => each.checkVisibility() && each.id !== "retry")
+            // Only a result of many lines may have to be scrolled.
+            .map((each) => (each.textContent.split(".\\n").length > 3 ? each.parentElement : each))
             .map((each) => [each.id || each.textContent, each.getBoundingClientRect()])"""
     )
     for name, box in boxes:
@@ -69,7 +70,7 @@ def test_a_hint_four_hands_and_a_notice_fit(visit, url, size):
     assert_fits(page)
     page.context.set_offline(False)
     press(page, "Try again")
-    while button(page, "Stand").is_enabled():
+    while page.locator(".hand[aria-current]").count():
         press(page, "Stand")
     assert page.locator("#hands .outcome").count() == 4
     assert_fits(page)

@@ -7,3 +7,8 @@ export function element(tag, className, ...children) {
   made.append(...children);
   return made;
 }
+
+// The library's messages put code between backticks.
+export function withCode(text) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element("code", "", part) : part));
+}

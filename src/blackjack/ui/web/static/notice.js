@@ -1,6 +1,6 @@
 // The bar above the table: one piece of news, and one button for what can be done about it.
 
-import { byId } from "./dom.js";
+import { byId, withCode } from "./dom.js";
 
 // `remedy` is "reload", or a request.
 export class Trouble extends Error {
@@ -15,7 +15,7 @@ let remedy;
 export function showNotice(text, itsRemedy) {
   if (!text) return;
   remedy = itsRemedy;
-  byId("trouble-text").textContent = sentence(text);
+  byId("trouble-text").replaceChildren(...withCode(sentence(text)));
   byId("retry").textContent = label();
   byId("trouble").classList.toggle("grave", Boolean(remedy));
   byId("trouble").hidden = false;

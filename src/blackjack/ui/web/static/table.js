@@ -1,7 +1,7 @@
 // The cards and the message. What is legal, the totals and the results all arrive in the page's data.
 
 import { drawCard, drawFreeStake, drawStake } from "./cards.js";
-import { byId, element } from "./dom.js";
+import { byId, element, withCode } from "./dom.js";
 
 // Puts the cards down, and waits for them to land.
 export async function drawCards({ screen }) {
@@ -16,23 +16,30 @@ export async function drawCards({ screen }) {
   byId("table").classList.toggle("crowded", hands.length > 2);
   byId("hint").hidden = byId("progress").hidden = true;
   byId("table").classList.add("dealing");
-  await Promise.allSettled(moving().map((move) => move.finished));
+  await landed();
+}
+
+export function landed() {
+  return Promise.allSettled(moving().map((move) => move.finished));
 }
 
 export function drawResults({ screen }) {
   byId("table").classList.remove("dealing");
   byId("message").textContent = screen.fault ? "The game has stopped." : screen.message;
+  byId("message").classList.toggle("long", screen.message.split("\n").length > 2);
+  byId("message").parentElement.scrollTop = 0;
   byId("announcer").textContent = screen.fault ? "" : screen.announcement;
   drawShoe(screen.shoe);
   if (screen.hint) {
     const values = screen.hint.values.flatMap(([name, value]) => [" ", element("b", "", `${name} ${value}`)]);
-    showHint(screen.hint.text, ...values);
+    showHint(...withCode(screen.hint.text), ...values);
   }
 }
 
 export function showHint(...parts) {
   byId("hint").replaceChildren(...parts);
   byId("hint").hidden = false;
+  byId("hint").scrollIntoView({ block: "nearest" });
 }
 
 // The player is ahead of the dealer: the cards land at once.
