@@ -30,7 +30,7 @@ TIMED_PRESS = """([key, id]) => new Promise((resolve) => {
 
 
 def settle(page: Page) -> None:
-    page.wait_for_selector("[aria-disabled]", state="detached")
+    page.wait_for_selector("[aria-busy=true]", state="detached")
 
 
 def at_the_table(page: Page) -> list[float]:

@@ -32,6 +32,11 @@ def choose(page, game):
 
 
 def settle(page):
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+
+
+def await_buttons(page):
+    """Playwright's own clicks wait for this by themselves."""
     expect(page.locator("[aria-disabled]")).to_have_count(0)
 
 

@@ -76,7 +76,7 @@ def play_the_main_path(browser, go, url):
             time.sleep(0.05)
 
     def click(selector):
-        wait_for("body:not(:has([aria-disabled]))", "Play money")
+        wait_for("body:not(:has([aria-disabled], [aria-busy=true]))", "Play money")
         browser.find_element("css selector", selector).click()
 
     go(url)

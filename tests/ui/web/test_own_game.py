@@ -9,7 +9,6 @@ from tests.helpers import run
 from tests.ui.web.pages import (
     AXE,
     IN_A_BROWSER,
-    button,
     choose,
     expect,
     press,
@@ -43,6 +42,10 @@ def test_side_bets_are_placed_by_key_or_click_and_free_bets_look_different(visit
     page = visit(url, viewport=PHONE, bypass_csp=True)
     assert page.locator(".rack .chip:visible").all_inner_texts() == ["15", "25", "50", "60"]
     page.keyboard.press("e")
+    expect(page.locator("#side-bets-note")).to_contain_text("Side bets are from 1 to 60.")
+    page.keyboard.type("5e\n")
+    expect(page.locator("#side-bets-note")).to_contain_text("whole number of chips, not '5e'")
+    page.get_by_label(NAME, exact=True).select_text()
     page.keyboard.type("61\n")
     expect(page.locator("#side-bets-note")).to_contain_text("the table's maximum is 60")
     page.get_by_label(NAME, exact=True).fill("4")
@@ -62,7 +65,7 @@ def test_side_bets_are_placed_by_key_or_click_and_free_bets_look_different(visit
         0,
     )
     assert_fits(page)
-    while button(page, "Stand").is_enabled():
+    while page.locator(".hand[aria-current]").count():
         press(page, "Stand")
     assert_fits(page)
     page.locator("#open-side-bets").click()
@@ -101,3 +104,19 @@ def test_a_game_that_cannot_be_solved_is_exported_without_its_coach(tmp_path):
     result = run("export", "site", "--set", "bonuses=pair=2", cwd=tmp_path)
     assert "Your game has no hints and no coach, because the analysis cannot" in result.stdout
     assert (tmp_path / "site/index.html").exists()
+
+
+def test_no_button_moves_for_four_hands_with_side_bets_and_the_result_has_a_line_a_part(visit):
+    names = ("21+3", "perfect-pairs", "buster", "lucky-ladies")
+    with serve_plainly("--rules", Rules(side_bets=names), "--seed", 250) as server:
+        for width, height in ((640, 280), (320, 568), (1366, 625)):
+            page, tops = visit(server.url, viewport={"width": width, "height": height}), set()
+            press(page, "Side bets", *(f"One more on {name}" for name in names), "Close")
+            for key in "dipppssss":
+                page.keyboard.press(key)
+                settle(page)
+                tops.add(page.evaluate("document.querySelector('.main').offsetTop"))
+            [top] = tops
+            assert top >= page.evaluate("document.querySelector('header').offsetHeight")
+            lines = page.locator("#message").inner_text().splitlines()
+            assert (len(lines), lines[5]) == (10, "Insurance loses 2.5.")

@@ -4,6 +4,7 @@ import pytest
 
 from tests.ui.web.pages import (
     IN_A_BROWSER,
+    await_buttons,
     button,
     cards,
     choose,
@@ -44,7 +45,7 @@ def test_quick_clicks_all_count(visit, url):
     click_on(page, "Add 100 chips", count=3)
     click_on(page, "Raise bet", count=2)
     click_on(page, "Deal")
-    click_on(page, "Stand")
+    page.keyboard.press("s")
     page.evaluate("release()")
     settle(page)
     assert (text(page, "#account"), text(page, "#bet")) == ("515", "15")
@@ -85,57 +86,81 @@ def test_a_key_pressed_while_the_cards_fly_lands_them_and_is_played(visit, url):
     expect(page.locator("#hands .hand")).to_have_count(2)
 
 
-def double_click(target, gap):
-    """As the browser reports one whose halves are so many milliseconds apart."""
-    target.evaluate(
-        """(button, gap) => [1, 2].forEach((detail) => {
-            const click = new MouseEvent("click", { detail, bubbles: true, cancelable: true });
-            Object.defineProperty(click, "timeStamp", { value: detail * gap });
-            button.dispatchEvent(click);
-        })""",
-        gap,
-    )
-    settle(target.page)
+def stop_the_clock(page):
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
 
 
-@pytest.mark.parametrize("gap", [150, 400])
-def test_a_double_click_plays_once(visit, url, gap):
-    page = visit(url)
-    press(page, "Deal")
-    double_click(button(page, "Split"), gap)
-    assert page.locator("#hands .hand").count() == 2
-    double_click(button(page, "Double"), gap)
-    expect(page.locator(".hand[aria-current]")).to_contain_text("Hand 2")
+def is_off(target):
+    return target.evaluate("button => getComputedStyle(button).opacity") == "0.38"
 
 
-def test_a_slow_second_click_on_hit_counts_only_on_the_same_hand(visit, url):
-    page = visit(url)
-    press(page, "Deal", "Split")
-    double_click(button(page, "Hit"), 400)  # The first card busts the first hand.
-    assert len(cards(page, ".hand[aria-current]")) == 2
-    expect(page.locator(".hand[aria-current]")).to_contain_text("Hand 2")
-    with serve_plainly("--seed", 0) as server:
-        for gap, held in ((150, 3), (400, 4)):
-            page = visit(server.url)
-            press(page, "Deal")
-            double_click(button(page, "Hit"), gap)
+def test_a_click_does_nothing_for_half_a_second_after_a_play_and_a_key_always_counts(visit):
+    with serve_plainly("--seed", 0) as server:  # A hand that can take three cards.
+        page = visit(server.url)
+        press(page, "Deal")
+        await_buttons(page)
+        stop_the_clock(page)
+        for wait, held in ((0, 3), (350, 3), (149, 3), (1, 4)):
+            page.clock.run_for(wait)
+            assert is_off(button(page, "Hit")) == (wait > 1)
+            click_on(page, "Hit", count=1)
+            settle(page)
             assert len(cards(page, "#hands")) == held
+        assert is_off(button(page, "Stand"))
+        assert not is_off(button(page, "Add 100 chips"))
+        page.keyboard.press("s")
+        expect(page.locator("#hands .outcome")).to_be_visible()
+        click_on(page, "Bet 25")
+        expect(page.locator("#bet")).to_have_text("25")
 
 
-def test_a_double_click_answers_one_hand_of_a_drill_and_keeps_a_counts_verdict(visit, url):
+def test_the_plays_stay_off_until_the_cards_have_landed(visit, url):
+    page = visit(url, reduced_motion="no-preference")
+    page.evaluate(
+        "document.styleSheets[0].insertRule('.card {animation-duration: 1e4s !important}')"
+    )
+    stop_the_clock(page)
+    click_on(page, "Deal")
+    expect(page.locator(".dealing .card")).to_have_count(4)
+    page.clock.run_for(5000)
+    click_on(page, "Split")
+    page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+    await_buttons(page)
+    assert len(cards(page, "#hands")) == 2
+
+
+def test_every_click_on_a_play_that_is_on_counts_whatever_the_browser_calls_it(visit, url):
+    page = visit(url)
+    press(page, "Deal", "Split", "Split", "Split")
+    for count in (1, 2, 3, 4):
+        await_buttons(page)
+        if not page.locator("#hands .outcome").count():
+            button(page, "Stand").dispatch_event("click", {"detail": count})
+            settle(page)
+    expect(page.locator("#hands .outcome")).to_have_count(4)
+
+
+def test_the_same_holds_for_a_drills_answers_and_for_a_play_under_a_dialog(visit, url):
     page = visit(url)
     press(page, "Coach", "Practice")
     expect(page.locator("#drill-hand .card").first).to_be_visible()
-    for count in (1, 2):
-        page.locator("[data-play=hit]").dispatch_event("click", {"detail": count})
-        expect(page.locator("#drill-score")).to_contain_text("of 1 right")
+    await_buttons(page)
+    stop_the_clock(page)
+    for wait, answered in ((0, 1), (400, 1), (100, 2)):
+        page.clock.run_for(wait)
+        page.locator("[data-play=hit]").dispatch_event("click", {"detail": 1})
+        expect(page.locator("#drill-score")).to_contain_text(f"of {answered} right")
     press(page, "True count")
     page.locator("#drill-answer").fill("77")
     press(page, "Check")
     expect(page.locator("#count-remark")).to_contain_text("not +77")
-    button(page, "Next tray").dispatch_event("click", {"detail": 2})
+    click_on(page, "Next tray")
     assert "not +77" in text(page, "#count-remark")
-    assert "of 1 right" in text(page, "#drill-score")
+    assert "of 2 right" in text(page, "#drill-score")
+    press(page, "Close")
+    click_on(page, "Deal")
+    assert cards(page, "#hands") == []
 
 
 def test_any_bet_is_placed_by_key_or_by_touch_and_a_bad_one_is_explained(visit, url):
@@ -158,6 +183,7 @@ def test_a_grey_play_says_why_when_it_is_touched_or_its_key_is_pressed(visit, ur
     press(page, "Bet 100", "Raise bet", "Deal")
     click_on(page, "Double")
     assert text(page, "#hint") == "You lack the chips to double: add some first."
+    assert text(page, "#announcer") == text(page, "#hint")
     page.keyboard.press("p")
     assert "chips to split" in text(page, "#hint")
 
@@ -219,3 +245,10 @@ def test_a_bet_typed_while_the_cards_are_dealt_does_not_stop_the_round(visit, ur
     page.evaluate("release()")
     expect(page.locator("#hands .outcome")).to_be_visible()
     expect(page.locator("#any-bet")).to_be_hidden()
+    assert (text(page, "#bet"), notice(page).partition(":")[0]) == ("5", "Your bet was not changed")
+    for key in "b+":
+        press(page, "Dismiss")
+        page.keyboard.type("d")
+        settle(page)
+        page.keyboard.type(key)
+        assert notice(page).startswith("Your bet was not changed")

@@ -4,7 +4,16 @@ import re
 
 import pytest
 
-from tests.ui.web.pages import IN_A_BROWSER, button, cards, choose, expect, press, reload, text
+from tests.ui.web.pages import (
+    IN_A_BROWSER,
+    cards,
+    choose,
+    expect,
+    press,
+    reload,
+    settle,
+    text,
+)
 from tests.ui.web.servers import serve
 
 pytestmark = IN_A_BROWSER
@@ -21,11 +30,12 @@ def test_the_shoe_counts_down_and_shows_its_reshuffle(visit, url):
     choose(page, "unc")
     left, shuffles = 0, 0
     while shuffles < 2:
-        press(page, "Deal")
+        page.keyboard.press("d")
+        settle(page)
         is_shuffled = left < 10
         assert text(page, "#announcer").startswith("Shuffled.") == is_shuffled
-        if button(page, "Stand").is_enabled():
-            press(page, "Stand")
+        page.keyboard.press("s")
+        settle(page)
         left = (52 if is_shuffled else left) - len(cards(page, "#table"))
         shuffled = "Shuffled. " if is_shuffled else ""
         assert page.locator("#shoe").inner_text().strip() == f"{shuffled}{left} of 52 cards left."

@@ -81,6 +81,7 @@ def test_an_engines_fault_is_named_and_kept_until_a_fresh_start(visit, tmp_path,
         press(page, "Deal", "Stand")
         first = notice(page)
         assert words in first
+        assert "`" not in first
         number = source[: source.index(line)].count("\n") + 1
         assert f"mine.py, line {number})" in first
         page.keyboard.type("hsd")

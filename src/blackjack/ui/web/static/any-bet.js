@@ -1,7 +1,9 @@
 // A dialog for a bet that is on no chip: type it, or pick one of a plan's.
 
+import { BET_IN_A_ROUND } from "./commands.js";
 import { isForTheTable, restFocus } from "./controls.js";
 import { byId, element } from "./dom.js";
+import { showNotice } from "./notice.js";
 
 const dialog = byId("any-bet");
 const opener = byId("open-any-bet");
@@ -44,10 +46,9 @@ export function listenToAnyBet(asker) {
 }
 
 function open() {
-  if (byId("table").matches(".dealing") || !shown.in_round) {
-    input.value = shown.seats[0].bet;
-    showWith(shown.limits && `Bets are ${shown.limits}.`);
-  }
+  if (shown.in_round && !byId("table").matches(".dealing")) return showNotice(BET_IN_A_ROUND);
+  input.value = shown.seats[0].bet;
+  showWith(shown.limits && `Bets are ${shown.limits}.`);
 }
 
 // It closes at once, so that the keys typed next are the table's.

@@ -1,5 +1,11 @@
 // What the screen says of a command. The bet of a chip, such as "bet 25", goes by its amount.
 
+export const BET_IN_A_ROUND = "Your bet was not changed: you can change it once this round is over.";
+
+export function isAboutTheBet(command) {
+  return /^(bet|side|raise|lower)\b/.test(command);
+}
+
 export function isOffered(screen, command) {
   return command.startsWith("bet ") ? screen.has_betting : screen.offered.includes(command);
 }

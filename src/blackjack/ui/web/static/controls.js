@@ -1,7 +1,7 @@
-// The buttons and their keys. Each button keeps its own place, so a second click finds no other.
+// The buttons and their keys. Each button keeps its own place.
 
+import { turnOff } from "./after-a-play.js";
 import { chipClass } from "./cards.js";
-import { isSecondClick } from "./clicks.js";
 import { isEnabled, isOffered } from "./commands.js";
 import { byId } from "./dom.js";
 import { showHint } from "./table.js";
@@ -10,6 +10,7 @@ const KEY_NAMES = { "+": "PLUS", "=": "PLUS" };
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 export const buttons = [...document.querySelectorAll("[data-command]")];
+const plays = [...document.querySelectorAll(".main button, #insurance button, .more :not([data-command=hint], .opens-coach), #fresh-shoe")];
 
 let reasons = new Map();
 
@@ -62,14 +63,13 @@ function labelTheChips({ chip_values: chips, top_up: topUp }) {
   adds.setAttribute("aria-label", `Add ${topUp} chips`);
 }
 
-// While the table is busy every button takes clicks, since its turn may be about to come.
+// While the table is busy every button takes its key, since its turn may be about to come.
 export function showBusy(isBusy) {
+  byId("controls").setAttribute("aria-busy", isBusy);
   for (const button of buttons) {
     const isOff = button.matches(".off");
     if (isOff && !isBusy && button === document.activeElement) restFocus();
     button.disabled = isOff && !isBusy;
-    if (isBusy) button.setAttribute("aria-disabled", "true");
-    else button.removeAttribute("aria-disabled");
   }
 }
 
@@ -79,10 +79,17 @@ export function restFocus() {
 }
 
 export function listenToControls(ask) {
-  document.addEventListener("click", (event) => {
-    const button = buttons.find((each) => each.contains(event.target));
-    if (button) ask({ command: button.dataset.command }, { isAgain: isSecondClick(event) });
-  });
+  function press(button, command = button.dataset.command) {
+    const isPlay = plays.includes(button) && !button.disabled;
+    const drawn = ask({ command });
+    if (isPlay) turnOff(plays, drawn);
+  }
+
+  for (const button of buttons) button.addEventListener("click", () => press(button));
+  byId("fresh-shoe").addEventListener("click", () => press(byId("fresh-shoe"), "shoe"));
+
+  // A dialog that closes leaves a play under the pointer.
+  document.addEventListener("click", (event) => event.detail && event.target.closest("[method=dialog] button") && turnOff(plays));
 
   // A grey button gets no click, and a finger cannot hover for its title.
   document.addEventListener("pointerdown", (event) => explain(event.target.closest("button:disabled")));
@@ -95,7 +102,7 @@ export function listenToControls(ask) {
     if (button) {
       event.preventDefault();
       explain(button.disabled && button);
-      ask({ command: button.dataset.command });
+      press(button);
     }
   });
 }
@@ -107,5 +114,8 @@ export function isForTheTable(event) {
 }
 
 function explain(button) {
-  if (button && reasons.has(button.dataset.command)) showHint(reasons.get(button.dataset.command));
+  const reason = button && reasons.get(button.dataset.command);
+  if (!reason) return;
+  showHint(reason);
+  byId("announcer").textContent = reason;
 }

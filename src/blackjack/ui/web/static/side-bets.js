@@ -56,20 +56,22 @@ function drawDialog() {
 }
 
 function usualNote() {
-  return shown.screen.in_round ? "You can change them once this round is over." : "Each is placed at every deal, until you set it to 0.";
+  const { in_round: isLocked, side_bet_limits: limits } = shown.screen;
+  const note = isLocked ? "You can change them once this round is over." : "Each is placed at every deal, until you set it to 0.";
+  return `${limits ? `Side bets are ${limits}.` : "This table has no limit."} ${note}`;
 }
 
 function drawOffer({ name, on, pays, bet, line: paid }, index, isLocked) {
-  const input = Object.assign(element("input"), { id: `side-bet-${index}`, type: "number", min: 0, value: bet, readOnly: isLocked });
+  const input = Object.assign(element("input"), { id: `side-bet-${index}`, inputMode: "numeric", autocomplete: "off", value: bet, readOnly: isLocked });
   const step = (sign, label, by) => {
     const button = Object.assign(element("button", "", sign), { type: "button", disabled: isLocked });
     button.setAttribute("aria-label", `${label} on ${name}`);
-    button.addEventListener("click", () => place(index, (input.value = Math.max(0, Number(input.value) + by))));
+    button.addEventListener("click", () => place(index, (input.value = Math.max(0, (Number(input.value) || 0) + by))));
     return button;
   };
   input.autofocus = index === 0;
   input.addEventListener("focus", () => input.select());
-  input.addEventListener("change", () => place(index, input.value || 0));
+  input.addEventListener("change", () => place(index, input.value.trim() || 0));
   input.addEventListener("keydown", (event) => event.key === "Enter" && finish(event, index, input));
   const label = Object.assign(element("label", "", name), { htmlFor: input.id });
   const rows = pays.map(([line, odds]) =>
@@ -81,7 +83,7 @@ function drawOffer({ name, on, pays, bet, line: paid }, index, isLocked) {
 
 async function finish(event, index, input) {
   event.preventDefault();
-  if (await place(index, input.value || 0)) dialog.close();
+  if (await place(index, input.value.trim() || 0)) dialog.close();
 }
 
 // Gives whether the table took it. A notice would lie behind the dialog, so it is repeated there.
@@ -90,7 +92,7 @@ async function place(index, amount) {
   await ask({ command: `side ${shown.screen.seats[0].side_bets[index].name} ${amount}` });
   waiting -= 1;
   const { side_bets: bets } = shown.screen.seats[0];
-  const isTaken = bets[index]?.bet === Number(amount);
+  const isTaken = /^\d+$/.test(amount) && bets[index]?.bet === Number(amount);
   if (waiting || !bets[index]) return isTaken;
   byId(`side-bet-${index}`).value = bets[index].bet;
   byId("side-bets-note").textContent = isTaken ? usualNote() : byId("trouble-text").textContent;

@@ -1,0 +1,20 @@
+// After a play, its buttons are visibly off until it has been drawn and half a second has passed.
+// So a double click plays once. A key is never held back, and its click has no `detail`.
+
+import { pause } from "./table.js";
+
+const OFF_MS = 500;
+
+const latest = new WeakMap();
+
+export async function turnOff(buttons, drawn) {
+  const over = Promise.allSettled([drawn, pause(OFF_MS)]);
+  for (const button of buttons) {
+    latest.set(button, over);
+    button.setAttribute("aria-disabled", "true");
+  }
+  await over;
+  for (const button of buttons) if (latest.get(button) === over) button.removeAttribute("aria-disabled");
+}
+
+document.addEventListener("click", (event) => event.detail && event.target.closest("[aria-disabled]") && event.stopPropagation(), { capture: true });
