@@ -28,6 +28,7 @@ pytestmark = IN_A_BROWSER
 
 MISTAKE = "A pair of 10s against a 3: stand. Splitting costs 2.23 chips."
 PROGRESS = "blackjack-coach:/:progress"
+PLAN = ROOT / "tests/analysis/plan-v1.json"
 PHONE = {"viewport": {"width": 360, "height": 640}}
 
 
@@ -231,3 +232,91 @@ def test_insured_hands_that_bust_fit_beside_the_mistakes_and_the_question(visit,
             for width, height in SIZES:
                 page.set_viewport_size({"width": width, "height": height})
                 assert_fits(page)
+
+
+def test_the_hint_is_the_play_that_is_judged(visit):
+    """The insurance of K-J is worth taking there, by the cards that have been seen."""
+    with serve("--rules", "casino", "--seed", 26) as server:
+        page = visit(server.url)
+        switch_on(page)
+        while not page.locator("#insurance").is_visible():
+            keys(page, "d", "?")
+            while page.locator(".advised:not(#insurance *)").count():
+                keys(page, page.locator(".advised").get_attribute("aria-keyshortcuts"), "?")
+        assert text(page, ".advised") == "No insurance"
+        assert text(page, "#announcer").startswith("The chart's play: no insurance.")
+        keys(page, "n")
+        expect(page.locator("#standing")).to_contain_text("(100%)")
+
+
+def test_a_play_whose_request_failed_is_judged_after_a_reload(visit, url):
+    page = visit(url)
+    switch_on(page)
+    page.route("**/api/coach", lambda route: route.abort())
+    press(page, "Deal", "Split")
+    expect(page.locator("#remarks")).to_contain_text("connection")
+    page.unroute("**/api/coach")
+    for _ in range(2):
+        reload(page)
+        expect(page.locator("#remarks")).to_contain_text(MISTAKE)
+        assert text(page, "#standing") == "0 of 1 right (0%)"
+    keys(page, "c")
+    expect(page.locator("#habits li")).to_contain_text(
+        "A pair of 10s against a 3: stand, not split. 1 time, costing 0.45 first bets. One 20 wins"
+    )
+
+
+def test_the_count_of_a_drill_is_not_the_tables(visit, url):
+    page = visit(url)
+    switch_on(page, "shown")
+    press(page, "Coach", "Practice", "Running count")
+    page.get_by_label("Count to practise").select_option("ko")
+    expect(page.locator("#drill-tags")).to_contain_text("KO")
+    assert text(page, "#standing").count("Hi-Lo: running count 0") == 1
+
+
+def test_the_count_waits_for_the_cards_and_the_verdict_does_not(visit, url):
+    page = visit(url, reduced_motion="no-preference")
+    switch_on(page, "shown")
+    keys(page, "d")
+    expect(page.locator("#standing")).to_contain_text("running count -1,")
+    page.evaluate(
+        "document.styleSheets[0].insertRule('.card {animation-duration: 1e4s !important}')"
+    )
+    page.keyboard.press("p")
+    expect(page.locator("#standing")).to_contain_text("0 of 1 right")
+    before = text(page, "#standing")
+    assert "running count -1," in before
+    page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+    expect(page.locator("#standing")).not_to_have_text(before)
+
+
+def test_a_plan_is_practised_with_its_own_bankroll_and_unit(visit):
+    with serve("--rules", str(Plan.read(PLAN).rules)) as server:
+        page = visit(server.url, viewport={"width": 320, "height": 568})
+        press(page, "Coach")
+        page.locator("#plan-file").set_input_files(PLAN)
+        unit = page.get_by_label("The plan's unit")
+        unit.fill("20")
+        unit.blur()
+        expect(page.locator("#plan-note")).to_contain_text("a unit of 20")
+        press(page, "Remove the plan")
+        page.locator("#plan-file").set_input_files(PLAN)
+        press(page, "Start afresh with 10,000 chips, betting 9")
+        assert_accessible(page)
+        press(page, "Start afresh")
+        assert (text(page, "#account"), text(page, "#bet")) == ("10000", "9")
+
+        press(page, "Coach", "Practice", "Indexes")
+        expect(page.locator("#drill-question")).to_contain_text("Hi-Lo: true count")
+        page.locator("#drill-plays button:visible:enabled").first.click()
+        expect(page.locator("#drill-score")).to_contain_text("of 12 index plays mastered")
+        expect(page.locator("#drill-remark")).to_contain_text("Your plan says")
+        assert page.evaluate("practice.scrollHeight <= practice.clientHeight")
+        press(page, "Bets")
+        page.get_by_label("How many chips do you bet?").fill("7")
+        press(page, "Check")
+        expect(page.locator("#count-remark .wrong")).to_contain_text("not 7")
+        assert_accessible(page)
+        press(page, "Close", "Coach", "Remove the plan", "Practice")
+        expect(page.locator("[data-topic=bets]")).to_be_hidden()

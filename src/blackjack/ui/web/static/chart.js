@@ -4,14 +4,14 @@ import { askCoach } from "./coach-requests.js";
 import { drawTrouble } from "./coach-parts.js";
 import { byId, element } from "./dom.js";
 
-// "chart" marks the table's hand, and "mastery" does not.
-export async function openChart(ask) {
+// "chart" marks the table's hand, and "mastery", which is for a drill, does not.
+export async function openChart(ask, value = "") {
   byId("chart-title").textContent = ask === "mastery" ? "The basic chart, which the drills follow" : "The chart for these rules";
   byId("chart-now").replaceChildren("Working it out…");
   byId("chart-tables").replaceChildren();
   byId("chart-plan").replaceChildren();
   byId("chart").showModal();
-  const { chart, error } = await askCoach(ask);
+  const { chart, error } = await askCoach(ask, { value });
   if (error) return byId("chart-now").replaceChildren(drawTrouble(error));
   if (chart.title) byId("chart-title").textContent = chart.title;
   byId("chart-now").replaceChildren(chart.current);

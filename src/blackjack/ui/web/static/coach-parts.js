@@ -1,17 +1,17 @@
 // What the coach's views have in common.
 
-import { element } from "./dom.js";
+import { element, withCode } from "./dom.js";
 import { sentence } from "./notice.js";
 
 export function drawRemark({ is_right: isRight, text, why }) {
   const mark = element("span", "mark", isRight ? "✓" : "✗");
   mark.setAttribute("role", "img");
   mark.setAttribute("aria-label", isRight ? "Right:" : "Mistake:");
-  return element("p", `remark ${isRight ? "right" : "wrong"}`, mark, " ", element("b", "", text), " ", why);
+  return element("p", `remark ${isRight ? "right" : "wrong"}`, mark, " ", element("b", "", text), " ", element("span", "why", why));
 }
 
 export function drawTrouble(text) {
-  return element("p", "remark trouble", sentence(text));
+  return element("p", "remark trouble", ...withCode(sentence(text)));
 }
 
 // A server that has been restarted knows nothing of the question on the screen.

@@ -2,13 +2,15 @@
 
 import { offerBets } from "./any-bet.js";
 import { openChart } from "./chart.js";
-import { askCoach, changeSettings, onCoachAnswer, resetProgress, settings } from "./coach-requests.js";
+import { askCoach, changeSettings, notePage, onCoachAnswer, resetProgress, settings } from "./coach-requests.js";
 import { drawRemark, drawTrouble, fill, listenToCountForm, shortcut } from "./coach-parts.js";
 import { restFocus } from "./controls.js";
-import { byId, element } from "./dom.js";
+import { offerPlansBankroll } from "./dialogs.js";
+import { byId, element, withCode } from "./dom.js";
 import { read, write } from "./coach-storage.js";
 import { showNotice } from "./notice.js";
 import { openPractice } from "./practice.js";
+import { landed } from "./table.js";
 
 const MOST_PLAN_BYTES = 200_000;
 
@@ -24,21 +26,33 @@ let shown; // The table's last page.
 let askTable;
 let plan = {}; // What the coach last said of it.
 let lastError; // If the coach's last answer was one.
+let latest; // What the coach last said of the table,
+let counted = {}; // and what it said of the cards that have landed.
 
 // Called as soon as a page arrives, so that the verdict does not wait for the cards to land.
 export function tellCoach(page) {
-  const isNewMove = shown && page.move !== shown.move;
-  const isNews = !shown || isNewMove || lastError;
+  const isNews = page.move !== shown?.move || lastError;
   shown = page;
+  notePage(page);
   for (const opener of document.querySelectorAll(".opens-coach")) opener.hidden = !page.has_coach;
   byId("fresh-shoe").disabled = page.screen.in_round;
   drawSettings();
-  if (isAtWork() && isNews) askCoach(isNewMove ? "watch" : "look", { number: page.move });
+  if (isCoached() && isNews) askCoach("look");
+}
+
+export function isCoached() {
+  const { coaching, count_mode: countMode } = settings();
+  return shown.has_coach && (coaching || countMode !== "off");
+}
+
+export async function withCoachsHint(page) {
+  const { hint, error } = page.error ? page : await askCoach("hint");
+  if (error) return { error };
+  return { ...page, screen: { ...page.screen, hint, announcement: [hint.text, ...hint.values.flat()].join(" ") } };
 }
 
 export function listenToCoach(ask) {
   askTable = ask;
-  byId("fresh-shoe").addEventListener("click", () => ask({ command: "shoe" }));
   byId("table-answer").addEventListener("keydown", (event) => event.key === "Escape" && restFocus());
   onCoachAnswer(drawAnswer);
   for (const control of controls) control.addEventListener("change", () => takeSetting(control));
@@ -48,11 +62,12 @@ export function listenToCoach(ask) {
   byId("plan-file").addEventListener("change", takePlan);
   byId("drop-plan").addEventListener("click", () => {
     write("plan", null);
+    changeSettings({ unit: "" });
     byId("plan-file").focus();
     askCoach("look");
   });
   byId("reset").addEventListener("click", () => byId("forget").showModal());
-  byId("confirm-forget").addEventListener("click", resetProgress);
+  byId("confirm-forget").addEventListener("click", () => resetProgress().then(() => askCoach("habits")));
   listenToCountForm(byId("table-count"), tellCount);
 
   document.addEventListener("keydown", (event) => {
@@ -65,7 +80,7 @@ export function listenToCoach(ask) {
   });
 }
 
-// A coach that has been restarted no longer knows of its question.
+// Another tab may have answered the question, or dealt.
 async function tellCount(value) {
   const { error } = await askCoach("tell", { value });
   if (error?.includes("has not asked")) askCoach("look");
@@ -76,17 +91,12 @@ function goToPractice() {
   openPractice(shown);
 }
 
-function isAtWork() {
-  const { coaching, count_mode: countMode } = settings();
-  return shown.has_coach && (coaching || countMode !== "off");
-}
-
 function openCoach() {
   // A dialog gives the focus back to what had it. With nothing there, the next key would be lost.
   if (document.activeElement === document.body) restFocus();
   drawSettings();
   byId("coach").showModal();
-  askCoach("look");
+  askCoach("habits");
 }
 
 function takeSetting(control) {
@@ -102,14 +112,14 @@ async function takePlan({ target }) {
   if (!file) return;
   const text = file.size <= MOST_PLAN_BYTES && (await file.text());
   target.value = "";
-  const tried = text === false ? { error: "it is over the limit of 200 kB" } : await askCoach("look", { plan: text });
+  const tried = text === false ? { error: "it is over the limit of 200 kB" } : await askCoach("look", { plan: text, unit: null });
   if (tried.plan?.is_in_use) {
     write("plan", text);
-    changeSettings({ coaching: true });
+    changeSettings({ coaching: true, unit: "" });
   }
   await askCoach("look");
   const fault = tried.error ?? tried.plan.fault;
-  if (fault) byId("plan-note").textContent = `${file.name} was not loaded: ${fault.replace(/[.?]$/, "")}. ${plan.note ?? ""}`.trim();
+  if (fault) byId("plan-note").replaceChildren(file.name, ...withCode(` was not loaded: ${fault.replace(/[.?]$/, "")}. ${plan.note ?? ""}`.trimEnd()));
 }
 
 function drawSettings() {
@@ -119,17 +129,18 @@ function drawSettings() {
     if (control.type === "checkbox") control.checked = value;
     else if (control !== document.activeElement) control.value = value;
   }
-  for (const menu of document.querySelectorAll("[data-setting=count]")) {
+  for (const menu of document.querySelectorAll("[data-setting$=count]")) {
     menu.disabled = Boolean(plan.is_in_use);
     if (plan.is_in_use) menu.value = plan.count ?? "own";
   }
   const isFollowed = Boolean(plan.is_in_use && chosen.coaching);
   byId("fresh-shoe").hidden = !(isFollowed && plan.leaves);
   offerBets(isFollowed ? plan.bets : []);
-  byId("strip").hidden = !isAtWork();
+  offerPlansBankroll(plan.is_in_use && shown.takes_chips && shown.screen.has_betting && plan);
+  byId("strip").hidden = !isCoached();
 }
 
-function drawAnswer({ error, notice, table, edge, tags, plan: aboutPlan }) {
+function drawAnswer({ error, notice, table, habits, edge, tags, drill_tags: drillTags, plan: aboutPlan }) {
   const isPractising = byId("practice").open;
   const trouble = error || notice;
   if (!isPractising) showNotice(notice);
@@ -142,16 +153,31 @@ function drawAnswer({ error, notice, table, edge, tags, plan: aboutPlan }) {
     byId("strip-edge").textContent = "";
     return;
   }
-  drawStrip(table);
+  drawAsCardsLand(table);
+  if (habits) drawHabits(habits);
   for (const line of document.querySelectorAll(".edge")) line.textContent = edge;
-  for (const line of document.querySelectorAll(".tags")) line.textContent = tags;
+  byId("tags").textContent = tags;
+  byId("drill-tags").textContent = drillTags;
   plan = aboutPlan;
   drawSettings();
-  byId("plan-note").textContent = plan.note;
+  byId("plan-note").replaceChildren(...withCode(plan.note));
   byId("plan-options").hidden = read("plan") === null;
   const scores = [...(table.accuracy ? [["Plays at the table", table.accuracy]] : []), ...table.ledger, ...table.skills];
   byId("scores").replaceChildren(...scores.flatMap(([name, figure]) => [element("dt", "", name), element("dd", "", figure)]));
   byId("no-scores").hidden = scores.length > 0;
+}
+
+function drawHabits(habits) {
+  byId("habits").replaceChildren(...habits.map(([text, ...rest]) => element("li", "", element("b", "", text), ` ${rest.join(" ")}`)));
+  byId("habits").parentElement.hidden = !habits.length;
+}
+
+// The verdict comes at once. The count would give the dealer's cards away.
+async function drawAsCardsLand(table) {
+  latest = table;
+  drawStrip({ ...table, count: table.count && counted.count, question: table.question && counted.question });
+  await landed();
+  if (latest === table) drawStrip((counted = table));
 }
 
 // Every mistake stays until the next deal, but there is room for the reason of only the last.
@@ -167,5 +193,6 @@ function drawStrip({ remarks, accuracy, edge, count, question }) {
   if (!question && form.contains(document.activeElement)) restFocus();
   if (!question) form.reset();
   else if (form.hidden) byId("remarks").append(element("span", "unseen", `${question} Press K to answer.`));
+  form.querySelector("label").textContent = question;
   form.hidden = !question;
 }

@@ -1,5 +1,6 @@
-// Counting practice: cards at a chosen pace and then the running count, or the true count from the tray.
+// Counting practice: cards at a chosen pace and then the running count, or from a tray the true count or a plan's bet.
 
+import { turnOff } from "./after-a-play.js";
 import { drawCard } from "./cards.js";
 import { askCoach, settings } from "./coach-requests.js";
 import { drawRemark, isClosed, listenToCountForm } from "./coach-parts.js";
@@ -29,7 +30,7 @@ export function startCountDrill(chosen, { takesFocus = true } = {}) {
   byId("count-start").textContent = kind === "running" ? "Deal the cards" : "Next tray";
   byId("count-task").textContent = kind === "running" ? "Keep the running count as the cards go by." : "";
   byId("count-remark").replaceChildren();
-  if (kind === "true") deal({ takesFocus });
+  if (kind !== "running") deal({ takesFocus });
   else askCoach("look");
 }
 
@@ -96,5 +97,6 @@ async function giveAnswer(value) {
   byId("count-remark").replaceChildren(drawRemark(remark));
   byId("count-start").hidden = false;
   byId("count-start").focus();
+  turnOff([byId("count-start")]);
   form.hidden = true;
 }

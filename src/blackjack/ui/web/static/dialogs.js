@@ -2,10 +2,12 @@
 
 import { buttons } from "./controls.js";
 import { byId, element } from "./dom.js";
+import { showNotice } from "./notice.js";
 
 const openers = [...document.querySelectorAll("[data-opens]")];
 
 let game;
+let plan;
 
 export function drawDialogs(page) {
   game = page.game;
@@ -25,7 +27,21 @@ export function listenToDialogs(ask) {
       for (const part of dialog.querySelectorAll(".scrolls")) part.scrollTop = 0;
     });
   }
-  byId("confirm-restart").addEventListener("click", () => ask({ restart: game }));
+  byId("confirm-restart").addEventListener("click", () => {
+    const isForPlan = plan && byId("for-plan").checked;
+    byId("coach").close();
+    ask({ restart: game, ...(isForPlan && { chips: plan.bankroll }) });
+    if (isForPlan) ask({ command: `bet ${plan.first_bet}` }, { onRefusal: showNotice });
+  });
+}
+
+// False withdraws the offer.
+export function offerPlansBankroll(aboutPlan) {
+  plan = aboutPlan;
+  for (const offer of document.querySelectorAll(".bankroll")) {
+    offer.closest("label, button").hidden = !plan;
+    offer.textContent = plan ? `${plan.bankroll.toLocaleString("en")} chips, betting ${plan.first_bet}` : "";
+  }
 }
 
 function drawRules(title, { explanation, screen, has_coach: hasCoach }) {

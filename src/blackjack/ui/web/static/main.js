@@ -1,7 +1,7 @@
 // Puts the page together. Each part draws from the same plain data, and asks for what it wants done.
 
 import { drawAnyBet, listenToAnyBet } from "./any-bet.js";
-import { listenToCoach, tellCoach } from "./coach.js";
+import { isCoached, listenToCoach, tellCoach, withCoachsHint } from "./coach.js";
 import { drawControls, listenToControls, showBusy } from "./controls.js";
 import { drawDialogs, listenToDialogs } from "./dialogs.js";
 import { byId } from "./dom.js";
@@ -29,7 +29,7 @@ async function show(page) {
   for (const draw of AFTER_THE_CARDS) draw(page);
 }
 
-const ask = openLine({ show, showBusy, hurry });
+const ask = openLine({ show, showBusy, hurry, isCoached, withCoachsHint });
 const LISTENERS = [listenToControls, listenToAnyBet, listenToSideBets, listenToMenu, listenToDialogs, listenToNotice, listenToCoach, listenToPractice];
 
 if (!("lacksStyle" in document.documentElement.dataset)) {

@@ -1,5 +1,6 @@
 // The Practice view: drills of the chart, and the choice between those and the counting drills.
 
+import { turnOff } from "./after-a-play.js";
 import { drawCard } from "./cards.js";
 import { openChart } from "./chart.js";
 import { askCoach, onCoachAnswer } from "./coach-requests.js";
@@ -19,6 +20,7 @@ let open; // The number of the hand that awaits an answer.
 export function openPractice({ game, games }) {
   byId("practice-title").textContent = `Practice: ${games.find(({ name }) => name === game).title}`;
   byId("practice").showModal();
+  if (!topics.some((button) => button.dataset.topic === topic && !button.hidden)) topic = "all";
   topics.find((button) => button.dataset.topic === topic).focus();
   choose(topic);
 }
@@ -26,7 +28,7 @@ export function openPractice({ game, games }) {
 export function listenToPractice() {
   for (const button of topics) button.addEventListener("click", () => choose(button.dataset.topic));
   for (const button of plays) button.addEventListener("click", () => play(button));
-  byId("open-mastery").addEventListener("click", () => openChart("mastery"));
+  byId("open-mastery").addEventListener("click", () => openChart("mastery", topic));
   byId("practice").addEventListener("close", stopCountDrill);
   byId("practice").addEventListener("keydown", (event) => {
     if (event.repeat && event.key === "Enter") event.preventDefault();
@@ -37,21 +39,29 @@ export function listenToPractice() {
       button.click();
     }
   });
-  onCoachAnswer(({ error, notice }) => {
-    byId("practice-trouble").replaceChildren(...(error || notice ? [drawTrouble(error || notice)] : []));
+  onCoachAnswer(({ error, notice, plan }) => {
+    showTrouble(error || notice);
+    if (!plan) return;
+    document.querySelector("[data-topic=indexes]").hidden = !plan.has_indexes;
+    document.querySelector("[data-topic=bets]").hidden = !plan.is_in_use;
   });
   listenToCountDrills();
 }
 
+function showTrouble(text) {
+  byId("practice-trouble").replaceChildren(...(text ? [drawTrouble(text)] : []));
+}
+
 async function choose(chosen) {
   [topic, open] = [chosen, undefined];
-  const isCounting = ["running", "true"].includes(topic);
+  const isCounting = ["running", "true", "bets"].includes(topic);
   for (const button of topics) button.setAttribute("aria-pressed", button.dataset.topic === topic);
   byId("hand-drill").hidden = isCounting;
   byId("count-drill").hidden = !isCounting;
   stopCountDrill();
   if (isCounting) return startCountDrill(topic);
   byId("drill-question").textContent = "Working it out…";
+  turnOff(plays); // They may have come under the pointer.
   let answer = await askCoach("drill", { value: topic });
   if (isClosed(answer.error)) answer = await pause(REOPENING_MS).then(() => askCoach("drill", { value: chosen }));
   drawHand(answer, chosen);
@@ -62,8 +72,10 @@ async function play(button) {
   if (open === undefined) return;
   const [number, asked] = [open, topic];
   open = undefined;
-  const answer = await askCoach("play", { value: button.dataset.play, number });
-  if (isClosed(answer.error)) return choose(topic);
+  const marked = askCoach("play", { value: button.dataset.play, number });
+  turnOff(plays, marked);
+  const answer = await marked;
+  if (isClosed(answer.error)) return choose(topic).then(() => showTrouble("Your answer was not marked, since that hand was no longer open."));
   if (answer.error) open ??= number;
   drawHand(answer, asked);
 }

@@ -1,7 +1,7 @@
 // Sends requests to the backend one at a time, in the order in which they were asked for.
 
 import { connect } from "./backend.js";
-import { isEnabled } from "./commands.js";
+import { BET_IN_A_ROUND, isAboutTheBet, isEnabled } from "./commands.js";
 import { hideProgress, showProgress } from "./table.js";
 import { clearNotice, sentence, showNotice } from "./notice.js";
 
@@ -10,19 +10,17 @@ const MOST_WAITING = 50;
 
 // Returns ask(request), whose promise is kept when nothing more is waiting.
 // A request is { command }, { game }, { restart }, or {} for the page as it is.
-// With { isAgain }, a hit is made only on the hand that the last one was for.
 // With { onRefusal }, the table itself judges a request between rounds, and that function hears why it was refused.
-export function openLine({ show, showBusy, hurry }) {
+export function openLine({ show, showBusy, hurry, isCoached, withCoachsHint }) {
   const waiting = []; // The first is being carried out.
   let working;
   let backend;
   let page;
-  let handOfLastHit;
 
   function ask(wanted, options = {}) {
     const request = { ...wanted, ...options };
     const isRepeatedDeal = request.command === "deal" && waiting.at(-1)?.command === "deal";
-    const isWanted = waiting.length ? !isRepeatedDeal && waiting.length < MOST_WAITING : makesSense(request);
+    const isWanted = waiting.length ? !isRepeatedDeal && waiting.length < MOST_WAITING : isTaken(request);
     if (!isWanted) return working;
     if (waiting.push(request) > 1) hurry();
     else working = work();
@@ -33,19 +31,21 @@ export function openLine({ show, showBusy, hurry }) {
     clearNotice();
     showBusy(true);
     for (; waiting.length; waiting.shift()) {
-      if (makesSense(waiting[0])) await carryOut(waiting[0]);
+      if (isTaken(waiting[0])) await carryOut(waiting[0]);
     }
     showBusy(false);
   }
 
-  function makesSense({ command, isAgain, onRefusal }) {
+  function makesSense({ command, onRefusal }) {
     if (onRefusal) return !page.screen.in_round && !page.screen.fault;
-    if (command === "hit" && isAgain && handInTurn() !== handOfLastHit) return false;
     return !command || Boolean(page && isEnabled(page.screen, command));
   }
 
-  function handInTurn() {
-    return page?.screen.seats[0].hands.findIndex((hand) => hand.in_turn);
+  // A play that is not open has a grey button. A bet would seem to have been placed.
+  function isTaken(request) {
+    if (makesSense(request)) return true;
+    if (page?.screen.in_round && page.screen.has_betting && isAboutTheBet(request.command)) showNotice(BET_IN_A_ROUND);
+    return false;
   }
 
   // What was asked for in advance was meant for a table that turned out otherwise.
@@ -53,8 +53,7 @@ export function openLine({ show, showBusy, hurry }) {
     waiting.length = 1;
   }
 
-  async function carryOut({ isAgain, onRefusal, ...request }) {
-    handOfLastHit = request.command === "hit" ? handInTurn() : undefined;
+  async function carryOut({ onRefusal, ...request }) {
     try {
       const { answer, refusal } = await exchange(request);
       const isNewTable = page && answer.visit !== page.visit;
@@ -81,8 +80,10 @@ export function openLine({ show, showBusy, hurry }) {
     const slow = page && setTimeout(showProgress, SLOW_MS, request.command === "hint" ? "Working it out…" : "Waiting…");
     try {
       backend ??= await connect(showProgress);
+      const coached = request.command && isCoached() ? { coached: true } : undefined;
       const isMove = Object.keys(request).length > 0;
-      const first = await backend(isMove ? { move: page.move, ...request } : undefined);
+      const isForTheCoach = coached && request.command === "hint";
+      const first = await (isForTheCoach ? backend().then(withCoachsHint) : backend(isMove ? { move: page.move, ...request, ...coached } : undefined));
       const answer = first.error && isMove ? await backend() : first;
       if (answer.error) throw new Error(answer.error);
       return { answer, refusal: first.error };
