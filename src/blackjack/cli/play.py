@@ -33,7 +33,8 @@ from blackjack.engine import BlackjackEngine
 from blackjack.errors import IllegalActionError, InvalidValueError, whole_number
 from blackjack.events import Event, RoundEnded
 from blackjack.plumbing.files import OWNER_ONLY, read_text, sole_use_of, write_atomically
-from blackjack.rules import Rules, described, unnamed
+from blackjack.rule_text import read_change
+from blackjack.rules import RULE_TYPES, Rules, described, unnamed
 from blackjack.storage.formats import SAVED_GAME
 from blackjack.storage.migrations import read_saved_game
 from blackjack.storage.round_log import append_to_log, begin_log, finish_logging, log_size
@@ -157,8 +158,12 @@ def play(
     account = read_chips(chips)
     with sole_use_of(save) if save else nullcontext():
         if save and save.exists():
-            asked_for_rules = rules is not None or decks is not None or bool(settings)
+            changed = {read_change(each, RULE_TYPES)[0] for each in settings or ()}
+            asked_for_rules = rules is not None or decks is not None or changed - {"name"}
             controller = _resume(save, chosen if asked_for_rules else None, seats)
+            if "name" in changed or (asked_for_rules and chosen.name):
+                named = renamed(controller.to_json(), chosen.name)
+                controller = Controller.from_json(named, solver_hint)
             notice = f"Resumed {save}."
             if seed is not None:
                 notice += " The saved shoe replaces --seed."
@@ -226,6 +231,4 @@ def _resume(save: Path, rules: Rules | None, seats: int | None) -> Controller:
         )
     if seats not in (None, len(saved.seats)):
         raise InvalidValueError(f"{save} has --seats {len(saved.seats)}, not {seats}: {advice}")
-    if rules and rules.name not in (None, saved.rules.name):
-        return Controller.from_json(renamed(text, rules.name), solver_hint)
     return controller
