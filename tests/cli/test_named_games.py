@@ -84,6 +84,26 @@ def test_naming_a_game_keeps_its_save_its_log_and_its_progress(tmp_path):
     assert_refused(other, "a game of casino, not casino with decks=2")
 
 
+def test_a_save_is_renamed_by_the_name_alone_and_none_takes_that_away(tmp_path):
+    def title(*options):
+        return run("play", "--save=g.json", *options, keys="a\n", cwd=tmp_path).stdout.split("\n")[
+            0
+        ]
+
+    assert (
+        title("--rules=european", "--set=name=Beta") == title("--rules=european") == "Rules: Beta"
+    )
+    assert title("--set=name=Gamma") == title() == "Rules: Gamma"
+    assert title("--set=name=none") == title() == "Rules: european"
+
+
+def test_a_review_tells_two_games_of_one_name_apart(tmp_path):
+    for ties in ("lose", "win"):
+        game = ("--rules=casino", "--set=name=Beta", f"--set=ties={ties}", "--seed=3")
+        run("play", *game, "--log=log.jsonl", keys="d\ns\n", cwd=tmp_path)
+    assert "Beta (casino with ties=win)" in run("review", "log.jsonl", cwd=tmp_path).stdout
+
+
 def test_a_name_cannot_hide_the_rules_of_a_log_that_is_verified(tmp_path):
     table = Table(Rules(name="casino", ties="lose"), FairRandom("a" * 64, "b"))
     table.deal(1)

@@ -14,7 +14,7 @@ from blackjack.core.view import TableView
 from blackjack.engine import BlackjackEngine
 from blackjack.errors import InvalidValueError, whole_number
 from blackjack.events import Action, BetPlaced
-from blackjack.rules import Rules, described
+from blackjack.rules import Rules
 from blackjack.ui.coach.counts import Count
 from blackjack.ui.coach.mistakes import JudgedPlay
 from blackjack.ui.coach.remarks import Remark
@@ -32,9 +32,11 @@ class PlanJudge:
     """`unit` is the plan's base bet in chips: by default its own, or else the table's first bet."""
 
     def __init__(self, plan: Plan, rules: Rules, unit: int | None = None) -> None:
-        if replace(plan.rules, **{name: getattr(rules, name) for name in _MAY_DIFFER}) != rules:
+        its, ours = plan.rules.as_dict(), rules.as_dict()
+        if differing := [n for n in ours if n not in _MAY_DIFFER and its[n] != ours[n]]:
             raise InvalidValueError(
-                f"the plan is for {described(plan.rules)}, and this game is {described(rules)}"
+                f"the plan is for {plan.rules}, and this game is {rules}: they differ in "
+                f"{', '.join(differing)}. Play by the plan's rules, or make a plan for these"
             )
         self._counter = counter_of(plan.counting)
         step = bet_step(rules, insures=self._counter.ever_insures)

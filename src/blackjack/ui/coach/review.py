@@ -156,11 +156,16 @@ def as_lines(review: Review, value_source: ValueSource, most_habits: int | None)
     parts = {"house edge": review.expected, "mistakes": -review.cost, "luck": review.luck}
     split = ", ".join(f"{name} {words.signed_amount(part)}" for name, part in parts.items())
     lines.append(f"Result in first bets: {words.signed_amount(review.net)} ({split}).")
-    for rules, named in review.games.items():
-        lines.append(f"Rules: {named}. {house_edge(value_source(rules))}")
+    names = list(map(str, review.games.values()))
+    titles = {
+        rules: name if names.count(name) == 1 else f"{name} ({rules})"
+        for rules, name in zip(review.games, names, strict=True)
+    }
+    for rules, title in titles.items():
+        lines.append(f"Rules: {title}. {house_edge(value_source(rules))}")
     told = []
     for habit in habits[:most_habits]:
-        game = f" in {review.games[habit.rules]}" if len(review.games) > 1 else ""
+        game = f" in {titles[habit.rules]}" if len(review.games) > 1 else ""
         cost = f"{_cost(habit.cost, habit.chips, in_chips)}. {_rounds(habit)}"
         made = Habit(habit.cell, habit.played, habit.best)
         told.append(_told(made, len(habit.rounds), cost, habit.why, game))
