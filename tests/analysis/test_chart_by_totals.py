@@ -59,6 +59,7 @@ def test_each_layout_is_the_same_chart(read):
         ("A8-A9;", "A8;", "no row for soft 20"),
         (";15;16;", ";15;15;", "nothing for hard 5 against 16"),
         (";A5\n", ";A\n", "'A' is no total that the dealer shows"),
+        (f"{HARD};AA;A2;A3;A4;A5", HARD.replace("Hard", "Hard;12;13;14;15;16"), "contradicts"),
         (";14;15;16;", ";14-16;", "'14-16' is no total"),
         ("S;H;S;S;S;S;S\nA2", "S;H;S;S;S;S\nA2", "row 19-20, column A5 is empty"),
     ],

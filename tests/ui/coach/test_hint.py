@@ -50,7 +50,7 @@ def test_a_hidden_count_is_not_given_away_with_a_plan_or_without():
 
     for options in ({}, {"is_coaching": False}, {"plan": judge_of()}):
         first, second = hints_in_two_shoes(lambda coach, options=options: hide(coach, **options))
-        assert first == second
+        assert first == second is not None
     assert (first.text, first.best) == ("Your plan: hit below +1; stand at +1 or above.", None)
 
 

@@ -86,6 +86,16 @@ def test_an_index_that_was_missed_at_the_table_comes_more_often_in_the_drill():
     assert Counter(map(asked, drills))[12, 2, 3] > 130  # By the weights, 40 in 51.
 
 
+def test_a_bet_at_the_table_is_kept_under_the_name_that_the_drill_has_for_it():
+    lesson = Lesson(RULES)
+    lesson.coach.plan = judge_of()
+    lesson.play("TS 9H TD 9C", "stand")
+    lesson.send("deal")  # With 5, where the plan bets 9.
+    [(name, record)] = lesson.progress.seen_in(RULES).planned.items()
+    assert record == CellRecord(1, 0, 0)
+    assert name in {drill.name for drill in bet_drills(judge_of(), 30) if drill.running <= 0}
+
+
 def test_a_plan_without_indexes_has_no_such_drill_and_one_index_is_enough():
     with pytest.raises(InvalidValueError, match="no index plays"):
         index_drill(judge=judge_of(Counting()))

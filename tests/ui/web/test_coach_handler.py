@@ -6,12 +6,18 @@ from types import SimpleNamespace
 
 import pytest
 
-from blackjack import Rules
+from blackjack import CardValue, Rules
+from blackjack.analysis import Counting
+from blackjack.ui.coach.at_table import Memory, TableCoach
 from blackjack.ui.coach.progress import Progress
+from blackjack.ui.coach.remarks import Remark
 from blackjack.ui.hints import value_table_of
+from blackjack.ui.web import coach_memory
 from blackjack.ui.web.offline import Offline
+from blackjack.ui.web.session import Session, table_menu
 from blackjack.ui.web.site import CDN, site_files
 from tests.helpers import ROOT
+from tests.ui.coach.test_plan_drills import judge_of
 from tests.ui.web.servers import Player, serve
 
 STORED = (ROOT / "tests/ui/coach/progress-v1.json").read_text()
@@ -146,6 +152,36 @@ def test_an_open_question_and_a_mistake_outlast_a_reload_but_not_a_fresh_start(f
     site.send(restart="european")
     site.reload()
     assert site.ask("look")["table"]["remarks"] == []
+
+
+def test_a_tab_that_is_behind_has_no_move_scored_again(files):
+    site = Visitor(files)
+    site.play("deal", "stand")
+    stored = site.site.save()  # Another tab takes the move up from here.
+    site.ask("look")
+    site.ask("look", move=0)
+    site.site.load(stored)
+    assert site.ask("look")["progress"] is None
+
+
+def test_a_move_of_one_game_is_not_judged_in_another(url):
+    pupil = Pupil(url)
+    pupil.play("deal", "stand")
+    pupil.send(game="umd")
+    assert pupil.ask("look")["progress"] is None
+
+
+def test_a_coach_is_recalled_as_it_was():
+    session, plan = Session(table_menu(Rules(), 1, None)), Counting(enter_at=2)
+    coach, recalled = TableCoach(random.Random(1)), TableCoach(random.Random(2))
+    coach.plan, recalled.plan = judge_of(plan), judge_of(plan)
+    coach.plan.has_entered = coach.hides_count = True
+    coach.memory = Memory(
+        0, [Remark(False, "No.", "Why")], dict(zip(CardValue, range(13), strict=True))
+    )
+    coach_memory.recall(coach_memory.stored(coach, 0), recalled, session, value_table_of(Rules()))
+    assert (recalled.memory, recalled.value_table) == (coach.memory, None)
+    assert (recalled.plan.has_entered, recalled.hides_count) == (True, True)
 
 
 def test_a_stored_memory_and_move_open_whole(files):
