@@ -198,6 +198,9 @@ def test_a_run_with_no_file_or_another_leaves_a_saved_table_within_reach(tmp_pat
             assert page["notice"].startswith(notice)
             player.send("chips", "chips")
             assert player.open_table(server.url)["notice"] == ""
+    for options, notice in (([], "This is a new table"), (["--save=first.db"], "")):
+        with serve_plainly(*options, port=server.port, cwd=tmp_path):  # Nothing is played.
+            assert player.open_table(server.url)["notice"].partition(":")[0] == notice
     (tmp_path / "moved").mkdir()
     for file in tmp_path.glob("first.db*"):
         file.rename(tmp_path / "moved" / file.name)

@@ -47,7 +47,7 @@ def create_app(
     files = with_report(page_files("served", report), report or {})
     # Browsers share cookies between the ports of one host.
     prefix = f"{_COOKIE_PREFIX}{port}-"
-    cookie, last_store = prefix + store.name, f"{prefix}last"
+    cookie, last_played = prefix + store.name, f"{prefix}last"
 
     async def static(request: Request) -> Response:
         _check_host(request, host)
@@ -63,22 +63,28 @@ def create_app(
     async def answer(opened: OpenSession, body: bytes | None = None) -> Response:
         # In a thread, so that a slow engine holds up nobody else.
         async with opened.turn:
-            return JSONResponse(await run_in_threadpool(store.answer, opened, body), 200, _HEADERS)
+            page = await run_in_threadpool(store.answer, opened, body)
+        response = JSONResponse(page, 200, _HEADERS)
+        if not opened.has_not_played:
+            _set_cookie(response, last_played, f"{store.name}.{opened.token}")
+        return response
 
     async def open_table(request: Request) -> Response:
         await _checked_body(request, host)
         opened = _returning_session(store, request.cookies, cookie) or store.admit()
         if opened is None:
             raise HTTPException(503, "every table is taken: try again later")
-        # The table that this browser last had here may be from a run with another file, or none.
-        name = request.cookies.get(last_store, store.name)
-        earlier = request.cookies.get(prefix + name, opened.token)
-        if earlier != opened.token and (why := store.why_closed(earlier, name)):
+        # The table that this browser last played at may be from a run with another file, or none.
+        name, _, token = request.cookies.get(last_played, "").partition(".")
+        if is_another := token not in ("", opened.token):
             table = "a new table" if opened.has_not_played else "your table from this server's file"
-            opened.session.notices.append(f"This is {table}: your last one {why}.")
+            opened.session.notices.append(
+                f"This is {table}: your last one {store.why_closed(token, name)}."
+            )
         response = await answer(opened)
-        for key, value in ((cookie, opened.token), (last_store, store.name)):
-            response.set_cookie(key, value, KEPT_SECONDS, httponly=True, samesite="strict")
+        _set_cookie(response, cookie, opened.token)
+        if is_another and opened.has_not_played and not store.is_another_file(name):
+            response.delete_cookie(last_played)  # A loss is told once.
         return response
 
     def seated(request: Request) -> OpenSession:
@@ -108,6 +114,10 @@ def create_app(
     ]
     errors = (HTTPException, BlackjackError, ClientDisconnect)
     return Starlette(routes=routes, exception_handlers=dict.fromkeys(errors, _refusal))
+
+
+def _set_cookie(response: Response, name: str, value: str) -> None:
+    response.set_cookie(name, value, KEPT_SECONDS, httponly=True, samesite="strict")
 
 
 def _returning_session(

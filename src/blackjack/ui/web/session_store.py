@@ -45,7 +45,7 @@ class SessionStore:
     ) -> None:
         self.menu, self._database, self._capacity, self._clock = menu, database, capacity, clock
         self._open: OrderedDict[str, OpenSession] = OrderedDict()  # The longest idle comes first.
-        self._closed: dict[str, bool] = {}  # Whether each had been played at.
+        self._closed: dict[str, None] = {}  # Those that were played at, the oldest first.
 
     @property
     def name(self) -> str:
@@ -54,14 +54,17 @@ class SessionStore:
             return IN_MEMORY
         return hashlib.sha256(bytes(self._database.path.resolve())).hexdigest()[:12]
 
+    def is_another_file(self, store: str) -> bool:
+        return store not in (self.name, IN_MEMORY)
+
     def why_closed(self, token: str, store: str) -> str:
-        """Of a table that the store of that name had. Nothing, if it was never played at."""
-        if store not in (self.name, IN_MEMORY):
-            return "is safe in another file: start the server with that --save to go on there"
-        if token in self._closed:
-            return "was idle for too long" if self._closed[token] else ""
+        """Of a table that the store of that name had."""
+        if self.is_another_file(store):
+            return "is safe in another file. To go on there, start the server with that --save"
         if store != IN_MEMORY:
             return f"is not in this server's file, which keeps one for {KEPT_DAYS} days from a move"
+        if token in self._closed:
+            return "was idle for too long"
         return "was lost when the server restarted"
 
     def find(self, token: str) -> OpenSession | None:
@@ -118,7 +121,8 @@ class SessionStore:
         return self._open[token]
 
     def _close(self, token: str) -> None:
-        self._closed[token] = not self._open.pop(token).has_not_played
+        if not self._open.pop(token).has_not_played:
+            self._closed[token] = None
         if len(self._closed) > _MOST_CLOSED_REMEMBERED:
             del self._closed[next(iter(self._closed))]
 
