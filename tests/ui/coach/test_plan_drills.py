@@ -131,10 +131,10 @@ def test_a_running_count_is_not_divided_and_0_sits_out_or_leaves():
     for drill in bet_drills(judge_of(ko)):
         assert drill.task.endswith("Bet 0 to sit out or leave.")
         right = {bet for bet in (0, 9, 36) if drill.answer(str(bet), Progress()).is_right}
-        by_hand = [(-22, {0}), (-10, {0, 9}), (1, {9}), (999, {36})]
+        by_hand = [(-10, {0}), (1, {9}), (999, {36})]
         assert right == next(bets for below, bets in by_hand if drill.running < below)
         trays.add(drill.decks_discarded)
-        kinds.add(frozenset(right))
+        kinds.add(drill.answer("36", Progress()).text)
     assert (len(trays), len(kinds)) == (10, 4)
 
 

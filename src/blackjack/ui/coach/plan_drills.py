@@ -122,6 +122,7 @@ class BetDrill(TrayDrill):
         each = " on each hand" if counting.spots or judge.plan.spots > 1 else ""
         idle = counting.sit_out_below is not None or 0 in counting.ramp.values()
         ways = ["sit out"] * idle + ["leave"] * (counting.leave_below is not None)
+        self.task += " You are already playing this shoe." * (counting.enter_at is not None)
         self.task += f" Your unit is {judge.unit}."
         self.task += f" Bet 0 to {' or '.join(ways)}." if ways else ""
         self.question = f"How many chips do you bet{each}?"

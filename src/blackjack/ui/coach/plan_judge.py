@@ -104,8 +104,9 @@ class PlanJudge:
 
     def on_bet(self, count: int, bet: int) -> Remark:
         """Away from the table, where a bet of 0 sits out or leaves."""
-        if (units := self._units(count)) is None:
-            return Remark(not bet, f"Leave, and do not bet {bet}." if bet else "Leave.")
+        if not (units := self._units(count)):
+            instead = "Leave" if units is None else "Sit out"
+            return Remark(not bet, f"{instead}, and do not bet {bet}." if bet else f"{instead}.")
         return self._on_bet(count, bet, units, self._most)
 
     def why_bet(self, count: int) -> str:
