@@ -164,6 +164,15 @@ def test_a_tab_that_is_behind_has_no_move_scored_again(files):
     assert site.ask("look")["progress"] is None
 
 
+def test_a_visit_to_another_table_has_no_move_scored_again(url):
+    first, second = Pupil(url), Pupil(url)
+    first.play("deal", "stand")
+    assert first.ask("look")["table"]["remarks"]
+    elsewhere = second.ask("look", progress=first.progress, memory=first.memory)
+    assert elsewhere["table"]["remarks"] == []
+    assert first.ask("look", memory=second.memory)["progress"] is None
+
+
 def test_a_move_of_one_game_is_not_judged_in_another(url):
     pupil = Pupil(url)
     pupil.play("deal", "stand")
@@ -179,7 +188,9 @@ def test_a_coach_is_recalled_as_it_was():
     coach.memory = Memory(
         0, [Remark(False, "No.", "Why")], dict(zip(CardValue, range(13), strict=True))
     )
-    coach_memory.recall(coach_memory.stored(coach, 0), recalled, session, value_table_of(Rules()))
+    coach_memory.recall(
+        coach_memory.stored(coach, {0: 0}), recalled, session, value_table_of(Rules())
+    )
     assert (recalled.memory, recalled.value_table) == (coach.memory, None)
     assert (recalled.plan.has_entered, recalled.hides_count) == (True, True)
 

@@ -266,6 +266,24 @@ def test_a_play_whose_request_failed_is_judged_after_a_reload(visit, url):
     )
 
 
+def test_a_slow_answer_in_one_tab_does_not_have_anothers_play_scored_again(visit, url):
+    page, held = visit(url), []
+    switch_on(page)
+    other = visit(url, beside=page)
+    expect(other.locator("#strip-edge")).to_contain_text("House edge")
+    other.route("**/api/coach", lambda route: held.append((route, route.fetch())))
+    keys(other, "c")
+    while not held:
+        other.wait_for_timeout(20)
+    press(page, "Deal", "Split")
+    expect(page.locator("#standing")).to_have_text("0 of 1 right (0%)")
+    with other.expect_response("**/api/coach"):
+        held[0][0].fulfill(response=held[0][1])
+    reload(page)
+    expect(page.locator("#remarks")).to_contain_text(MISTAKE)
+    assert text(page, "#standing") == "0 of 1 right (0%)"
+
+
 def test_the_count_of_a_drill_is_not_the_tables(visit, url):
     page = visit(url)
     switch_on(page, "shown")

@@ -33,6 +33,7 @@ from blackjack.ui.controller import Controller
 from blackjack.ui.panels import card_face
 from blackjack.ui.text import words
 from blackjack.ui.web import coach_memory
+from blackjack.ui.web.coach_memory import Watched
 from blackjack.ui.web.session import Session, forget_the_oldest
 
 _ASKS = (
@@ -79,9 +80,10 @@ class CoachHandler:
         progress, notice = _opened(request.progress)
         before = None if notice else progress.to_json()
         view, (coach, watched) = session.controller.view, self._coach_for(session, request)
+        seen = watched.pop(session.number, session.began)
         is_known = request.move is not None and session.began <= request.move <= session.move
-        last = max(watched, request.move or 0) if is_known else session.move
-        session.moves = {number: each for number, each in session.moves.items() if number > watched}
+        last = max(seen, request.move or 0) if is_known else session.move
+        session.moves = {number: each for number, each in session.moves.items() if number > seen}
         for number, each in session.moves.items():
             if number <= last:
                 coach.watch(each.move, progress)
@@ -89,7 +91,7 @@ class CoachHandler:
         after = progress.to_json()
         answer |= {
             "progress": None if after == before else after,
-            "memory": coach_memory.stored(coach, last),
+            "memory": coach_memory.stored(coach, watched | {session.number: last}),
             "set_aside": notice,
             "table": coach.panel(view, progress),
             "edge": house_edge(self._value_source(view.rules)),
@@ -99,8 +101,7 @@ class CoachHandler:
         }
         return dict(json.loads(json.dumps(answer, default=vars)))
 
-    def _coach_for(self, session: Session, request: Request) -> tuple[TableCoach, int]:
-        """With the last move whose verdict has reached the browser."""
+    def _coach_for(self, session: Session, request: Request) -> tuple[TableCoach, Watched]:
         rules, coach = session.controller.view.rules, TableCoach(self._rng)
         if (wanted := (hash(request.plan), rules, request.unit)) != self._plan_in_use:
             self._plan_in_use = wanted

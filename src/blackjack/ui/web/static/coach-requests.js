@@ -67,20 +67,20 @@ function inTurn(job) {
 }
 
 async function exchange(request, { pace, unit, cards, ...chosen }) {
-  const progress = read("progress");
+  const [progress, memory] = [read("progress"), read("memory")];
   const answer = await sendToCoach({
     ...chosen,
     unit: Number.isSafeInteger(Number(unit)) && unit ? Number(unit) : null,
     cards: Number(cards),
     progress: progress?.slice(0, MOST_CHARACTERS + 1) ?? null,
-    memory: read("memory"),
+    memory,
     plan: read("plan"),
     ...request,
   });
   if (answer.set_aside) mayOverwrite = setAside(progress);
   if (answer.progress) (mayOverwrite ? write : keepForNow)("progress", answer.progress);
-  // The memory of a game that only this tab has must not reach the others.
-  if (answer.memory) (page.is_unsaved ? keepForNow : write)("memory", answer.memory);
+  // The two must stay in step, though another tab has written since. A game that only this tab has is not for the others.
+  if (answer.progress || (answer.memory && read("memory") === memory)) (page.is_unsaved ? keepForNow : write)("memory", answer.memory);
   return { ...answer, notice: `${answer.set_aside ?? ""} ${warning()}`.trim() };
 }
 

@@ -83,7 +83,9 @@ export function listenToCoach(ask) {
 // Another tab may have answered the question, or dealt.
 async function tellCount(value) {
   const { error } = await askCoach("tell", { value });
-  if (error?.includes("has not asked")) askCoach("look");
+  if (!error?.includes("has not asked")) return;
+  await askCoach("look");
+  showNotice("Your count was not marked, since that question was no longer open.");
 }
 
 function goToPractice() {
