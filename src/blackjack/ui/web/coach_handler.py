@@ -172,6 +172,7 @@ class CoachHandler:
             "count": name_of(judge.counting.tags),
             "bets": bets_of(judge),
             "bankroll": judge.bankroll,
+            "unit": judge.unit,
             "first_bet": judge.chips_for(1),
             "has_indexes": bool(judge.indexes),
             "leaves": judge.counting.leave_below is not None,
@@ -256,7 +257,8 @@ def _shown(drill: AnyDrill, progress: Progress) -> Answer:
     if isinstance(drill, TrayDrill):
         return {"task": drill.task, "decks": drill.decks, "discarded": drill.decks_discarded}
     value_table = drill.value_table
-    plays = ["hit", "stand", *side_actions(value_table.rules)]
+    others = (each for each in side_actions(value_table.rules) if each not in INSURANCE_CHOICES)
+    plays = ["hit", "stand", *others]
     return {
         "dealer": list(map(card_face, drill.dealer)),
         "hand": list(map(card_face, drill.decision.hand.cards)),
