@@ -115,6 +115,29 @@ def test_a_click_does_nothing_for_half_a_second_after_a_play_and_a_key_always_co
         expect(page.locator("#bet")).to_have_text("25")
 
 
+def test_a_press_that_began_while_its_button_was_off_does_nothing(visit, url):
+    page = visit(url)
+    stop_the_clock(page)
+    press(page, "Deal")
+    button(page, "Hit").hover()
+    page.mouse.down()
+    page.clock.run_for(500)
+    await_buttons(page)
+    page.mouse.up()
+    settle(page)
+    assert len(cards(page, "#hands")) == 2
+
+
+def test_a_bet_typed_before_the_rounds_last_play_is_answered_is_placed(visit, url):
+    page = visit(url, script=HELD_REPLIES)
+    press(page, "Deal")
+    page.evaluate("hold()")
+    page.keyboard.type("sb40\n")
+    page.evaluate("release()")
+    expect(page.locator("#bet")).to_have_text("40")
+    assert notice(page) == ""
+
+
 def test_the_plays_stay_off_until_the_cards_have_landed(visit, url):
     page = visit(url, reduced_motion="no-preference")
     page.evaluate(

@@ -17,4 +17,14 @@ export async function turnOff(buttons, drawn) {
   for (const button of buttons) if (latest.get(button) === over) button.removeAttribute("aria-disabled");
 }
 
-document.addEventListener("click", (event) => event.detail && event.target.closest("[aria-disabled]") && event.stopPropagation(), { capture: true });
+// A click goes by how its button looked when it was pressed.
+let wasOff = false;
+const isOff = (event) => Boolean(event.target.closest("[aria-disabled]"));
+
+function ignoreIfOff(event) {
+  if (event.detail && (wasOff || isOff(event))) event.stopPropagation();
+  wasOff = false;
+}
+
+document.addEventListener("pointerdown", (event) => (wasOff = isOff(event)), { capture: true });
+document.addEventListener("click", ignoreIfOff, { capture: true });

@@ -46,7 +46,8 @@ export function listenToAnyBet(asker) {
 }
 
 function open() {
-  if (shown.in_round && !byId("table").matches(".dealing")) return showNotice(BET_IN_A_ROUND);
+  // A play that is still under way may end the round.
+  if (shown.in_round && !byId("controls").matches("[aria-busy=true]")) return showNotice(BET_IN_A_ROUND);
   input.value = shown.seats[0].bet;
   showWith(shown.limits && `Bets are ${shown.limits}.`);
 }
