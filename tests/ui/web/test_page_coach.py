@@ -106,6 +106,8 @@ def test_practice_goes_from_hand_to_hand_and_leaves_the_table_alone(visit, url):
         expect(page.locator("#drill-score")).to_contain_text(f"of {answered} right")
     assert_accessible(page)
     assert page.evaluate("practice.scrollHeight <= practice.clientHeight")
+    plays = page.locator("#drill-plays button:visible").all_inner_texts()
+    assert plays == ["Hit", "Stand", "Double", "Split", "Surrender"]
     keys(page, "v")
     expect(page.locator("#chart td:is(.learning, .missed)").first).to_be_attached()
     keys(page, "Escape", "Escape")
@@ -245,6 +247,10 @@ def test_the_hint_is_the_play_that_is_judged(visit):
                 keys(page, page.locator(".advised").get_attribute("aria-keyshortcuts"), "?")
         assert text(page, ".advised") == "No insurance"
         assert text(page, "#announcer").startswith("The chart's play: no insurance.")
+        keys(page, "c", "Space", "Escape", "?")
+        assert text(page, ".advised") == "Insure"
+        keys(page, "c", "Space", "Escape")
+        assert (page.locator("#hint").is_visible(), page.locator(".advised").count()) == (False, 0)
         keys(page, "n")
         expect(page.locator("#standing")).to_contain_text("(100%)")
 

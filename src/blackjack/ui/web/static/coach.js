@@ -64,7 +64,7 @@ export function listenToCoach(ask) {
     write("plan", null);
     changeSettings({ unit: "" });
     byId("plan-file").focus();
-    askCoach("look");
+    lookAgain();
   });
   byId("reset").addEventListener("click", () => byId("forget").showModal());
   byId("confirm-forget").addEventListener("click", () => resetProgress().then(() => askCoach("habits")));
@@ -105,7 +105,13 @@ function takeSetting(control) {
   if (!control.reportValidity()) return;
   changeSettings({ [control.dataset.setting]: control.type === "checkbox" ? control.checked : control.value });
   drawSettings();
-  askCoach("look");
+  lookAgain();
+}
+
+// A hint that is on the table was given under the old settings.
+function lookAgain() {
+  if (shown.screen.hint) askTable({});
+  return askCoach("look");
 }
 
 // A file is kept only if it is a plan for this game.
@@ -119,7 +125,7 @@ async function takePlan({ target }) {
     write("plan", text);
     changeSettings({ coaching: true, unit: "" });
   }
-  await askCoach("look");
+  await lookAgain();
   const fault = tried.error ?? tried.plan.fault;
   if (fault) byId("plan-note").replaceChildren(file.name, ...withCode(` was not loaded: ${fault.replace(/[.?]$/, "")}. ${plan.note ?? ""}`.trimEnd()));
 }
@@ -163,6 +169,7 @@ function drawAnswer({ error, notice, table, habits, edge, tags, drill_tags: dril
   plan = aboutPlan;
   drawSettings();
   byId("plan-note").replaceChildren(...withCode(plan.note));
+  document.querySelector("[data-setting=unit]").placeholder = plan.unit ?? "";
   byId("plan-options").hidden = read("plan") === null;
   const scores = [...(table.accuracy ? [["Plays at the table", table.accuracy]] : []), ...table.ledger, ...table.skills];
   byId("scores").replaceChildren(...scores.flatMap(([name, figure]) => [element("dt", "", name), element("dd", "", figure)]));
