@@ -52,13 +52,13 @@ function drawDialog() {
   const { screen } = shown;
   drawnFor = stateOf(shown);
   byId("offered").replaceChildren(...screen.seats[0].side_bets.map((bet, index) => drawOffer(bet, index, screen.in_round)));
-  byId("side-bets-note").textContent = usualNote();
+  byId("side-bets-note").textContent = note();
 }
 
-function usualNote() {
+function note(refusal) {
   const { in_round: isLocked, side_bet_limits: limits } = shown.screen;
-  const note = isLocked ? "You can change them once this round is over." : "Each is placed at every deal, until you set it to 0.";
-  return `${limits ? `Side bets are ${limits}.` : "This table has no limit."} ${note}`;
+  const usual = isLocked ? "You can change them once this round is over." : "Each is placed at every deal, until you set it to 0.";
+  return `${limits ? `Side bets are ${limits}.` : "This table has no limit."} ${refusal || usual}`;
 }
 
 function drawOffer({ name, on, pays, bet, line: paid }, index, isLocked) {
@@ -95,6 +95,6 @@ async function place(index, amount) {
   const isTaken = /^\d+$/.test(amount) && bets[index]?.bet === Number(amount);
   if (waiting || !bets[index]) return isTaken;
   byId(`side-bet-${index}`).value = bets[index].bet;
-  byId("side-bets-note").textContent = isTaken ? usualNote() : byId("trouble-text").textContent;
+  byId("side-bets-note").textContent = note(!isTaken && byId("trouble-text").textContent);
   return isTaken;
 }
