@@ -2,7 +2,6 @@
 
 from typing import NamedTuple, Self
 
-from blackjack.analysis.chart.cells import Column, column_for
 from blackjack.core import referee
 from blackjack.core.referee import Shown
 from blackjack.core.view import TableView
@@ -43,10 +42,6 @@ class Decision(NamedTuple):
     def under(cls, rules: Rules, hand: Hand, shown: Shown) -> Self:
         """That of a seat's only hand, with chips for any play."""
         return cls(hand, shown, referee.choices(rules, hand, shown))
-
-    @property
-    def column(self) -> Column:
-        return column_for(self.shown)
 
     @property
     def points(self) -> tuple[int, ...]:

@@ -23,6 +23,7 @@ from blackjack.analysis.chart.cells import (
     Cell,
     Cells,
     Column,
+    column_for,
     column_label,
     doubled_row,
     free_row,
@@ -191,7 +192,7 @@ def cell_of(chart: Chart, decision: Decision) -> Cell:
 
 def _cells_of(chart: Chart, decision: Decision) -> list[Cell]:
     """A free pair's own row says only whether to split it."""
-    hand, column = decision.hand, chart._own(decision.column)
+    hand, column = decision.hand, chart._own(column_for(decision.shown))
     if hand.is_doubled:
         return [Cell(doubled_row(hand), column)]
     cells = [Cell(row, column) for row in rows_of(chart, hand)]

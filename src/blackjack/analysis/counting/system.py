@@ -9,7 +9,14 @@ from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from blackjack.analysis.card_points import full_shoe, unseen_in
-from blackjack.analysis.chart.cells import SIZED_ROWS, Cell, pair_row, sized_row, total_row
+from blackjack.analysis.chart.cells import (
+    SIZED_ROWS,
+    Cell,
+    column_for,
+    pair_row,
+    sized_row,
+    total_row,
+)
 from blackjack.analysis.chart.strategy import Chart, choose, row_by_total
 from blackjack.analysis.counting.index_plays import INSURANCE, Index, Play, read_play
 from blackjack.analysis.counting.tags import (
@@ -258,7 +265,7 @@ class CardCounter:
         if decision.hand.is_free or decision.hand.is_doubled:
             return False
         rows = (row_of(decision.hand) for row_of in (total_row, pair_row, sized_row))
-        return any((row, decision.column) in self._cells for row in rows)
+        return any((row, column_for(decision.shown)) in self._cells for row in rows)
 
     def choose(self, chart: Chart, rules: Rules, decision: Decision, count: int) -> Action:
         return choose_by_index(self.indexes, chart, rules, decision, count)
@@ -281,7 +288,7 @@ def choose_by_index(
         rows = [pair_row(decision.hand) or sized_row(decision.hand)]
         if choose(chart, rules, decision.without(Action.SURRENDER)) is not Action.SPLIT:
             rows.append(row_by_total(chart, decision.hand))
-        plays = (Play(action, Cell(row, decision.column)) for row in rows)
+        plays = (Play(action, Cell(row, column_for(decision.shown))) for row in rows)
         return next(filter(None, map(indexes.get, plays)), None)
 
     for action in (Action.SURRENDER, Action.SPLIT, Action.DOUBLE):

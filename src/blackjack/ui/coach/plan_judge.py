@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from blackjack.analysis.chart.cells import Cell, pair_row, sized_row, total_row
+from blackjack.analysis.chart.cells import Cell, column_for, pair_row, sized_row, total_row
 from blackjack.analysis.counting.index_plays import INSURANCE, play_name
 from blackjack.analysis.counting.money import USUAL_BANKROLL, check_paid_as_priced, unit_step
 from blackjack.analysis.counting.plans import ABOUT_BETS, Plan
@@ -131,7 +131,9 @@ class PlanJudge:
 
     def indexes_of(self, decision: Decision) -> list[str]:
         """The names of those at whose counts the play of this hand changes."""
-        cells = {Cell(row(decision.hand) or "", decision.column) for row in _ROWS_OF_A_HAND}
+        cells = {
+            Cell(row(decision.hand) or "", column_for(decision.shown)) for row in _ROWS_OF_A_HAND
+        }
         return [
             name
             for name, (play, index) in self.indexes.items()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from blackjack.analysis.card_points import POINTS, example, full_shoe, grown
+from blackjack.analysis.chart.cells import column_for
 from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.decision import Decision
 from blackjack.chips import Chips
@@ -34,7 +35,10 @@ class _Reasons:
         self._value_table, self._rules = value_table, value_table.rules
         self._decision, self._hand = mistake.decision, mistake.decision.hand
         self._best, self._played, self._values = mistake.best, mistake.played, mistake.values
-        self._total, self._shown = hand_total(self._hand), words.a_dealers(self._decision.column)
+        self._total, self._shown = (
+            hand_total(self._hand),
+            words.a_dealers(column_for(self._decision.shown)),
+        )
         self._dealer_busts = value_table.dealer_busts[self._decision.shown]
         dealer = example(*self._decision.shown)
         is_finished = len(dealer.cards) > 1 and not referee.dealer_draws(self._rules, dealer)
