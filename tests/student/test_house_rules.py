@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from blackjack import InvalidValueError, Rules, SideBet, Table, events, parse_cards
+from blackjack.core import referee
 from tests.helpers import play
 
 CHARLIE = {"charlie": 4}
@@ -285,3 +286,12 @@ def test_a_tie_goes_where_the_rules_send_it(cards, actions, changes, result):
 def test_a_blackjack_that_is_just_21_cannot_go_with_a_peek():
     with pytest.raises(InvalidValueError, match="dealer_blackjack_is_21 cannot go with a peek"):
         Rules(dealer_blackjack_is_21=True)
+
+
+@pytest.mark.parametrize("hole_card_up", [False, True])
+@pytest.mark.parametrize("insurance", [False, True])
+def test_what_the_referee_says_of_the_dealers_cards_is_what_a_table_does(hole_card_up, insurance):
+    rules = Rules(hole_card_up=hole_card_up, insurance=insurance)
+    view = play("TS AD 9H 7C", rules=rules).view()
+    assert referee.cards_shown(rules) == len(list(filter(None, view.dealer.cards)))
+    assert referee.has_insurance(rules) == ("insure" in view.legal_actions)
