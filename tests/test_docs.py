@@ -108,7 +108,7 @@ MISTAKES = [
     'Rules.preset("casino", dekcs=2)',
     "Rules(dekcs=2)",
     'Rules(decks="2")',
-    'Rules(double="9-12")',
+    'Rules(ties="draw")',
     "Rules(side_bets=[21])",
     "Table().view().seats[0][0]",
     "Table().hand.total",

@@ -88,5 +88,6 @@ def test_it_is_short_and_reads_no_rule():
     source = EXAMPLE.read_text(encoding="utf-8")
     nodes = list(ast.walk(ast.parse(source)))
     used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-    assert not used & {*Rules().as_dict(), "view", "game", "events"}
+    rules = Rules().as_dict().keys() - {"ties"}  # A seat's tally has that name too.
+    assert not used & {*rules, "view", "game", "events"}
     assert source.count("\n") <= 110

@@ -112,7 +112,7 @@ def test_a_missing_extra_gives_the_line_that_installs_it(command, extra):
     [
         ("solve", "", "House edge"),
         ("advise 8 8 --up T", "", "split"),
-        ("play --rules casino --seed 1 --coach --progress p.json", "d\n?\ns\n", "Best play"),
+        ("play --rules casino --seed 1 --coach --progress p.json", "d\n?\ns\n", "chart's play"),
         ("train --show --progress p.json", "", "House edge"),
     ],
 )
