@@ -36,7 +36,7 @@ def settle(page: Page) -> None:
 def at_the_table(page: Page) -> list[float]:
     times: list[float] = []
     while len(times) < ANSWERS:
-        if page.locator("[data-command=deal]").is_enabled():
+        if page.locator("[data-command=deal]:enabled").count():
             page.keyboard.press("d")
         else:
             key = "n" if page.locator("#insurance").is_visible() else "s"
