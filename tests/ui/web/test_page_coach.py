@@ -338,6 +338,7 @@ def test_a_plan_is_practised_with_its_own_bankroll_and_unit(visit):
         expect(page.locator("#drill-remark")).to_contain_text("Your plan says")
         assert page.evaluate("practice.scrollHeight <= practice.clientHeight")
         press(page, "Bets")
+        expect(page.get_by_label("Count to practise")).to_be_hidden()
         page.get_by_label("How many chips do you bet?").fill("7")
         press(page, "Check")
         expect(page.locator("#count-remark .wrong")).to_contain_text("not 7")
