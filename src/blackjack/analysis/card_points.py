@@ -16,7 +16,7 @@ from blackjack.cards import (
     format_cards,
     parse_cards,
 )
-from blackjack.core.referee import Shown, cards_shown, peek_ends_round
+from blackjack.core.referee import Shown, cards_shown, dealer_draws, peek_ends_round
 from blackjack.core.shoe import copies_by_value, copies_of
 from blackjack.core.view import TableView
 from blackjack.errors import InvalidValueError, quoted
@@ -53,6 +53,11 @@ def every_shown(rules: Rules) -> list[Shown]:
 def shown_in_play(rules: Rules) -> list[Shown]:
     """Those against which a player may have to choose."""
     return [each for each in every_shown(rules) if not peek_ends_round(rules, example(*each))]
+
+
+def dealer_has_finished(rules: Rules, shown: Shown) -> bool:
+    """Whether both cards are up, and no more will be drawn."""
+    return len(shown) > 1 and not dealer_draws(rules, example(*shown))
 
 
 def full_shoe(rules: Rules) -> list[int]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from blackjack.analysis.card_points import example
+from blackjack.analysis.card_points import dealer_has_finished, example
 from blackjack.analysis.chart import reading
 from blackjack.analysis.chart.cells import (
     AFTER_A_DOUBLE,
@@ -171,10 +171,9 @@ def choose(chart: Chart, rules: Rules, decision: Decision) -> Action:
 
 
 def _has_lost(rules: Rules, decision: Decision) -> bool:
-    """To a dealer whose cards are up, and who draws no more."""
-    hand, dealer = decision.hand, example(*decision.shown)
-    if len(dealer.cards) == 1 or referee.dealer_draws(rules, dealer):
+    if not dealer_has_finished(rules, decision.shown):
         return False
+    hand, dealer = decision.hand, example(*decision.shown)
     return referee.settle(rules, hand, dealer, hand.stake).net < 0
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from blackjack.analysis.card_points import POINTS, example, full_shoe, grown
+from blackjack.analysis.card_points import POINTS, dealer_has_finished, example, full_shoe, grown
 from blackjack.analysis.chart.cells import column_for
 from blackjack.analysis.chart.strategy import cell_of, choose
 from blackjack.analysis.decision import Decision
@@ -41,7 +41,7 @@ class _Reasons:
         )
         self._dealer_busts = value_table.dealer_busts[self._decision.shown]
         dealer = example(*self._decision.shown)
-        is_finished = len(dealer.cards) > 1 and not referee.dealer_draws(self._rules, dealer)
+        is_finished = dealer_has_finished(self._rules, self._decision.shown)
         self._dealers_total = f"the dealer's {dealer.total}"
         self._dealer_stands = f"the dealer stands on {dealer.total}" if is_finished else ""
 
