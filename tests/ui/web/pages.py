@@ -40,6 +40,16 @@ def await_buttons(page):
     expect(page.locator("[aria-disabled]")).to_have_count(0)
 
 
+def slow_the_cards(page):
+    """From now on none lands by itself."""
+    rule = ".card {animation-duration: 1e4s !important}"
+    page.evaluate("rule => document.styleSheets[0].insertRule(rule)", rule)
+
+
+def land_the_cards(page):
+    page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+
+
 def await_table(page):
     expect(page.locator("#controls")).to_be_visible()
     settle(page)

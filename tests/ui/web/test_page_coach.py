@@ -15,10 +15,12 @@ from tests.ui.web.pages import (
     button,
     choose,
     expect,
+    land_the_cards,
     notice,
     press,
     reload,
     settle,
+    slow_the_cards,
     text,
 )
 from tests.ui.web.servers import serve
@@ -304,14 +306,12 @@ def test_the_count_waits_for_the_cards_and_the_verdict_does_not(visit, url):
     switch_on(page, "shown")
     keys(page, "d")
     expect(page.locator("#standing")).to_contain_text("running count -1,")
-    page.evaluate(
-        "document.styleSheets[0].insertRule('.card {animation-duration: 1e4s !important}')"
-    )
+    slow_the_cards(page)
     page.keyboard.press("p")
     expect(page.locator("#standing")).to_contain_text("0 of 1 right")
     before = text(page, "#standing")
     assert "running count -1," in before
-    page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+    land_the_cards(page)
     expect(page.locator("#standing")).not_to_have_text(before)
 
 

@@ -10,9 +10,11 @@ from tests.ui.web.pages import (
     choose,
     expect,
     game,
+    land_the_cards,
     notice,
     press,
     settle,
+    slow_the_cards,
     text,
 )
 from tests.ui.web.servers import serve, serve_plainly
@@ -75,9 +77,7 @@ def test_keys_pressed_before_the_reply_are_played_in_order_if_they_are_legal(vis
 
 def test_a_key_pressed_while_the_cards_fly_lands_them_and_is_played(visit, url):
     page = visit(url, reduced_motion="no-preference")
-    page.evaluate(
-        "document.styleSheets[0].insertRule('.card {animation-duration: 1e4s !important}')"
-    )
+    slow_the_cards(page)
     page.keyboard.press("d")
     expect(page.locator(".dealing .card")).to_have_count(4)
     delays = page.evaluate("document.getAnimations().map(each => each.effect.getTiming().delay)")
@@ -140,15 +140,13 @@ def test_a_bet_typed_before_the_rounds_last_play_is_answered_is_placed(visit, ur
 
 def test_the_plays_stay_off_until_the_cards_have_landed(visit, url):
     page = visit(url, reduced_motion="no-preference")
-    page.evaluate(
-        "document.styleSheets[0].insertRule('.card {animation-duration: 1e4s !important}')"
-    )
+    slow_the_cards(page)
     stop_the_clock(page)
     click_on(page, "Deal")
     expect(page.locator(".dealing .card")).to_have_count(4)
     page.clock.run_for(5000)
     click_on(page, "Split")
-    page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+    land_the_cards(page)
     await_buttons(page)
     assert len(cards(page, "#hands")) == 2
 
