@@ -264,14 +264,19 @@ class CardCounter:
     def has_index(self, decision: Decision) -> bool:
         if decision.hand.is_free or decision.hand.is_doubled:
             return False
-        rows = (row_of(decision.hand) for row_of in (total_row, pair_row, sized_row))
-        return any((row, column_for(decision.shown)) in self._cells for row in rows)
+        return not self._cells.isdisjoint(cells_for_indexes(decision))
 
     def choose(self, chart: Chart, rules: Rules, decision: Decision, count: int) -> Action:
         return choose_by_index(self.indexes, chart, rules, decision, count)
 
 
 counter_of, _shoe_count = lru_cache(CardCounter), lru_cache(ShoeCount)
+
+
+def cells_for_indexes(decision: Decision) -> list[Cell]:
+    """Those that an index for this hand may name: by its total, its pair or its size."""
+    rows = (row_of(decision.hand) for row_of in (total_row, pair_row, sized_row))
+    return [Cell(row, column_for(decision.shown)) for row in rows if row]
 
 
 def choose_by_index(

@@ -24,9 +24,6 @@ from blackjack.ui.coach.progress import GameProgress, Progress
 from blackjack.ui.coach.remarks import Remark, remark_on
 from blackjack.ui.coach.value_table import ValueTable
 from blackjack.ui.text import words
-from blackjack.ui.text.charts import hands_of
-from blackjack.ui.text.counting import range_of
-from blackjack.ui.text.words import sentence
 
 _NEAR_AN_INDEX = (-2, -1, 0, 1)  # As many on either side of where the play changes.
 _INSURED_ROWS = [f"hard {total}" for total in range(12, 21)]
@@ -60,11 +57,7 @@ class IndexDrill(Drill):
         remark = judge.on_play(count, judged) or remark_on(self.value_table, judged)
         assert self._name is not None
         progress.note_planned("indexes", self.value_table.rules, [self._name], remark.is_right)
-        plays = judge.plays(judged.decision, count)
-        play = words.play(plays[count])
-        text = f"{sentence(hands_of(judged.cell))} at {judge.count.named(count)}: {play}."
-        why = f"Your plan says {play} {range_of(plays[count], count, plays)}."
-        return replace(remark, text=text, why=why)
+        return Remark(remark.is_right, *judge.explained(count, judged))
 
     def _deal(self, game: GameProgress, but_not: Cell | None) -> None:
         self._name = next_of(dict.fromkeys(self._hands, 1), game, self._name, self._rng)
@@ -149,9 +142,10 @@ def _shoes_by_bet(judge: PlanJudge) -> dict[str, dict[tuple[int, float], float]]
     is_plain = {n: count.decks_left(size - n) * count.deck_size == size - n for n in dealt}
     plain = [seen for seen in dealt if is_plain[seen] or not count.has_true_count]
     shoes: dict[str, dict[tuple[int, float], float]] = defaultdict(dict)
+    mean, deviation = statistics.fmean(tags), statistics.pstdev(tags)
     for seen in plain or dealt or trays(count)[:1]:
-        usual = statistics.fmean(tags) * seen
-        spread = statistics.pstdev(tags) * math.sqrt(seen * (size - seen) / size) or step
+        usual = mean * seen
+        spread = deviation * math.sqrt(seen * (size - seen) / size) or step
         reach = math.ceil(_FURTHEST * spread / step)
         for steps in range(round(usual / step) - reach, round(usual / step) + reach + 1):
             running = count.start + steps * step

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from blackjack.analysis.chart.cells import Cell, column_for, pair_row, sized_row, total_row
 from blackjack.analysis.counting.index_plays import INSURANCE, play_name
 from blackjack.analysis.counting.money import USUAL_BANKROLL, check_paid_as_priced, unit_step
 from blackjack.analysis.counting.plans import ABOUT_BETS, Plan
-from blackjack.analysis.counting.system import COUNT_LIMIT, counter_of
+from blackjack.analysis.counting.system import COUNT_LIMIT, cells_for_indexes, counter_of
 from blackjack.analysis.decision import Decision
 from blackjack.analysis.exact_bets import bet_step, exact_bets
 from blackjack.chips import Chips
@@ -23,7 +22,6 @@ from blackjack.ui.text.charts import hands_of
 from blackjack.ui.text.counting import range_of, stretch_in_words, stretches_of_play
 from blackjack.ui.text.words import sentence
 
-_ROWS_OF_A_HAND = (total_row, pair_row, sized_row)
 _MOST_UNIT = 1_000_000
 _MAY_DIFFER = ("name", "penetration", *ABOUT_BETS)
 
@@ -76,13 +74,13 @@ class PlanJudge:
         return int(min(max(self._least, round(units * self.unit)), self._most))
 
     def on_deal(self, before: TableView, bets: list[BetPlaced]) -> list[Remark]:
-        counting, entered = self.counting, self.has_entered
-        if counting.enter_at is None or counting.count(before) >= counting.enter_at:
+        counting, entered, at = self.counting, self.has_entered, self.counting.count(before)
+        if counting.enter_at is None or at >= counting.enter_at:
             self.has_entered = True
         if counting.leaves(before, entered=entered):
-            why = self._why_bet(counting.count(before), None)
+            why = self._why_bet(at, None)
             return [Remark(False, "You stayed when a fresh shoe was due.", why)]
-        units, at = counting.bet(before, entered=entered), counting.count(before)
+        units = counting.bet(before, entered=entered)
         remarks = [
             self._on_bet(at, bet.amount, units, before.seats[bet.seat].chips) for bet in bets
         ]
@@ -104,17 +102,19 @@ class PlanJudge:
 
     def on_bet(self, count: int, bet: int) -> Remark:
         """Away from the table, where a bet of 0 sits out or leaves."""
-        if not (units := self._units(count)):
+        _, units = self._stretch_at(count)
+        if not units:
             instead = "Leave" if units is None else "Sit out"
             return Remark(not bet, f"{instead}, and do not bet {bet}." if bet else f"{instead}.")
         return self._on_bet(count, bet, units, self._most)
 
     def why_bet(self, count: int) -> str:
-        return self._why_bet(count, self._units(count))
+        _, units = self._stretch_at(count)
+        return self._why_bet(count, units)
 
     def bet_named(self, count: int) -> str:
         """The name under which progress is kept for the bet at this count."""
-        [(counts, units, _)] = (each for each in self._stretches if count in each[0])
+        counts, units = self._stretch_at(count)
         return f"{'leave' if units is None else f'bet {units:g}'} at {stretch_in_words(counts)}"
 
     def on_play(self, count: int, judged: JudgedPlay) -> Remark | None:
@@ -123,17 +123,20 @@ class PlanJudge:
         wanted, options = plays[count], set(plays.values())
         if wanted is judged.best and (len(options) == 1 or played not in options):
             return None
-        at_count, name = self._named(count), words.play(wanted)
         if played is wanted:
-            return Remark(True, f"{sentence(name)}, by your plan.")
-        text = f"{sentence(hands_of(judged.cell))} at {at_count}: {name}."
-        return Remark(False, text, f"Your plan says {name} {range_of(wanted, count, plays)}.")
+            return Remark(True, f"{sentence(words.play(wanted))}, by your plan.")
+        return Remark(False, *self.explained(count, judged))
+
+    def explained(self, count: int, judged: JudgedPlay) -> tuple[str, str]:
+        """The plan's play of this hand, and the counts at which it is made."""
+        plays = self.plays(judged.decision, count)
+        name = words.play(plays[count])
+        text = f"{sentence(hands_of(judged.cell))} at {self._named(count)}: {name}."
+        return text, f"Your plan says {name} {range_of(plays[count], count, plays)}."
 
     def indexes_of(self, decision: Decision) -> list[str]:
         """The names of those at whose counts the play of this hand changes."""
-        cells = {
-            Cell(row(decision.hand) or "", column_for(decision.shown)) for row in _ROWS_OF_A_HAND
-        }
+        cells = cells_for_indexes(decision)
         return [
             name
             for name, (play, index) in self.indexes.items()
@@ -149,8 +152,8 @@ class PlanJudge:
     def play(self, decision: Decision, count: int) -> Action:
         return self._counter.choose(self.plan.chart, self._rules, decision, count)
 
-    def _units(self, count: int) -> float | None:
-        return next(units for counts, units, _ in self._stretches if count in counts)
+    def _stretch_at(self, count: int) -> tuple[range, float | None]:
+        return next((counts, units) for counts, units, _ in self._stretches if count in counts)
 
     def _on_bet(self, count: int, bet: int, units: float, chips: Chips | float) -> Remark:
         """Nobody can sit out alone, so where the plan would, one unit or less will do."""
