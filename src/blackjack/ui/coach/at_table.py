@@ -116,7 +116,6 @@ class TableCoach:
             return None
         value_table, decision = self.value_table or value_source(view.rules), Decision.at(view)
         best = choose(value_table.chart, value_table.rules, decision)
-        judged = judge(value_table, decision, best)
         if (plan := self.plan_at(view)) and {*plan.judge.plays(decision).values()} != {best}:
             advice = plans_advice(plan.judge, decision, plan.at)
             if plan.at is None:
@@ -124,7 +123,7 @@ class TableCoach:
             at = plan.judge.count.named(plan.at)
             return Hint(f"This is {at}. Your plan: {advice}.", plan.judge.play(decision, plan.at))
         text = f"The chart's play: {words.play(best)}."
-        if judged is None:
+        if (judged := judge(value_table, decision, best)) is None:
             return Hint(text, best) if is_hidden else None
         if judged.values[best] < max(judged.values.values()):
             text += " For these very cards, a play with a higher value is right too."

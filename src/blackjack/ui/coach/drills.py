@@ -119,9 +119,8 @@ def next_of(
 ) -> Item:
     """What to ask next. It is never the same twice running, if there is anything else."""
     items = [each for each in importances if each != last] or list(importances)
-    return rng.choices(items, [weight(importances[each], game.record_of(each)) for each in items])[
-        0
-    ]
+    [item] = rng.choices(items, [weight(importances[it], game.record_of(it)) for it in items])
+    return item
 
 
 def weight(importance: float, record: CellRecord) -> float:
