@@ -248,6 +248,9 @@ def test_the_hint_is_the_play_that_is_judged(visit):
             while page.locator(".advised:not(#insurance *)").count():
                 keys(page, page.locator(".advised").get_attribute("aria-keyshortcuts"), "?")
         assert text(page, ".advised") == "No insurance"
+        for width, height in SIZES:
+            page.set_viewport_size({"width": width, "height": height})
+            expect(page.locator(".advised")).to_be_in_viewport(ratio=0.99, timeout=2000)
         assert text(page, "#announcer").startswith("The chart's play: no insurance.")
         keys(page, "c", "Space", "Escape", "?")
         assert text(page, ".advised") == "Insure"
